@@ -1,0 +1,1 @@
+"""Translates the IR to Python."""

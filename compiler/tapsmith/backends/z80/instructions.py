@@ -1,0 +1,124 @@
+"""Z80 instructions and the other items of an assembly, as objects."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+
+class Register(Enum):
+    A = "a"
+    B = "b"
+    C = "c"
+    D = "d"
+    E = "e"
+    H = "h"
+    L = "l"
+    I = "i"  # noqa: E741
+    R = "r"
+    F = "f"
+    IXH = "ixh"
+    IXL = "ixl"
+    IYH = "iyh"
+    IYL = "iyl"
+    AF = "af"
+    BC = "bc"
+    DE = "de"
+    HL = "hl"
+    SP = "sp"
+    IX = "ix"
+    IY = "iy"
+    AF_SHADOW = "af'"
+
+    __hash__ = object.__hash__  # Enum's own is written in Python, and these are hashed constantly
+
+
+class Condition(Enum):
+    NZ = "nz"
+    Z = "z"
+    NC = "nc"
+    C = "c"
+    PO = "po"
+    PE = "pe"
+    P = "p"
+    M = "m"
+
+    __hash__ = object.__hash__
+
+
+class Part(Enum):
+    WHOLE = ""
+    LOW = "low"
+    HIGH = "high"
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """A label plus an offset, or one byte of that sum."""
+
+    name: str
+    offset: int = 0
+    part: Part = Part.WHOLE
+
+    def __add__(self, offset: int) -> "Symbol":
+        return Symbol(self.name, self.offset + offset, self.part)
+
+
+Value = int | Symbol
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    """An operand in brackets: (hl), (label), (ix+2), or a port."""
+
+    address: Register | Value
+    displacement: int = 0
+
+
+Operand = Register | Condition | Memory | Value
+
+
+class Instruction(NamedTuple):
+    """Accumulator operands are as Zilog writes them: `add a,b` but `sub b`.
+
+    Besides the Z80's own there is `jump`, which the assembler makes `jr` where that reaches and
+    otherwise `jp`.
+    """
+
+    mnemonic: str
+    operands: tuple[Operand, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Bytes:
+    values: bytes | tuple[Value, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    values: tuple[Value, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Space:
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class Align:
+    boundary: int
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """The code from here to the next Site belongs to this BASIC statement."""
+
+    line: int
+    statement: int
+
+
+Item = Instruction | Label | Bytes | Words | Space | Align | Site

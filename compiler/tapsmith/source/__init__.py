@@ -1,0 +1,1 @@
+"""Reads listings, tapes and snapshots into tokenised programs."""

@@ -1,0 +1,48 @@
+"""A BASIC program in the Spectrum's own form, whatever it was read from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Position(NamedTuple):
+    """A place in a text file, counted from 1."""
+
+    row: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    body: bytes  # as in memory, without the number, the length and the final ENTER
+    positions: Sequence[Position] = ()  # of each byte and of the end, if the line came from text
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str  # for the tape header, in Spectrum character codes
+    lines: Sequence[Line]
+    start: int | None = None  # the auto-start line; without one the program starts as RUN does
+    variables: bytes = b""  # the saved variables area, without its end marker
+    memory: dict[int, bytes] = field(default_factory=dict)  # a snapshot's UDGs and high RAM
+    ramtop: int | None = None  # a snapshot's
+
+    def to_bytes(self) -> bytes:
+        """The program area, as it lies at PROG."""
+        return b"".join(
+            line.number.to_bytes(2, "big")
+            + (len(line.body) + 1).to_bytes(2, "little")
+            + line.body
+            + b"\r"
+            for line in self.lines
+        )
+
+
+@dataclass(frozen=True)
+class Source:
+    """One input file: its programs, and its other tape blocks (flag to checksum), in order."""
+
+    file_name: str
+    parts: Sequence[Program | bytes]
+    text: Sequence[str] = ()  # the rows of a text file, for diagnostics

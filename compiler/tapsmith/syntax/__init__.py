@@ -1,0 +1,1 @@
+"""The grammar, the tree and diagnostics."""

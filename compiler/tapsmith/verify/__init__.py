@@ -1,0 +1,1 @@
+"""Differential runs and the profiler."""

@@ -1,0 +1,1 @@
+"""The hardware that the emulator and generated Python share."""

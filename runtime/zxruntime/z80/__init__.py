@@ -1,0 +1,1 @@
+"""The Z80 and the 48K emulator."""
