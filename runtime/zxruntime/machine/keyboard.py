@@ -1,0 +1,64 @@
+"""The 40 keys. A chord is the set of keys held down, with one bit for each."""
+
+from zxruntime.machine import sysvars as sv
+
+# fmt: off
+KEY_NAMES = (
+    "caps", *"zxcv", *"asdfg", *"qwert", *"12345",
+    *"09876", *"poiuy", "enter", *"lkjh", "space", "symbol", *"mnb",
+)
+# fmt: on
+KEYS = {name: 1 << bit for bit, name in enumerate(KEY_NAMES)}
+CAPS, SYMBOL = KEYS["caps"], KEYS["symbol"]
+BREAK = CAPS | KEYS["space"]
+NO_KEYS = 191  # what an even port reads with no key down
+
+EDIT, LEFT, RIGHT, DOWN, UP, DELETE, ENTER, EXTEND = range(7, 15)
+CAPS_LOCK = 6
+_CAPS_DIGITS = bytes([DELETE, EDIT, CAPS_LOCK, 4, 5, LEFT, DOWN, UP, RIGHT, 15])
+_SYMBOL_DIGITS = b"_!@#$%&'()"
+_SYMBOL_LETTERS = b'\xe2*?\xcd\xc8\xcc\xcb^\xac-+=.,;"\xc7<\xc3>\xc5/\xc9`\xc6:'
+
+
+def _chord_codes() -> dict[int, int]:
+    codes = {CAPS | SYMBOL: EXTEND}
+
+    def add(name: str, plain: int, with_caps: int, with_symbol: int) -> None:
+        key = KEYS[name]
+        codes.update({key | SYMBOL: with_symbol, key | CAPS: with_caps, key: plain})
+
+    add("enter", ENTER, ENTER, ENTER)
+    add("space", 32, 32, 32)
+    for n in range(10):
+        add(str(n), ord("0") + n, _CAPS_DIGITS[n], _SYMBOL_DIGITS[n])
+    for n in range(26):
+        add(chr(ord("a") + n), ord("a") + n, ord("A") + n, _SYMBOL_LETTERS[n])
+    return codes
+
+
+_CODES = _chord_codes()
+_CHORDS = {code: chord for chord, code in _CODES.items()}
+
+
+def chord_for(code: int) -> int:
+    """The keys that type this character: none, if it takes more than one press."""
+    return _CHORDS.get(code, 0)
+
+
+def code_for(chord: int) -> int:
+    """The character that these keys type in lower-case mode, or 0."""
+    return _CODES.get(chord, 0)
+
+
+def with_caps_lock(code: int, memory: bytearray) -> int:
+    return code - 32 if memory[sv.FLAGS2] & 8 and ord("a") <= code <= ord("z") else code
+
+
+def port_value(port: int, chord: int) -> int:
+    """What IN reads from an even port: its high byte selects half-rows of five keys."""
+    value, rows = NO_KEYS, port >> 8
+    while chord:
+        if not rows & 1:
+            value &= ~(chord & 31)
+        chord, rows = chord >> 5, rows >> 1
+    return value

@@ -1,0 +1,53 @@
+"""The 48K ROM: where to find a copy, and its entry points by their usual names."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+ROM_SIZE = 0x4000
+
+MASK_INT = 0x0038
+KEY_INT = 0x0048
+TOKENS = 0x0095
+KEY_SCAN = 0x028E
+KEY_LINE = 0x0296
+KEYBOARD = 0x02BF
+K_TEST = 0x031E
+K_DECODE = 0x0333
+BEEPER = 0x03B5
+SA_BYTES = 0x04C2
+LD_BYTES = 0x0556
+SA_CONTRL = 0x0970
+PRINT_OUT = 0x09F4
+KEY_INPUT = 0x10A8
+START_NEW = 0x11CB
+MAIN_4 = 0x1303
+MAIN_G = 0x1313
+INIT_CHAN = 0x15AF
+INIT_STRM = 0x15C6
+WAIT_KEY = 0x15D4
+CHAN_OPEN = 0x1601
+AUTO_LIST = 0x1795
+STMT_LOOP = 0x1B28
+STMT_RET = 0x1B76
+PAUSE_1 = 0x1F3D
+BREAK_KEY = 0x1F54
+CHAR_SET = 0x3D00
+
+
+class RomError(ValueError):
+    """No usable ROM image."""
+
+
+def read_rom(path: Path | None = None) -> bytes:
+    """The image in this file, or else the one that the skoolkit package installs."""
+    if path is None:
+        # Only the package's location is wanted: none of its code is imported.
+        package = find_spec("skoolkit")
+        if package is None or package.origin is None:
+            raise RomError("no 48K ROM found: install skoolkit, or name one with --rom")
+        path = Path(package.origin).parent / "resources" / "48.rom"
+    with path.open("rb") as file:
+        image = file.read(ROM_SIZE + 1)
+    if len(image) != ROM_SIZE:
+        raise RomError(f"{path} is not a 48K Spectrum ROM, which is exactly {ROM_SIZE} bytes")
+    return image

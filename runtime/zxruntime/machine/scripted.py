@@ -1,0 +1,121 @@
+"""A world with no display, whose keys go by request and not by time, and which logs events."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+from zlib import crc32
+
+from zxruntime.machine import sysvars as sv
+from zxruntime.machine.keyboard import chord_for
+from zxruntime.machine.screen import SCREEN, SCREEN_END
+from zxruntime.machine.state import CLOCK_HZ, FRAME_TSTATES, Machine
+from zxruntime.machine.tape import Deck
+from zxruntime.machine.world import KEY_WAITING, RunEnded, World
+
+
+class Event(NamedTuple):
+    """Something that the program asked for or did, with the display at that moment."""
+
+    kind: str  # key, inkey, in, pause, beep or save
+    detail: str
+    border: int
+    screen_crc: int
+
+
+class Script:
+    """Answers requests from a string: one character each, NUL for no key, newline for ENTER."""
+
+    def __init__(self, keys: str = "") -> None:
+        self._keys = iter(keys.replace("\n", "\r"))
+
+    def key(self, kind: str, machine: Machine) -> int | None:
+        """The code for a request of this kind, or None when there are no more."""
+        key = next(self._keys, None)
+        return None if key is None else ord(key)
+
+    def chord(self, kind: str, machine: Machine) -> int | None:
+        code = self.key(kind, machine)
+        return None if code is None else chord_for(code)
+
+    def recorded_read(self, address: int) -> int | None:
+        """What a volatile address held when the program read it, if the script knows."""
+        return None
+
+    def break_pressed(self) -> bool:
+        return False
+
+
+class ScriptedWorld(World):
+    def __init__(
+        self, machine: Machine, script: Script | None = None, deck: Deck | None = None
+    ) -> None:
+        super().__init__(machine, deck)
+        self.script = script or Script()
+        self.events: list[Event] = []
+        self.on_event: Callable[[], None] | None = None  # called after each is logged
+        self._screen = memoryview(machine.memory)[SCREEN:SCREEN_END]
+        self._last_request = machine.tstates
+
+    def catch_up(self) -> None:
+        super().catch_up()
+        if self.clock_is_frozen:
+            self.due = self.deadline  # nothing else can happen as time passes
+
+    def poll_editor_key(self) -> int:
+        while not (code := self._ask(self.script.key, "key")):
+            pass
+        return self._set_last_key(code)
+
+    def scan_keys(self, port: int | None = None) -> int:
+        if port is None:
+            return self._ask(self.script.chord, "inkey")
+        return self._ask(self.script.chord, "in", str(port))
+
+    def pause(self, frames: int) -> None:
+        if frames:
+            self._log("pause", str(frames))
+        elif code := self._ask(self.script.key, "pause", "0"):
+            self._set_last_key(code)
+        self.machine.memory[sv.FLAGS] &= ~KEY_WAITING
+        self.machine.tstates += frames * FRAME_TSTATES
+        self.catch_up()
+
+    def peek(self, address: int) -> int:
+        machine = self.machine
+        if (recorded := self.script.recorded_read(address)) is not None:
+            machine.memory[address] = recorded
+        elif address == sv.LAST_K and self._has_waited_for_a_key():
+            self._last_request = machine.tstates
+            if (code := self.script.key("last k", machine)) is None:
+                raise RunEnded("keys")
+            if code:
+                self._set_last_key(code)
+        return machine.memory[address]
+
+    def beep(self, pitch: int, cycles: int) -> None:
+        self._log("beep", f"pitch {pitch} cycles {cycles}")
+        super().beep(pitch, cycles)
+
+    def save_block(self, flag: int, data: bytes) -> None:
+        self._log("save")
+        super().save_block(flag, data)
+
+    def break_pressed(self) -> bool:
+        return self.script.break_pressed()
+
+    def _has_waited_for_a_key(self) -> bool:
+        return not self.clock_is_frozen and self.machine.tstates - self._last_request >= CLOCK_HZ
+
+    def _ask(
+        self, source: Callable[[str, Machine], int | None], kind: str, detail: str = ""
+    ) -> int:
+        answer = source(kind, self.machine)
+        if answer is None:
+            raise RunEnded("keys")
+        self._last_request = self.machine.tstates
+        self._log(kind, detail)
+        return answer
+
+    def _log(self, kind: str, detail: str = "") -> None:
+        self.events.append(Event(kind, detail, self.machine.border, crc32(self._screen)))
+        if self.on_event:
+            self.on_event()

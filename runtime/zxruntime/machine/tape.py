@@ -1,0 +1,108 @@
+"""Tape blocks and the cassette deck. A block runs from its flag byte to its checksum."""
+
+import re
+import struct
+from collections import deque
+from collections.abc import Iterable
+from functools import reduce
+from itertools import count
+from operator import xor
+from pathlib import Path
+from typing import NamedTuple
+
+HEADER_FLAG, DATA_FLAG = 0x00, 0xFF
+PROGRAM, NUMBER_ARRAY, CHARACTER_ARRAY, CODE = range(4)
+NO_AUTO_START = 0x8000
+_HEADER = struct.Struct("<B10sHHH")
+HEADER_SIZE = _HEADER.size
+
+
+class TapeError(ValueError):
+    """Bytes that are not a .tap file."""
+
+
+class Header(NamedTuple):
+    kind: int
+    name: bytes
+    length: int
+    start: int  # a program's auto-start line, code's address, or an array's name byte times 256
+    program_length: int = 0x8000  # without the variables
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Header":
+        return cls(*_HEADER.unpack(data))
+
+    def to_bytes(self) -> bytes:
+        return _HEADER.pack(*self._replace(name=self.name.ljust(10)))
+
+
+def make_block(flag: int, data: bytes) -> bytes:
+    return bytes([flag]) + data + bytes([reduce(xor, data, flag)])
+
+
+def file_blocks(header: Header, data: bytes) -> list[bytes]:
+    """The two blocks that SAVE writes."""
+    return [make_block(HEADER_FLAG, header.to_bytes()), make_block(DATA_FLAG, data)]
+
+
+def block_data(block: bytes, flag: int, size: int) -> bytes | None:
+    """What LD-BYTES reads when it wants this flag and size, or None if the block is no good."""
+    if len(block) - 2 < size or block[0] != flag:
+        return None
+    return block[1 : 1 + size]
+
+
+def header_of(block: bytes) -> Header | None:
+    if len(block) != HEADER_SIZE + 2 or block[0] != HEADER_FLAG:
+        return None
+    return Header.from_bytes(block[1:-1])
+
+
+def tap_bytes(blocks: Iterable[bytes]) -> bytes:
+    return b"".join(len(block).to_bytes(2, "little") + block for block in blocks)
+
+
+def tap_blocks(tap: bytes) -> list[bytes]:
+    blocks: list[bytes] = []
+    start = 0
+    while start < len(tap):
+        end = start + 2 + int.from_bytes(tap[start : start + 2], "little")
+        if end > len(tap):
+            raise TapeError(f"block {len(blocks) + 1} is cut off")
+        if end > start + 2:
+            blocks.append(tap[start + 2 : end])
+        start = end
+    return blocks
+
+
+class Deck:
+    """Plays blocks in order, and records what is saved: to one new .tap, if given a folder."""
+
+    def __init__(self, blocks: Iterable[bytes] = (), folder: Path | None = None) -> None:
+        self.blocks = deque(blocks)
+        self.saved: list[bytes] = []
+        self.saved_to: Path | None = None
+        self._folder = folder
+
+    def record(self, block: bytes) -> None:
+        self.saved.append(block)
+        if self._folder is not None:
+            self.saved_to = self.saved_to or _new_tape(self._folder, block)
+            with self.saved_to.open("ab") as file:
+                file.write(tap_bytes([block]))
+
+
+def _new_tape(folder: Path, first_block: bytes) -> Path:
+    """Create an empty file, named after the first thing saved, that was not there before."""
+    header = header_of(first_block)
+    words = re.findall(rb"[A-Za-z0-9]+", header.name) if header else []
+    stem = b"-".join(words).decode() or "saved"
+    attempts = count(2)
+    path = folder / f"{stem}.tap"
+    while True:
+        try:
+            path.open("xb").close()
+        except FileExistsError:
+            path = folder / f"{stem}-{next(attempts)}.tap"
+        else:
+            return path

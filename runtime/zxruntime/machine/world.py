@@ -1,0 +1,136 @@
+"""Everything outside the machine. The emulator's ROM traps and generated Python both ask here."""
+
+from abc import ABC, abstractmethod
+from typing import Literal
+
+from zxruntime.machine import sysvars as sv
+from zxruntime.machine.keyboard import code_for, port_value, with_caps_lock
+from zxruntime.machine.state import CLOCK_HZ, FRAME_TSTATES, Machine
+from zxruntime.machine.tape import Deck, make_block
+
+Ending = Literal["report", "keys", "tape", "reset", "time", "closed"]
+
+#: The system variables that the interrupt changes behind a program's back.
+VOLATILE = frozenset([*range(sv.KSTATE, sv.LAST_K + 1), *range(sv.FRAMES, sv.FRAMES + 3)])
+NEVER = 1 << 62
+KEY_WAITING = 0x20  # in FLAGS
+
+
+class RunEnded(Exception):
+    """The run is over, for some reason other than a report. Any request may raise it."""
+
+    def __init__(self, ending: Ending) -> None:
+        super().__init__(ending)
+        self.ending: Ending = ending
+
+
+def beep_tstates(pitch: int, cycles: int) -> int:
+    """How long BEEPER takes, given its HL and DE."""
+    return (cycles + 1) * (8 * pitch + 236)
+
+
+class World(ABC):
+    """Keys, sound, tape and time.
+
+    A program that is not emulated adds to `machine.tstates` as it works, and calls `catch_up`
+    once that reaches `due`. The emulator calls `pass_frames` at `next_frame` instead, because
+    there the ROM's own interrupt routine counts FRAMES.
+    """
+
+    def __init__(self, machine: Machine, deck: Deck | None = None) -> None:
+        self.machine = machine
+        self.deck = deck or Deck()
+        self.due = self.next_frame = machine.tstates + FRAME_TSTATES
+        self.clock_is_frozen = False
+        self.deadline = NEVER
+
+    def limit_time(self, seconds: float) -> None:
+        """End the run when this much more Spectrum time has passed."""
+        self.deadline = self.machine.tstates + int(seconds * CLOCK_HZ)
+
+    def freeze_clock(self, frames: int) -> None:
+        """Set FRAMES, and stop it ticking."""
+        self.machine.write(sv.FRAMES, frames.to_bytes(3, "little"))
+        self.clock_is_frozen = True
+
+    def pass_frames(self) -> int:
+        """Let the outside catch up with the machine's clock. Gives the interrupts now due."""
+        now = self.machine.tstates
+        if now >= self.deadline:
+            raise RunEnded("time")
+        frames = max(0, (now - self.next_frame) // FRAME_TSTATES + 1)
+        self.due = self.next_frame = self.next_frame + frames * FRAME_TSTATES
+        return frames
+
+    def catch_up(self) -> None:
+        """Pass the frames that are due, and count them in FRAMES as the interrupt would."""
+        frames = self.pass_frames()
+        if frames and not self.clock_is_frozen:
+            memory, clock = self.machine.memory, slice(sv.FRAMES, sv.FRAMES + 3)
+            total = int.from_bytes(memory[clock], "little") + frames
+            memory[clock] = (total & 0xFFFFFF).to_bytes(3, "little")
+
+    def editor_key(self) -> int:
+        """Wait for the next key for INPUT, `scroll?` or SAVE's prompt. Sets LAST K."""
+        while not (code := self.poll_editor_key()):
+            pass
+        return code
+
+    def inkey(self) -> int:
+        """INKEY$ as a character code, or 0."""
+        return with_caps_lock(code_for(self.scan_keys()), self.machine.memory)
+
+    def read_port(self, port: int) -> int:
+        """The program's own IN."""
+        return 255 if port & 1 else port_value(port, self.scan_keys(port))
+
+    def write_port(self, port: int, value: int) -> None:
+        if not port & 1:
+            self.machine.border = value & 7
+
+    def peek(self, address: int) -> int:
+        """The program's own read of one of the VOLATILE addresses."""
+        return self.machine.memory[address]
+
+    def beep(self, pitch: int, cycles: int) -> None:
+        """BEEPER, given its HL and DE. Interrupts are off meanwhile, so FRAMES stands still."""
+        self.machine.tstates += beep_tstates(pitch, cycles)
+        self.pass_frames()
+        self._restore_border()
+
+    def click(self) -> None:
+        """The editor's key click."""
+        self._restore_border()
+
+    def save_block(self, flag: int, data: bytes) -> None:
+        self.deck.record(make_block(flag, data))
+        self._restore_border()
+
+    def load_block(self) -> bytes:
+        """The next block on the tape, from flag to checksum."""
+        if not self.deck.blocks:
+            raise RunEnded("tape")
+        self._restore_border()
+        return self.deck.blocks.popleft()
+
+    @abstractmethod
+    def poll_editor_key(self) -> int:
+        """Like `editor_key`, but may give 0 after waiting a frame: this is INKEY$#0."""
+
+    @abstractmethod
+    def scan_keys(self, port: int | None = None) -> int:
+        """The chord held down, for INKEY$ or for an IN from this port."""
+
+    @abstractmethod
+    def pause(self, frames: int) -> None:
+        """The whole of PAUSE, the passing of its time included."""
+
+    @abstractmethod
+    def break_pressed(self) -> bool: ...
+
+    def _set_last_key(self, code: int) -> int:
+        code = self.machine.memory[sv.LAST_K] = with_caps_lock(code, self.machine.memory)
+        return code
+
+    def _restore_border(self) -> None:
+        self.machine.border = self.machine.memory[sv.BORDCR] >> 3 & 7
