@@ -1,0 +1,38 @@
+"""What any stage has to tell the user about a program."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """A line and a statement are enough to find the place in the user's file."""
+
+    severity: Literal["error", "warning", "note"]
+    message: str
+    help: str = ""
+    line: int | None = None
+    statement: int | None = None  # counted from 1, as in the ROM's reports
+    span: tuple[int, int] | None = None  # byte offsets into the line's body
+    part: int | None = None  # the program's index in Source.parts, if there are several
+    position: tuple[int, int] | None = None  # row and column, for text that is not yet a line
+
+
+class CompileError(Exception):
+    """The input cannot be used. `rows` is its text, if the reader failed to make a Source."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic], rows: Sequence[str] = ()) -> None:
+        self.diagnostics = list(diagnostics)
+        self.rows = rows
+        super().__init__("; ".join(map(_summary, self.diagnostics)))
+
+
+def refusal(message: str, help: str = "") -> CompileError:
+    """An error about a file as a whole."""
+    return CompileError([Diagnostic("error", message, help)])
+
+
+def _summary(diagnostic: Diagnostic) -> str:
+    place = "" if diagnostic.line is None else f"line {diagnostic.line}: "
+    return place + diagnostic.message
