@@ -1,0 +1,111 @@
+"""The arithmetic against the ROM's calculator, on seeded random numbers."""
+
+import random
+
+import pytest
+
+from tests.support import calculator
+from tests.support.calculator import random_number
+from zxruntime.basic import functions, numbers
+from zxruntime.basic.digits import format_number
+from zxruntime.basic.numbers import from_bytes, to_bytes
+from zxruntime.machine.reports import BasicError
+
+CASES = 1500
+
+BINARY = {
+    "+": numbers.add,
+    "-": numbers.subtract,
+    "*": numbers.multiply,
+    "/": numbers.divide,
+    "^": numbers.power,
+    "=": numbers.equal,
+    "<>": numbers.not_equal,
+    "<": numbers.less,
+    ">": numbers.greater,
+    "<=": numbers.less_or_equal,
+    ">=": numbers.greater_or_equal,
+}
+UNARY = {
+    "negate": numbers.negate,
+    "INT": numbers.integer,
+    "SGN": numbers.sign,
+    **{name: getattr(functions, name.lower()) for name in ("SIN", "COS", "TAN", "ASN", "ACS")},
+    **{name: getattr(functions, name.lower()) for name in ("ATN", "LN", "EXP", "SQR")},
+}
+BROKEN_MINUS_65536 = bytes((0, 255, 0, 0, 0))
+
+
+def outcome(function, *arguments):
+    try:
+        return function(*arguments)
+    except BasicError as error:
+        return error.code
+
+
+def in_bytes(function, *operands):
+    return outcome(lambda: to_bytes(function(*map(from_bytes, operands))))
+
+
+def neighbour(rng, number):
+    """A number within a few units of the last place, perhaps across a power of two."""
+    x = from_bytes(number)
+    near = outcome(numbers.nearest, x * (1 + rng.randint(-3, 3) * 2.0**-32) * rng.choice((1, -1)))
+    return number if near in ("6", -65536) else to_bytes(near)
+
+
+@pytest.mark.parametrize("name", BINARY)
+def test_operator_gives_the_roms_bytes(name):
+    rng = random.Random(name)
+    for _ in range(CASES):
+        a = random_number(rng)
+        b = neighbour(rng, a) if rng.random() < 0.3 else random_number(rng)
+        x, y = from_bytes(a), from_bytes(b)
+        if -65536 not in (x + y, x - y, y - x):
+            assert in_bytes(BINARY[name], a, b) == calculator.calculate(name, a, b), (x, y)
+
+
+@pytest.mark.parametrize("name", UNARY)
+def test_function_gives_the_roms_bytes(name):
+    rng = random.Random(name)
+    for _ in range(CASES // 3):
+        a = random_number(rng)
+        assert in_bytes(UNARY[name], a) == calculator.calculate(name, a), from_bytes(a)
+
+
+def test_numbers_print_as_the_rom_prints_them():
+    rng = random.Random(1)
+    for _ in range(CASES):
+        a = random_number(rng)
+        assert format_number(from_bytes(a)) == calculator.printed(a)
+
+
+def test_literals_are_converted_as_the_rom_converts_them():
+    rng = random.Random(2)
+    for _ in range(CASES // 3):
+        digits, decimals = (str(rng.randrange(10 ** rng.randint(1, 11))) for _ in range(2))
+        text = rng.choice((digits, f"{digits}.", f".{decimals}", f"{digits}.0{decimals}"))
+        text += rng.choice(("", "", f"e{rng.randint(-70, 40)}", f"E+{rng.randrange(6)}"))
+        assert in_bytes(lambda text=text: numbers.from_literal(text)) == calculator.literal(text)
+
+
+def test_arguments_are_rounded_as_the_rom_rounds_them():
+    rng = random.Random(3)
+    for _ in range(CASES):
+        a = random_number(rng)
+        assert in_bytes(numbers.to_word, a) == calculator.word(a), from_bytes(a)
+
+
+def test_beep_works_out_the_roms_pitch_and_length():
+    rng = random.Random(4)
+    for _ in range(CASES // 3):
+        duration = numbers.nearest(rng.uniform(-1, 11) / rng.choice((1, 10, 1000)))
+        pitch = numbers.nearest(rng.choice((rng.randint(-70, 135), rng.uniform(-70, 80))))
+        expected = calculator.beep(to_bytes(duration), to_bytes(pitch))
+        assert outcome(functions.beeper_arguments, duration, pitch) == expected, (duration, pitch)
+
+
+def test_minus_65536_is_an_ordinary_number():
+    assert calculator.calculate("-", to_bytes(-65535), to_bytes(1)) == BROKEN_MINUS_65536
+    assert format_number(numbers.subtract(-65535, 1)) == "-65536"
+    assert numbers.integer(-65535.5) == numbers.integer(-65536.0) == -65536
