@@ -217,3 +217,14 @@ class Nonsense(Statement):
 class Line:
     number: int
     statements: tuple[Statement, ...]
+
+
+def is_string(expression: Expression) -> bool:
+    # A sum takes its type from either side, and the right is the shallow one.
+    while isinstance(expression, Operation) and expression.operator in ("+", "AND"):
+        expression = expression.operands[expression.operator == "+"]
+    if isinstance(expression, Operation):
+        return expression.operator.endswith("$")
+    if isinstance(expression, Name | Subscripted | Fn):
+        return expression.name.endswith("$")
+    return isinstance(expression, Text | Slice)

@@ -1,0 +1,230 @@
+"""Turns a syntax error into a message that names the slip and its likely fix."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tapsmith.syntax.keywords import EXPRESSION_KEYWORDS, STATEMENT_KEYWORDS
+from tapsmith.syntax.lexer import Token
+from tapsmith.syntax.rules import Refused
+from tapsmith.syntax.tree import Span
+
+_LOOP = "write the loop with `IF ... THEN GO TO`, or with FOR and NEXT"
+_SUBROUTINE = "use GO SUB and RETURN, or DEF FN"
+_SLICE = "take part of a string with `a$(first TO last)`"
+_BITS = "there are no operators on bits; AND, OR and NOT work on whole conditions"
+_FOREIGN = {
+    word: help
+    for words, help in {
+        "else elseif": "put the opposite test on the next line, or jump past with GO TO",
+        "end endif": "STOP ends a program, and an IF ends with its line",
+        "do loop while wend repeat until exit": _LOOP,
+        "sub function proc endproc call declare": _SUBROUTINE,
+        "as const defint": "variables need no declarations: `LET x=0` makes one",
+        "on select case": "compute the line number instead, as in `GO TO 100+10*n`",
+        "left$ right$ mid$": _SLICE,
+        "mod": "the remainder of a by b is `a-b*INT (a/b)`",
+        "div": "divide and round down with `INT (a/b)`",
+        "xor band bor bxor bnot shl shr": _BITS,
+        "asc": "use CODE",
+        "log": "use LN",
+        "sqrt": "use SQR",
+        "spc": "use TAB",
+        "locate": "use `PRINT AT row,column;`",
+        "color colour": "use INK and PAPER",
+        "home": "use CLS",
+        "get": "use `LET k$=INKEY$`",
+        "sound": "use `BEEP seconds,pitch`",
+        "sleep wait": "use PAUSE, which counts fiftieths of a second",
+        "swap": "exchange the values through a third variable",
+        "sys": "use `RANDOMIZE USR address`",
+        "asm": "POKE the machine code from DATA, and call it with USR",
+        "fast slow scroll unplot": "it belongs to the ZX81; leave it out or rewrite it",
+    }.items()
+    for word in words.split()
+}
+_128K = {"\xa3": "SPECTRUM", "\xa4": "PLAY", "spectrum": "SPECTRUM", "play": "PLAY"}
+_CHARACTERS = {
+    "?": "write PRINT in full",
+    "%": "variables have no type marks, and the remainder of a by b is `a-b*INT (a/b)`",
+    "[": "use round brackets",
+    "]": "use round brackets",
+    "!": "`<>` means not equal, and REM begins a comment",
+    "&": "`+` joins strings, AND joins conditions, and numbers are decimal or BIN",
+    "|": "OR joins conditions",
+    "_": "names have only letters and digits",
+    "$": "a string's name is one letter and `$`, and numbers are decimal or BIN",
+    ".": "a number needs a digit, and names have only letters and digits",
+}
+_SHOWN = ("THEN", "TO", "STEP", "=", "(", ")", ";", ",")
+
+
+class _Stop(NamedTuple):
+    """Where the parser stopped."""
+
+    tokens: Sequence[Token]
+    at: int
+    expected: set[str]
+
+    @property
+    def token(self) -> Token:
+        return self.tokens[self.at]
+
+
+def unexpected(tokens: Sequence[Token], at: int, expected: set[str]) -> Refused:
+    stop = _Stop(tokens, at, expected)
+    slips: tuple[Callable[[_Stop], Refused | None], ...] = (
+        _other_hardware,
+        _missing_let,
+        lambda stop: foreign_word(tokens, stop.token.span),
+        _bad_start,
+        _bad_character,
+        _unbalanced,
+    )
+    found = next(filter(None, (slip(stop) for slip in slips)), None)
+    message = f"expected {_wanted(expected)}, but found {_describe(stop.token)}"
+    return found or Refused(message, stop.token.span, _general_help(stop))
+
+
+def foreign_help(word: str) -> str | None:
+    """What to write in place of another BASIC's keyword."""
+    return _FOREIGN.get(word.lower())
+
+
+def foreign_word(tokens: Sequence[Token], place: Span) -> Refused | None:
+    """A word of another BASIC, at or just before the place of an error."""
+    near = [token for token in tokens if token.span.start <= place.start][-2:]
+    for token in near:
+        if token.type in ("NAME", "ASKED") and token.text in _FOREIGN:
+            message = f"Sinclair BASIC has no {token.text.upper()}"
+            return Refused(message, token.span, _FOREIGN[token.text])
+    return None
+
+
+def is_for_other_hardware(tokens: Sequence[Token]) -> bool:
+    return _hardware(tokens) is not None
+
+
+def _hardware(tokens: Sequence[Token]) -> str | None:
+    first, second = tokens[0], tokens[min(1, len(tokens) - 1)]
+    if first.type in ("BAD", "NAME") and first.text in _128K and second.type not in ("=", "("):
+        return f"{_128K[first.text]} needs a 128K Spectrum"
+    if first.type not in ("TAPE", "COMMAND") or second.type == "END":
+        return None
+    if second.type == "BAD" and second.text == "!":
+        return f"`{first.text} !` needs the RAM disk of a 128K Spectrum"
+    is_channel = first.text in ("CAT", "FORMAT", "MOVE", "ERASE", "OPEN #")
+    has_extras = first.text == "CAT" or any(token.type in (";", "TO") for token in tokens)
+    if (is_channel and has_extras) or (first.type, second.type) in (("TAPE", "*"), ("COMMAND", "#")):
+        return f"this form of {first.text} needs an Interface 1 or a disk drive"
+    return None
+
+
+def _other_hardware(stop: _Stop) -> Refused | None:
+    message = _hardware(stop.tokens)
+    if message is None:
+        return None
+    help = "Tapsmith compiles for a plain 48K machine, which has BEEP for sound and a tape for files"
+    return Refused(message, stop.tokens[0].span, help)
+
+
+def _missing_let(stop: _Stop) -> Refused | None:
+    first, *rest = stop.tokens
+    if first.type != "NAME" or not any(token.type == "=" for token in rest):
+        return None
+    if rest[0].type == "=" or (rest[0].type == "(" and len(first.text.rstrip("$")) == 1):
+        help = f"write LET before `{first.text}`"
+        return Refused("an assignment must begin with LET", first.span, help)
+    return None
+
+
+def _bad_start(stop: _Stop) -> Refused | None:
+    token = stop.token
+    if stop.at > 0 or token.type == "BAD":
+        return None
+    if token.type == "NUMBER":
+        message = "a number is not a statement"
+        return Refused(message, token.span, f"to jump to a line, write `GO TO {token.text}`")
+    if token.type == "'":
+        return Refused("a statement cannot begin with `'`", token.span, "REM begins a comment")
+    if token.type != "NAME":
+        message = f"a statement cannot begin with {_describe(token)}"
+        return Refused(message, token.span, "begin with a keyword such as LET or PRINT")
+    return Refused(f"`{token.text.upper()}` is not a keyword", token.span, _spelling(token))
+
+
+def _spelling(word: Token, keywords: frozenset[str] = STATEMENT_KEYWORDS) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(word.text.upper(), sorted(keywords), n=1, cutoff=0.65)
+    if close:
+        return f"did you mean {close[0]}?"
+    return "a statement begins with a keyword such as LET or PRINT" * (word.span.start == 0)
+
+
+def _bad_character(stop: _Stop) -> Refused | None:
+    token = stop.token
+    if token.type != "BAD":
+        return None
+    if token.text == '"':
+        rest = Span(token.span.start, stop.tokens[-1].span.start)
+        return Refused("this string is never closed", rest, 'end it with `"`')
+    help = _CHARACTERS.get(token.text, "it can only be used inside quotes or after REM")
+    return Refused(f"{_describe(token)} means nothing here", token.span, help)
+
+
+def _unbalanced(stop: _Stop) -> Refused | None:
+    opened: list[Token] = []
+    for token in stop.tokens[: stop.at]:
+        if token.type in ("(", "GROUP"):
+            opened.append(token)
+        elif token.type == ")":
+            opened.pop()
+    if stop.token.type == ")" and not opened:
+        return Refused("this bracket was never opened", stop.token.span, "remove it, or add a `(`")
+    if stop.token.type in ("END", "THEN") and ")" in stop.expected:
+        help = f"add `)` before {_describe(stop.token)}"
+        return Refused("this bracket is never closed", opened[-1].span, help)
+    return None
+
+
+def _wanted(expected: set[str]) -> str:
+    if "NUMBER" in expected:
+        return "a value"
+    if "NAME" in expected:
+        return "a name"
+    words = [each if each.isalpha() else f"`{each}`" for each in _SHOWN if each in expected]
+    words += ["an operator"] * ("*" in expected) + ["the end of the statement"] * ("END" in expected)
+    return " or ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def _describe(token: Token) -> str:
+    if token.type == "END":
+        return "`:`" if token.text else "the end of the line"
+    if token.type == "BAD" and not " " < token.text < "\x7f":
+        return f"character {ord(token.text[0])}"
+    names = {"TEXT": "a string", "NUMBER": "a number", "REM": "REM"}
+    return names.get(token.type) or f"`{token.text}`"
+
+
+def _general_help(stop: _Stop) -> str:
+    token, before = stop.token, stop.tokens[stop.at - 1]
+    is_statement = token.type == "REM" or (token.type != "TEXT" and token.text in STATEMENT_KEYWORDS)
+    if is_statement and "THEN" in stop.expected:
+        return "write THEN before it"
+    if is_statement and "END" in stop.expected:
+        return "put `:` between two statements"
+    if token.type in ("=", "COMPARE") and before.type in ("=", "COMPARE"):
+        return "the comparisons are `=`, `<>`, `<`, `>`, `<=` and `>=`"
+    if token.type == "*" and before.type == "*":
+        return "a power is written with `^`"
+    if before.type == "CONSTANT" and token.type == "(":
+        return f"{before.text} takes no argument"
+    if before.type == "NEXT":
+        return "NEXT needs the loop's variable, as in `NEXT i`"
+    if stop.tokens[0].type == "NEXT" and token.type == ",":
+        return "each loop needs a NEXT of its own"
+    if before.type == "NAME" and (guess := _spelling(before, EXPRESSION_KEYWORDS)):
+        return guess
+    if ";" in stop.expected and token.type in ("NAME", "TEXT", "NUMBER", "FUNCTION"):
+        return "put `;` between the items"
+    return ""

@@ -1,0 +1,166 @@
+"""Splits the bytes of a line into tokens, and the tokens into statements, as the ROM does."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import Any
+
+from ply import lex
+
+from tapsmith.syntax.keywords import CLASSES
+from tapsmith.syntax.tree import Span
+from zxruntime.basic.numbers import from_literal, to_bytes
+from zxruntime.machine.charset import KEYWORDS
+from zxruntime.machine.reports import BasicError
+
+NUMBER_MARK = 0x0E
+TOKEN_TYPES = (*sorted(set(CLASSES.values())), "NAME", "TEXT")
+
+_INPUT_ITEMS = {"NAME": "ASKED", "LINE": "ASKED_LINE", "(": "GROUP"}
+
+# The ROM steps over spaces and control codes, with their arguments, nearly everywhere.
+_GAP = r"(?:[\x00-\x0c\x0f\x18-\x20]|[\x10-\x15].|[\x16\x17]..)"
+_GAPS = re.compile(_GAP, re.DOTALL)
+_FRACTION = rf"\.(?:{_GAP}*[0-9])"
+_EXPONENT = rf"[eE]{_GAP}*(?:[-+]{_GAP}*)?[0-9]+"
+_NUMERAL = (
+    rf"\xc4(?:{_GAP}*[01])*"
+    rf"|(?:[0-9]*{_FRACTION}+|[0-9]+\.)(?:{_GAP}*{_EXPONENT})?"
+    rf"|[0-9]+(?:{_EXPONENT})?"
+)
+
+
+@dataclass(eq=False)
+class Token:
+    type: str
+    text: str  # a keyword's spelling, a name, a string's contents or a number's digits
+    span: Span
+    hidden: bytes = b""  # a number's five bytes
+
+    @property
+    def value(self) -> "Token":
+        """What PLY hands to the grammar's actions."""
+        return self
+
+
+@lru_cache(maxsize=4096)
+def hidden_number(numeral: str) -> bytes:
+    """The five bytes that the editor stores after a numeral. Raises BasicError if it is too big."""
+    if not numeral.startswith("BIN"):
+        return to_bytes(from_literal(numeral))
+    value = int("0" + numeral[3:].strip(), 2)
+    if value > 0xFFFF:
+        raise BasicError("6")
+    return to_bytes(value)
+
+
+def _without_gaps(text: str) -> str:
+    return text if text.isalnum() else _GAPS.sub("", text)
+
+
+def _numeral(text: str) -> str:
+    return _without_gaps(text).replace("\xc4", "BIN ").strip()
+
+
+class _Rules:
+    """A stored line has hidden numbers. In the `typed` state, for VAL, there are only digits."""
+
+    states = (("typed", "inclusive"),)
+    literals = "+-*/^=(),;'#:"
+    tokens = (*TOKEN_TYPES, "BAD")
+
+    @lex.TOKEN(_GAP + "+")  # type: ignore[untyped-decorator]
+    def t_gap(self, t: Any) -> None:
+        pass
+
+    @lex.TOKEN(_NUMERAL)  # type: ignore[untyped-decorator]
+    def t_typed_NUMBER(self, t: Any) -> Any:
+        t.value = _numeral(t.value)
+        try:
+            t.hidden = hidden_number(t.value)
+        except BasicError:
+            t.type = "BAD"
+        return t
+
+    def t_NUMBER(self, t: Any) -> Any:
+        r"[0-9.\xc4][^\x0e]*\x0e.{5}"
+        # A running program goes straight to the hidden number, whatever comes before it.
+        t.value, t.hidden = _numeral(t.value[:-6]), t.value[-5:].encode("latin-1")
+        return t
+
+    @lex.TOKEN(rf"[A-Za-z](?:{_GAP}*[A-Za-z0-9])*(?:{_GAP}*\$)?")  # type: ignore[untyped-decorator]
+    def t_NAME(self, t: Any) -> Any:
+        t.value = _without_gaps(t.value).lower()
+        return t
+
+    def t_TEXT(self, t: Any) -> Any:
+        r'(?:"[^"\r]*")+'
+        t.value = t.value[1:-1].replace('""', '"')
+        return t
+
+    def t_REM(self, t: Any) -> Any:
+        r"\xea.*"
+        t.value = t.value[1:]
+        return t
+
+    def t_keyword(self, t: Any) -> Any:
+        r"[\xa5-\xc3\xc5-\xff]"
+        t.value = KEYWORDS[ord(t.value)]
+        t.type = CLASSES[t.value]
+        return t
+
+    def t_COMPARE(self, t: Any) -> Any:
+        r"[<>]"
+        return t
+
+    def t_parameter(self, t: Any) -> None:
+        r"(?<=[A-Za-z$])\x0e.{5}"  # the room that DEF FN keeps for an argument
+
+    def t_enter(self, t: Any) -> None:
+        r"\r.*"
+
+    def t_ANY_error(self, t: Any) -> Any:
+        t.type, t.value = "BAD", t.value[0]
+        t.lexer.skip(1)
+        return t
+
+
+@cache
+def _lexer() -> Any:
+    return lex.lex(object=_Rules(), reflags=re.DOTALL, optimize=True, lextab=None)
+
+
+def tokens(text: str, typed: bool = False) -> Iterator[Token]:
+    """The tokens of a str of Spectrum codes."""
+    lexer = _lexer().clone()
+    lexer.begin("typed" if typed else "INITIAL")
+    lexer.input(text)
+    for t in lexer:
+        yield Token(t.type, t.value, Span(t.lexpos, lexer.lexpos), getattr(t, "hidden", b""))
+
+
+def statements(body: bytes) -> list[list[Token]]:
+    """A line's statements. Each ends with THEN, or with END in place of its colon or ENTER."""
+    found: list[list[Token]] = [[]]
+    for token in tokens(body.decode("latin-1")):
+        found[-1].append(replace(token, type="END") if token.type == ":" else token)
+        if token.type in (":", "THEN"):
+            found.append([])
+    found[-1].append(Token("END", "", Span(len(body), len(body))))
+    return [_mark_questions(each) if each[0].type == "INPUT" else each for each in found]
+
+
+def _mark_questions(statement: list[Token]) -> list[Token]:
+    """INPUT tells from an item's first character whether to read it or to print it."""
+    marked = statement[:1]
+    depth, starts_item, within_at = 0, True, False
+    for token in statement[1:]:
+        kind = token.type
+        special = _INPUT_ITEMS.get(kind) if starts_item else None
+        marked.append(replace(token, type=special) if special else token)
+        depth += (kind == "(") - (kind == ")")
+        starts_item = depth == 0 and kind in (";", ",", "'") and not within_at
+        if depth == 0 and kind in ("AT", ","):
+            within_at = kind == "AT"
+    return marked
