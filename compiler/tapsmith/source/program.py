@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tapsmith.diagnostics import Diagnostic
+
 
 class Position(NamedTuple):
     """A place in a text file, counted from 1."""
@@ -27,9 +29,12 @@ class Program:
     variables: bytes = b""  # the saved variables area, without its end marker
     memory: dict[int, bytes] = field(default_factory=dict)  # a snapshot's UDGs and high RAM
     ramtop: int | None = None  # a snapshot's
+    damaged: bytes | None = None  # the program area, if it is not simply its lines end to end
 
     def to_bytes(self) -> bytes:
         """The program area, as it lies at PROG."""
+        if self.damaged is not None:
+            return self.damaged
         return b"".join(
             line.number.to_bytes(2, "big")
             + (len(line.body) + 1).to_bytes(2, "little")
@@ -46,3 +51,8 @@ class Source:
     file_name: str
     parts: Sequence[Program | bytes]
     text: Sequence[str] = ()  # the rows of a text file, for diagnostics
+    warnings: Sequence[Diagnostic] = ()  # from reading it
+
+    @property
+    def programs(self) -> list[Program]:
+        return [part for part in self.parts if isinstance(part, Program)]

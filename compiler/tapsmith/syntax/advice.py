@@ -1,6 +1,6 @@
 """Turns a syntax error into a message that names the slip and its likely fix."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from tapsmith.syntax.keywords import EXPRESSION_KEYWORDS, STATEMENT_KEYWORDS
@@ -85,18 +85,13 @@ def unexpected(tokens: Sequence[Token], at: int, expected: set[str]) -> Refused:
     return found or Refused(message, stop.token.span, _general_help(stop))
 
 
-def foreign_help(word: str) -> str | None:
-    """What to write in place of another BASIC's keyword."""
-    return _FOREIGN.get(word.lower())
-
-
 def foreign_word(tokens: Sequence[Token], place: Span) -> Refused | None:
     """A word of another BASIC, at or just before the place of an error."""
     near = [token for token in tokens if token.span.start <= place.start][-2:]
-    for token in near:
-        if token.type in ("NAME", "ASKED") and token.text in _FOREIGN:
-            message = f"Sinclair BASIC has no {token.text.upper()}"
-            return Refused(message, token.span, _FOREIGN[token.text])
+    for word in (word for token in near for word in token.words()):
+        if word.text in _FOREIGN:
+            message = f"Sinclair BASIC has no {word.text.upper()}"
+            return Refused(message, word.span, _FOREIGN[word.text])
     return None
 
 
@@ -106,15 +101,19 @@ def is_for_other_hardware(tokens: Sequence[Token]) -> bool:
 
 def _hardware(tokens: Sequence[Token]) -> str | None:
     first, second = tokens[0], tokens[min(1, len(tokens) - 1)]
-    if first.type in ("BAD", "NAME") and first.text in _128K and second.type not in ("=", "("):
-        return f"{_128K[first.text]} needs a 128K Spectrum"
+    word = (first.words() or [first])[0]
+    if first.type in ("BAD", "NAME") and word.text in _128K and second.type != "=":
+        return f"{_128K[word.text]} needs a 128K Spectrum"
     if first.type not in ("TAPE", "COMMAND") or second.type == "END":
         return None
     if second.type == "BAD" and second.text == "!":
         return f"`{first.text} !` needs the RAM disk of a 128K Spectrum"
     is_channel = first.text in ("CAT", "FORMAT", "MOVE", "ERASE", "OPEN #")
     has_extras = first.text == "CAT" or any(token.type in (";", "TO") for token in tokens)
-    if (is_channel and has_extras) or (first.type, second.type) in (("TAPE", "*"), ("COMMAND", "#")):
+    if (is_channel and has_extras) or (first.type, second.type) in (
+        ("TAPE", "*"),
+        ("COMMAND", "#"),
+    ):
         return f"this form of {first.text} needs an Interface 1 or a disk drive"
     return None
 
@@ -123,13 +122,15 @@ def _other_hardware(stop: _Stop) -> Refused | None:
     message = _hardware(stop.tokens)
     if message is None:
         return None
-    help = "Tapsmith compiles for a plain 48K machine, which has BEEP for sound and a tape for files"
+    help = (
+        "Tapsmith compiles for a plain 48K machine, which has BEEP for sound and a tape for files"
+    )
     return Refused(message, stop.tokens[0].span, help)
 
 
 def _missing_let(stop: _Stop) -> Refused | None:
     first, *rest = stop.tokens
-    if first.type != "NAME" or not any(token.type == "=" for token in rest):
+    if len(first.words()) != 1 or not any(token.type == "=" for token in rest):
         return None
     if rest[0].type == "=" or (rest[0].type == "(" and len(first.text.rstrip("$")) == 1):
         help = f"write LET before `{first.text}`"
@@ -149,16 +150,16 @@ def _bad_start(stop: _Stop) -> Refused | None:
     if token.type != "NAME":
         message = f"a statement cannot begin with {_describe(token)}"
         return Refused(message, token.span, "begin with a keyword such as LET or PRINT")
-    return Refused(f"`{token.text.upper()}` is not a keyword", token.span, _spelling(token))
+    word = token.words()[0]
+    help = _guess(word, STATEMENT_KEYWORDS) or "begin with a keyword such as LET or PRINT"
+    return Refused(f"`{word.text.upper()}` is not a keyword", word.span, help)
 
 
-def _spelling(word: Token, keywords: frozenset[str] = STATEMENT_KEYWORDS) -> str:
+def _guess(word: Token, keywords: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     close = get_close_matches(word.text.upper(), sorted(keywords), n=1, cutoff=0.65)
-    if close:
-        return f"did you mean {close[0]}?"
-    return "a statement begins with a keyword such as LET or PRINT" * (word.span.start == 0)
+    return f"did you mean {close[0]}?" if close else ""
 
 
 def _bad_character(stop: _Stop) -> Refused | None:
@@ -193,7 +194,9 @@ def _wanted(expected: set[str]) -> str:
     if "NAME" in expected:
         return "a name"
     words = [each if each.isalpha() else f"`{each}`" for each in _SHOWN if each in expected]
-    words += ["an operator"] * ("*" in expected) + ["the end of the statement"] * ("END" in expected)
+    words += ["an operator"] * ("*" in expected) + ["the end of the statement"] * (
+        "END" in expected
+    )
     return " or ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
@@ -208,7 +211,9 @@ def _describe(token: Token) -> str:
 
 def _general_help(stop: _Stop) -> str:
     token, before = stop.token, stop.tokens[stop.at - 1]
-    is_statement = token.type == "REM" or (token.type != "TEXT" and token.text in STATEMENT_KEYWORDS)
+    is_statement = token.type == "REM" or (
+        token.type != "TEXT" and token.text in STATEMENT_KEYWORDS
+    )
     if is_statement and "THEN" in stop.expected:
         return "write THEN before it"
     if is_statement and "END" in stop.expected:
@@ -223,8 +228,10 @@ def _general_help(stop: _Stop) -> str:
         return "NEXT needs the loop's variable, as in `NEXT i`"
     if stop.tokens[0].type == "NEXT" and token.type == ",":
         return "each loop needs a NEXT of its own"
-    if before.type == "NAME" and (guess := _spelling(before, EXPRESSION_KEYWORDS)):
-        return guess
+    keywords = EXPRESSION_KEYWORDS | (stop.expected & {"THEN", "TO", "STEP"})
+    for word in (*token.words(), *before.words()):
+        if len(word.text) > 2 and (guess := _guess(word, keywords)):
+            return guess
     if ";" in stop.expected and token.type in ("NAME", "TEXT", "NUMBER", "FUNCTION"):
         return "put `;` between the items"
     return ""

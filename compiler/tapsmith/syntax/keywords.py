@@ -56,4 +56,10 @@ EXPRESSION_KEYWORDS = frozenset(_ALL[: _ALL.index("LINE")]) - {"AT", "TAB"}
 AFTER_VALUE_KEYWORDS = frozenset(
     ("AND", "OR", "TO", "STEP", "THEN", "LINE", "CODE", "DATA", "SCREEN$")
 )
-BEFORE_VALUE_KEYWORDS = (EXPRESSION_KEYWORDS - {"AND", "OR"}) | {"AT", "TAB", "LINE", "TO", *COLOURS}
+BEFORE_VALUE_KEYWORDS = (EXPRESSION_KEYWORDS - {"AND", "OR"}) | {
+    "AT",
+    "TAB",
+    "LINE",
+    "TO",
+    *COLOURS,
+}

@@ -37,6 +37,16 @@ class Token:
     text: str  # a keyword's spelling, a name, a string's contents or a number's digits
     span: Span
     hidden: bytes = b""  # a number's five bytes
+    typed: str = ""  # as it stands in the line
+
+    def words(self) -> list["Token"]:
+        """A name's words. Spaces inside a name mean nothing, but often show a mistake."""
+        start = self.span.start
+        return [
+            Token(self.type, word[0].lower(), Span(start + word.start(), start + word.end()))
+            for word in re.finditer(r"[A-Za-z0-9$]+", self.typed)
+            if self.type in ("NAME", "ASKED")
+        ]
 
     @property
     def value(self) -> "Token":
@@ -128,7 +138,7 @@ class _Rules:
 
 @cache
 def _lexer() -> Any:
-    return lex.lex(object=_Rules(), reflags=re.DOTALL, optimize=True, lextab=None)
+    return lex.lex(object=_Rules(), reflags=re.DOTALL, optimize=True, lextab="")
 
 
 def tokens(text: str, typed: bool = False) -> Iterator[Token]:
@@ -137,7 +147,8 @@ def tokens(text: str, typed: bool = False) -> Iterator[Token]:
     lexer.begin("typed" if typed else "INITIAL")
     lexer.input(text)
     for t in lexer:
-        yield Token(t.type, t.value, Span(t.lexpos, lexer.lexpos), getattr(t, "hidden", b""))
+        start, end = t.lexpos, lexer.lexpos
+        yield Token(t.type, t.value, Span(start, end), getattr(t, "hidden", b""), text[start:end])
 
 
 def statements(body: bytes) -> list[list[Token]]:

@@ -72,6 +72,7 @@ def _parse_line(line: Line) -> tuple[tree.Line, list[Diagnostic]]:
             if index > MAX_STATEMENTS:
                 raise Refused(f"a line has at most {MAX_STATEMENTS} statements", span, "split it")
             statements.append(_statement(tokens))
+            found += _foreign_operators(tokens, line, index)
         except Refused as error:
             mistake = Diagnostic("error", error.message, error.help, line.number, index, error.span)
             if not line.positions:
@@ -93,6 +94,15 @@ def _statement(tokens: list[Token]) -> tree.Statement:
         raise advice.foreign_word(tokens, error.span) or error from None
     assert isinstance(found, tree.Statement)
     return found
+
+
+def _foreign_operators(tokens: list[Token], line: Line, index: int) -> Iterator[Diagnostic]:
+    """The editor takes `a MOD b` for one long name."""
+    for token in tokens:
+        is_phrase = token.type == "NAME" and token.typed.count(" ") > 1 and line.positions
+        if is_phrase and (slip := advice.foreign_word([token], token.span)):
+            message = f"{slip.message}, so `{token.typed}` is the name of one variable"
+            yield Diagnostic("warning", message, slip.help, line.number, index, slip.span)
 
 
 def _unrunnable(tokens: list[Token], reason: str, span: Span) -> tree.Statement:

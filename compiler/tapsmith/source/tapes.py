@@ -1,0 +1,110 @@
+"""Finds the BASIC programs among a tape's blocks, and makes blocks of them again."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from tapsmith.diagnostics import refusal
+from tapsmith.source.program import Line, Program
+from zxruntime.basic import variables
+from zxruntime.machine.tape import (
+    CODE,
+    DATA_FLAG,
+    HEADER_FLAG,
+    NO_AUTO_START,
+    PROGRAM,
+    Header,
+    block_data,
+    file_blocks,
+    header_of,
+    make_block,
+)
+
+MAX_LINE_NUMBER = 0x3FFF  # beyond this, the ROM takes a line for the start of the variables
+MAX_PROGRAM_SIZE = 41_500  # what LOAD has room for on a 48K machine
+
+_UP_TO_ENTER = re.compile(rb"(?:\x0e.{5}|[^\r])*", re.DOTALL)
+_ANOTHER_COPY = "the file is damaged; look for another copy"
+
+
+def tape_parts(blocks: Sequence[bytes]) -> list[Program | bytes]:
+    parts: list[Program | bytes] = []
+    remaining = enumerate(blocks, 1)
+    for number, block in remaining:
+        header = header_of(_checked(number, block))
+        if header is None or header.kind != PROGRAM:
+            parts.append(block)
+            continue
+        number, block = next(remaining, (0, b""))
+        data = block_data(_checked(number, block), DATA_FLAG, header.length)
+        if data is None:
+            raise refusal("a program's header is not followed by the whole program", _ANOTHER_COPY)
+        start = header.start if header.start <= MAX_LINE_NUMBER else None
+        size = header.program_length
+        parts.append(stored_program(header.name.decode("latin-1"), data[:size], data[size:], start))
+    return parts
+
+
+def stored_program(name: str, area: bytes, saved: bytes, start: int | None) -> Program:
+    """A program as it lies in memory."""
+    lines = list(_lines(area))
+    damaged = None if Program(name, lines).to_bytes() == area else area
+    return Program(name.rstrip(" "), lines, start, saved, damaged=damaged)
+
+
+def has_sound_variables(program: Program) -> bool:
+    try:
+        variables.decode(program.variables)
+    except variables.VariablesError:
+        return False
+    return True
+
+
+def program_blocks(program: Program) -> list[bytes]:
+    """The blocks that SAVE would write."""
+    area = program.to_bytes()
+    data = area + program.variables
+    if len(data) > MAX_PROGRAM_SIZE:
+        message = (
+            f"the program is {len(data):,} bytes, and a 48K Spectrum holds {MAX_PROGRAM_SIZE:,}"
+        )
+        raise refusal(message, "shorten it, or split it into programs that LOAD each other")
+    start = NO_AUTO_START if program.start is None else program.start
+    header = Header(PROGRAM, program.name.encode("latin-1"), len(data), start, len(area))
+    return file_blocks(header, data)
+
+
+def tokenised_blocks(parts: Iterable[Program | bytes]) -> list[bytes]:
+    """A tape for the ROM's interpreter. A snapshot's own memory follows as CODE."""
+    blocks: list[bytes] = []
+    for part in parts:
+        if isinstance(part, bytes):
+            blocks.append(part)
+            continue
+        blocks += program_blocks(part)
+        for address, data in part.memory.items():
+            header = Header(CODE, part.name.encode("latin-1"), len(data), address)
+            blocks += file_blocks(header, data)
+    return blocks
+
+
+def _checked(number: int, block: bytes) -> bytes:
+    # Other flags belong to private loaders, which may have sums of their own.
+    is_standard = len(block) > 1 and block[0] in (HEADER_FLAG, DATA_FLAG)
+    if is_standard and make_block(block[0], block[1:-1]) != block:
+        raise refusal(f"block {number} of the tape has a bad checksum", _ANOTHER_COPY)
+    return block
+
+
+def _lines(area: bytes) -> Iterator[Line]:
+    start = 0
+    while start + 4 < len(area):
+        number = int.from_bytes(area[start : start + 2], "big")
+        if number > MAX_LINE_NUMBER:
+            return
+        first = start + 4
+        start = first + int.from_bytes(area[start + 2 : first], "little")
+        if first < start <= len(area) and area[start - 1] == ord("\r"):
+            yield Line(number, area[first : start - 1])
+        elif match := _UP_TO_ENTER.match(area, first):
+            # A false length hides a line from LIST and MERGE, but it still runs.
+            yield Line(number, match[0])
