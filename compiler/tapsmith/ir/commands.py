@@ -1,0 +1,145 @@
+"""Lowers the statements that do not jump."""
+
+from collections.abc import Sequence
+
+from tapsmith.ir import primitives as op
+from tapsmith.ir.nodes import (
+    Apply,
+    Assign,
+    Block,
+    Comment,
+    Constant,
+    Dim,
+    Do,
+    Element,
+    Expression,
+    Load,
+    Statement,
+    Store,
+    Transfer,
+)
+from tapsmith.ir.operations import Operations
+from tapsmith.ir.primitives import Primitive, Type
+from tapsmith.syntax import tree
+
+_COMMANDS = op.PERMANENT | {
+    "BEEP": op.BEEP,
+    "BORDER": op.BORDER,
+    "CLEAR": op.CLEAR,
+    "CLOSE #": op.CLOSE_STREAM,
+    "CLS": op.CLS,
+    "COPY": op.COPY,
+    "OPEN #": op.OPEN_STREAM,
+    "OUT": op.OUT,
+    "PAUSE": op.PAUSE,
+    "POKE": op.POKE,
+    "RANDOMIZE": op.RANDOMIZE,
+    "RESTORE": op.RESTORE,
+}
+_CONTROLS = op.TEMPORARY | {
+    "AT": op.AT,
+    "TAB": op.TAB,
+    "#": op.STREAM,
+    ",": op.COMMA,
+    "'": op.NEWLINE,
+}
+_OPENERS = {
+    "PRINT": op.OPEN_PRINT,
+    "LIST": op.OPEN_PRINT,
+    "LPRINT": op.OPEN_LPRINT,
+    "LLIST": op.OPEN_LPRINT,
+    "INPUT": op.OPEN_INPUT,
+}
+_GRAPHICS = {("PLOT", 2): op.PLOT, ("DRAW", 2): op.DRAW, ("DRAW", 3): op.ARC}
+_SEPARATORS = (";", ",", "'")
+_SCREEN_START, _SCREEN_SIZE = 16384, 6912
+
+
+class Commands:
+    """Appends to `block`, on behalf of the statement at `origin`."""
+
+    def __init__(self, operations: Operations, block: Block) -> None:
+        self.operations, self.block, self.origin = operations, block, block.origin
+
+    def add(self, statement: Statement) -> None:
+        self.block.body.append(statement)
+
+    def do(self, primitive: Primitive, *operands: Expression) -> None:
+        self.add(Do(self.origin, [Apply(primitive, *operands)]))
+
+    def lower(self, statement: tree.Statement) -> None:
+        lower, lower_all = self.operations.lower, self.operations.lower_all
+        match statement:
+            case tree.Let(target, value):
+                self._set(lower(target), lower(value))
+            case tree.Read(targets):
+                for place in lower_all(targets):
+                    text = place.type is Type.TEXT
+                    self._set(place, Apply(op.READ_TEXT if text else op.READ_NUMBER))
+            case tree.Dim(name, sizes):
+                array = self.operations.scope.variable(name, subscripted=True)
+                self.add(Dim(self.origin, lower_all(sizes), array))
+            case tree.Print(keyword, items):
+                self._print(keyword, items)
+            case tree.Graphic(keyword, colours, arguments):
+                self.do(op.OPEN_GRAPHICS)
+                for colour in colours:
+                    self._item(colour)
+                self.do(_GRAPHICS.get((keyword, len(arguments)), op.CIRCLE), *lower_all(arguments))
+            case tree.Listing(keyword, stream, line):
+                self.do(_OPENERS[keyword])
+                if stream:
+                    self.do(op.STREAM, lower(stream))
+                self.do(op.LIST, lower(line) if line else Constant(0))
+            case tree.Tape():
+                self._tape(statement)
+            case tree.Command(keyword, arguments):
+                primitive = _COMMANDS[keyword]
+                omitted = [Constant(0) for _ in primitive.takes[len(arguments) :]]
+                self.do(primitive, *lower_all(arguments), *omitted)
+            case tree.Rem(text):
+                self.add(Comment(self.origin, [], text))
+            case _:
+                assert isinstance(statement, tree.Data | tree.DefFn | tree.Empty)
+
+    def _set(self, target: Expression, value: Expression) -> None:
+        if isinstance(target, Load | Element) and not target.operands:
+            self.add(Assign(self.origin, [value], target.variable))
+        else:
+            self.add(Store(self.origin, [target, value]))
+
+    def _print(
+        self, keyword: str, items: Sequence[tree.Expression | tree.Control | tree.Ask]
+    ) -> None:
+        self.do(_OPENERS[keyword])
+        for item in items:
+            self._item(item)
+        last = items[-1] if items else None
+        if keyword == "INPUT":
+            self.do(op.CLOSE_INPUT)
+        elif not (isinstance(last, tree.Control) and last.keyword in _SEPARATORS):
+            self.do(op.NEWLINE)
+
+    def _item(self, item: tree.Expression | tree.Control | tree.Ask) -> None:
+        if isinstance(item, tree.Expression):
+            value = self.operations.lower(item)
+            self.do(op.PRINT_TEXT if value.type is Type.TEXT else op.PRINT_NUMBER, value)
+        elif isinstance(item, tree.Ask):
+            target = self.operations.lower(item.target)
+            typed = op.INPUT_TEXT if target.type is Type.TEXT else op.INPUT_NUMBER
+            self._set(target, Apply(op.INPUT_LINE if item.line else typed))
+        elif item.keyword != ";":
+            self.do(_CONTROLS[item.keyword], *self.operations.lower_all(item.arguments))
+
+    def _tape(self, statement: tree.Tape) -> None:
+        verb = statement.keyword
+        name, *arguments = self.operations.lower_all([statement.name, *statement.arguments])
+        if statement.kind == "DATA":
+            array = self.operations.scope.variable(statement.array, subscripted=True)
+            self.add(Transfer(self.origin, [name], array, verb))
+        elif statement.kind == "SCREEN$":
+            self.do(op.TAPE_CODE[verb], name, Constant(_SCREEN_START), Constant(_SCREEN_SIZE))
+        elif statement.kind == "CODE":
+            self.do(op.TAPE_CODE[verb], name, *arguments)
+        else:
+            self.do(op.VERIFY_PROGRAM, name)

@@ -1,0 +1,130 @@
+"""Questions about expression trees, and ways to make new ones."""
+
+from collections.abc import Callable, Hashable, Iterator
+from copy import copy
+
+from tapsmith.ir import ranges
+from tapsmith.ir.nodes import (
+    Apply,
+    Constant,
+    Element,
+    Expression,
+    Invoke,
+    Load,
+    Statement,
+    Variable,
+    walk,
+)
+from tapsmith.ir.primitives import MULTIPLY, Effect, Primitive
+from tapsmith.ir.ranges import Range
+
+
+def applies(node: Expression, *primitives: Primitive) -> bool:
+    return isinstance(node, Apply) and node.primitive in primitives
+
+
+def walk_calls(*roots: Expression) -> Iterator[Expression]:
+    """The nodes of these trees and of the functions that they invoke."""
+    pending, seen = list(roots), set()
+    while pending:
+        for node in walk(pending.pop()):
+            yield node
+            if isinstance(node, Invoke) and node.function not in seen:
+                seen.add(node.function)
+                pending.append(node.function.body)
+
+
+def effects(*roots: Expression) -> Effect:
+    found = 0
+    for node in walk_calls(*roots):
+        if isinstance(node, Apply) and node.primitive.effects:
+            found |= node.primitive.effects
+    return Effect(found)
+
+
+def reports(*roots: Expression) -> set[str]:
+    return {code for node in walk(*roots) for code in node.reports}
+
+
+def variables(*roots: Expression) -> set[Variable]:
+    """Those that are named in the trees, or in the functions that they invoke."""
+    return {node.variable for node in walk_calls(*roots) if isinstance(node, Load | Element)}
+
+
+def is_quiet(*roots: Expression) -> bool:
+    """Leaving it out could not be noticed."""
+    return not any(node.reports for node in walk(*roots)) and not effects(*roots) & Effect.ACTS
+
+
+def commute(first: Expression, second: Expression) -> bool:
+    """The order in which the two are evaluated could not be noticed."""
+    done, to_do = effects(first), effects(second)
+    if (done & Effect.ACTS and to_do) or (to_do & Effect.ACTS and done):
+        return False
+    early, late = reports(first), reports(second)
+    if (early and to_do & Effect.ACTS) or (late and done & Effect.ACTS):
+        return False
+    return not early or not late or (len(early | late) == 1 and early != {"*"})
+
+
+def key(node: Expression) -> Hashable:
+    """Equal for trees that are written alike."""
+    if isinstance(node, Constant):
+        return node.value
+    if isinstance(node, Load):
+        return node.variable
+    if isinstance(node, Apply):
+        return (node.primitive, *map(key, node.operands))
+    assert isinstance(node, Element | Invoke)
+    head = node.variable if isinstance(node, Element) else node.function
+    return (head, *map(key, node.operands))
+
+
+def clone(node: Expression) -> Expression:
+    twin = copy(node)
+    twin.operands = [clone(operand) for operand in node.operands]
+    return twin
+
+
+def rewrite(node: Expression, change: Callable[[Expression], Expression]) -> Expression:
+    """Replaces each node, operands first."""
+    if node.operands:
+        node.operands = [rewrite(operand, change) for operand in node.operands]
+    return change(node)
+
+
+def rewrite_operands(statement: Statement, change: Callable[[Expression], Expression]) -> None:
+    statement.operands = [rewrite(operand, change) for operand in statement.operands]
+
+
+def load(variable: Variable, known: Range) -> Load:
+    """A read of a variable that is sure to be defined."""
+    node = Load(variable)
+    node.range, node.reports = known, ""
+    return node
+
+
+def derive(primitive: Primitive, *operands: Expression | int) -> Apply:
+    """A new operation, with the facts that follow from its operands'."""
+    node = Apply(primitive, *(Constant(x) if isinstance(x, int) else x for x in operands))
+    infer(node)
+    return node
+
+
+def infer(node: Apply) -> None:
+    """Sets an operation's range and reports by its primitive's rules."""
+    primitive, operands = node.primitive, node.operands
+    known = [operand.range for operand in operands]
+    if primitive is MULTIPLY and is_square(node):
+        node.range = ranges.square(known[0])
+    else:
+        node.range = primitive.rule(*known)
+    node.reports = primitive.risks(*known)
+    for parameter, value in zip(primitive.takes, known, strict=False):
+        if parameter.accepts and not ranges.rounded(value).within(parameter.accepts):
+            node.reports += "B"
+
+
+def is_square(product: Expression) -> bool:
+    left, right = product.operands
+    return type(left) is type(right) and key(left) == key(right) and not effects(left)

@@ -1,0 +1,173 @@
+"""Lowers the syntax tree's expressions to the IR's."""
+
+from collections.abc import Sequence
+
+from tapsmith.ir import primitives as op
+from tapsmith.ir.nodes import (
+    Apply,
+    Constant,
+    Element,
+    Expression,
+    Function,
+    Invoke,
+    Load,
+    Role,
+    Variable,
+)
+from tapsmith.ir.primitives import Type
+from tapsmith.ir.scope import Scope, type_of
+from tapsmith.syntax import tree
+from tapsmith.syntax.parser import parse_expression
+
+_COMPARISONS = {
+    "=": op.EQUAL,
+    "<>": op.NOT_EQUAL,
+    "<": op.LESS,
+    ">": op.GREATER,
+    "<=": op.AT_MOST,
+    ">=": op.AT_LEAST,
+}
+_OF_NUMBERS = _COMPARISONS | {
+    "+": op.ADD,
+    "-": op.SUBTRACT,
+    "*": op.MULTIPLY,
+    "/": op.DIVIDE,
+    "^": op.POWER,
+    "AND": op.AND,
+    "OR": op.OR,
+    "NOT": op.NOT,
+    "PI": op.PI,
+    "RND": op.RND,
+    "ABS": op.ABS,
+    "SGN": op.SGN,
+    "INT": op.INT,
+    "SQR": op.SQR,
+    "SIN": op.SIN,
+    "COS": op.COS,
+    "TAN": op.TAN,
+    "ASN": op.ASN,
+    "ACS": op.ACS,
+    "ATN": op.ATN,
+    "LN": op.LN,
+    "EXP": op.EXP,
+    "CHR$": op.CHR,
+    "STR$": op.STR,
+    "PEEK": op.PEEK,
+    "IN": op.IN,
+    "USR": op.USR,
+    "POINT": op.POINT,
+    "ATTR": op.ATTR,
+    "SCREEN$": op.SCREEN,
+    "INKEY$": op.INKEY,
+}
+_TEXT_LIKE = {like: primitive for primitive, like in op.TEXT_COMPARISONS.items()}
+_OF_TEXT = {sign: _TEXT_LIKE[like] for sign, like in _COMPARISONS.items()} | {
+    "+": op.JOIN,
+    "AND": op.TEXT_AND,
+    "LEN": op.LEN,
+    "CODE": op.CODE,
+    "USR": op.USR_TEXT,
+    "VAL": op.VAL,
+    "VAL$": op.VAL_TEXT,
+}
+
+
+def failure(type: Type, report: str) -> Expression:
+    return Apply(op.FAIL_TEXT if type is Type.TEXT else op.FAIL, Constant(report))
+
+
+class Operations:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.functions: dict[str, Function] = {}
+        self._unfinished: set[str] = set()
+        self._parameters: dict[str, Variable] = {}
+
+    def lower(self, node: tree.Expression) -> Expression:
+        match node:
+            case tree.Number(value, spelling):
+                return Constant(value, spelling)
+            case tree.Text(text):
+                return Constant(text)
+            case tree.Name(name):
+                variable = self._variable(name)
+                return Element(variable, ()) if variable.array else Load(variable)
+            case tree.Subscripted(name, subscripts):
+                return self._subscripted(name, subscripts)
+            case tree.Slice(text, part):
+                return self._slice(self.lower(text), part)
+            case tree.Operation(operator, operands):
+                return self._operation(operator, self.lower_all(operands))
+            case tree.Fn(name, arguments):
+                return self._invoke(name, self.lower_all(arguments))
+        raise AssertionError(node)
+
+    def lower_all(self, nodes: Sequence[tree.Expression | tree.Bounds]) -> list[Expression]:
+        return [self.lower(node) for node in nodes if isinstance(node, tree.Expression)]
+
+    def function(self, name: str) -> Function:
+        if name not in self.functions:
+            origin, definition = self.scope.definitions[name]
+            parameters = [
+                Variable(each, type_of(each), role=Role.PARAMETER) for each in definition.parameters
+            ]
+            outer = self._parameters
+            self._parameters = {each.name: each for each in reversed(parameters)}
+            self._unfinished.add(name)
+            self.functions[name] = Function(name, parameters, self.lower(definition.body), origin)
+            self._unfinished.remove(name)
+            self._parameters = outer
+        return self.functions[name]
+
+    def _variable(self, name: str) -> Variable:
+        return self._parameters.get(name) or self.scope.variable(name)
+
+    def _subscripted(
+        self, name: str, subscripts: Sequence[tree.Expression | tree.Bounds]
+    ) -> Expression:
+        if not name.endswith("$"):
+            return Element(self.scope.variable(name, subscripted=True), self.lower_all(subscripts))
+        variable = self._variable(name)
+        *rows, last = subscripts
+        if not variable.array:
+            if not rows:
+                return self._slice(Load(variable), last)
+            # A string with two subscripts: not found, or else nonsense.
+            return Apply(op.JOIN, Load(variable), failure(Type.TEXT, "C"))
+        if isinstance(last, tree.Bounds) or self.scope.text_ranks[name] == {len(subscripts)}:
+            return self._slice(Element(variable, self.lower_all(rows), sliced=True), last)
+        return Element(variable, self.lower_all(subscripts))
+
+    def _slice(self, text: Expression, part: tree.Expression | tree.Bounds) -> Expression:
+        if isinstance(part, tree.Expression):
+            return Apply(op.CHARACTER, text, self.lower(part))
+        first = self.lower(part.first) if part.first else Constant(1)
+        if part.last:
+            return Apply(op.SLICE, text, first, self.lower(part.last))
+        return Apply(op.SLICE_FROM, text, first)
+
+    def _operation(self, operator: str, operands: list[Expression]) -> Expression:
+        if operator == "-" and len(operands) == 1:
+            return Apply(op.NEGATE, *operands)
+        if operator == "+" and len(operands) == 1:
+            return operands[0]
+        if operator == "INKEY$" and operands:
+            return Apply(op.INKEY_STREAM, *operands)
+        if not operands or operands[0].type is Type.NUMBER:
+            return Apply(_OF_NUMBERS[operator], *operands)
+        primitive = _OF_TEXT[operator]
+        if primitive in (op.VAL, op.VAL_TEXT) and isinstance(literal := operands[0], Constant):
+            parsed = parse_expression(str(literal.value))
+            if parsed and (value := self.lower(parsed)).type is primitive.gives:
+                return value
+        return Apply(primitive, *operands)
+
+    def _invoke(self, name: str, arguments: list[Expression]) -> Expression:
+        if name not in self.scope.definitions:
+            return failure(type_of(name), "P")
+        if name in self._unfinished:
+            return failure(type_of(name), "4")  # nothing can stop a recursion but the memory
+        function = self.function(name)
+        if [each.type for each in arguments] != [each.type for each in function.parameters]:
+            return failure(type_of(name), "Q")
+        return Invoke(function, arguments)

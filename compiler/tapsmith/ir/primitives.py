@@ -1,0 +1,377 @@
+"""Every operation of the IR, declared once with its types, effects, range rule and reports."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, IntFlag, auto
+from math import e, pi, sqrt
+from operator import add, eq, ge, gt, le, lt, ne
+from typing import Any, NamedTuple
+
+from tapsmith.ir import ranges
+from tapsmith.ir.ranges import ANY, BOOLEAN, LARGEST, LENGTH, Range
+from zxruntime.basic import digits, functions, numbers
+
+
+class Type(Enum):
+    NUMBER = auto()
+    TEXT = auto()
+
+
+class Effect(IntFlag):
+    NONE = 0
+    OBSERVES = auto()  # the result depends on the machine
+    ACTS = auto()  # changes the machine, or asks it for something
+    WAITS = auto()  # for a person or a tape
+    EVALUATES = auto()  # may read any variable, by its name
+
+
+class Parameter(NamedTuple):
+    """With `accepts`, the argument is rounded, and outside that range it is report B."""
+
+    type: Type
+    accepts: Range | None = None
+    survives: Range | None = None  # outside this it gives some report, whatever else is so
+
+    def at_most(self, high: int) -> "Parameter":
+        assert self.accepts
+        return self._replace(survives=self.accepts.clip(-high, high))
+
+
+NUMBER, TEXT = Parameter(Type.NUMBER), Parameter(Type.TEXT)
+BYTE, WORD = Parameter(Type.NUMBER, ranges.BYTE), Parameter(Type.NUMBER, ranges.WORD)
+SIGNED = Parameter(Type.NUMBER, Range(-255, 255))  # coordinates lose the sign; POKE and OUT wrap
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Primitive:
+    """`rule` and `risks` take the operands' ranges; a string's range is that of its length."""
+
+    name: str
+    takes: tuple[Parameter, ...]
+    gives: Type | None
+    rule: Callable[..., Range]
+    risks: Callable[..., str]  # the reports that it may give, its parameters' B aside
+    effects: Effect
+    fold: Callable[..., Any] | None  # its value for constant operands; may raise BasicError
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+def primitive(
+    name: str,
+    *takes: Parameter,
+    gives: Range | Callable[..., Range] = ANY,
+    type: Type | None = Type.NUMBER,
+    reports: str | Callable[..., str] = "",
+    effects: Effect = Effect.NONE,
+    fold: Callable[..., Any] | None = None,
+) -> Primitive:
+    rule = (lambda *_: gives) if isinstance(gives, Range) else gives
+    risks = (lambda *_: reports) if isinstance(reports, str) else reports
+    return Primitive(name, takes, type, rule, risks, effects, fold)
+
+
+def command(name: str, *takes: Parameter, reports: str = "", waits: bool = False) -> Primitive:
+    effects = Effect.ACTS | Effect.WAITS if waits else Effect.ACTS
+    return primitive(name, *takes, type=None, reports=reports, effects=effects)
+
+
+def _too_big(size: float) -> str:
+    return "6" if size > LARGEST else ""
+
+
+def _sum_risk(a: Range, b: Range) -> str:
+    return _too_big(max(a.high + b.high, -a.low - b.low))
+
+
+def _difference_risk(a: Range, b: Range) -> str:
+    return _sum_risk(a, ranges.negate(b))
+
+
+def _product_risk(a: Range, b: Range) -> str:
+    return _too_big(a.magnitude * b.magnitude)
+
+
+def _quotient_risk(a: Range, b: Range) -> str:
+    if b.includes(0):
+        return "6"
+    return "" if b.whole else _too_big(a.magnitude / ranges.absolute(b).low)
+
+
+def _remainder_risk(a: Range, b: Range, *_: Range) -> str:
+    return _quotient_risk(a, b) if a.exact and b.exact else "6"
+
+
+def _arithmetic(
+    name: str, rule: Callable[..., Range], risk: Callable[..., str], fold: Callable[..., Any]
+) -> Primitive:
+    return primitive(name, NUMBER, NUMBER, gives=rule, reports=risk, fold=fold)
+
+
+def _floor_divide(a: float, b: float) -> float:
+    return numbers.integer(numbers.divide(a, b))
+
+
+def _remainder(a: float, b: float) -> float:
+    return numbers.subtract(a, numbers.multiply(b, _floor_divide(a, b)))
+
+
+ADD = _arithmetic("add", ranges.add, _sum_risk, numbers.add)
+SUBTRACT = _arithmetic("subtract", ranges.subtract, _difference_risk, numbers.subtract)
+MULTIPLY = _arithmetic("multiply", ranges.multiply, _product_risk, numbers.multiply)
+DIVIDE = _arithmetic("divide", ranges.divide, _quotient_risk, numbers.divide)
+POWER = _arithmetic("power", lambda a, b: ranges.NOT_NEGATIVE, lambda a, b: "6A", numbers.power)
+NEGATE = primitive("negate", NUMBER, gives=ranges.negate, fold=numbers.negate)
+AND = primitive("and", NUMBER, NUMBER, gives=ranges.both, fold=lambda a, b: a if b else 0)
+OR = primitive("or", NUMBER, NUMBER, gives=ranges.either, fold=lambda a, b: 1 if b else a)
+NOT = primitive("not", NUMBER, gives=ranges.logical_not, fold=lambda a: not a)
+
+
+def _comparison(name: str, rule: Callable[..., Range], fold: Callable[..., Any]) -> Primitive:
+    return _arithmetic(name, rule, _difference_risk, fold)
+
+
+def _never(rule: Callable[[Range, Range], Range]) -> Callable[[Range, Range], Range]:
+    return lambda a, b: ranges.logical_not(rule(a, b))
+
+
+def _greater(a: Range, b: Range) -> Range:
+    return ranges.less(b, a)
+
+
+EQUAL = _comparison("equal", ranges.equal, numbers.equal)
+NOT_EQUAL = _comparison("not_equal", _never(ranges.equal), numbers.not_equal)
+LESS = _comparison("less", ranges.less, numbers.less)
+GREATER = _comparison("greater", _greater, numbers.greater)
+AT_MOST = _comparison("at_most", _never(_greater), numbers.less_or_equal)
+AT_LEAST = _comparison("at_least", _never(ranges.less), numbers.greater_or_equal)
+
+#: Each comparison, with the one that is true exactly when it is false.
+OPPOSITE = {EQUAL: NOT_EQUAL, LESS: AT_LEAST, GREATER: AT_MOST}
+OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
+#: The same with the operands exchanged. For equality that holds of whole numbers only.
+MIRRORED = {EQUAL: EQUAL, NOT_EQUAL: NOT_EQUAL, LESS: GREATER, AT_MOST: AT_LEAST}
+MIRRORED |= {second: first for first, second in MIRRORED.items()}
+
+
+def _function(
+    name: str, gives: Range | Callable[..., Range], fold: Callable[..., Any], safe: Range = ANY
+) -> Primitive:
+    def risks(a: Range) -> str:
+        return "" if a.within(safe) else "6A"
+
+    return primitive(name, NUMBER, gives=gives, reports=risks, fold=fold)
+
+
+def _root(a: Range) -> Range:
+    return ranges.roughly(sqrt(max(a.low, 0)), sqrt(max(a.high, 0)))
+
+
+def _exponential(a: Range) -> Range:
+    return ranges.roughly(0, e ** max(a.high, 0)) if a.high < 80 else ranges.NOT_NEGATIVE
+
+
+_UNIT = Range(-1, 1, 0)
+PI = primitive("pi", gives=ranges.exactly(functions.PI), fold=lambda: functions.PI)
+ABS = _function("abs", ranges.absolute, abs)
+SGN = _function("sgn", ranges.sign, numbers.sign)
+INT = _function("int", ranges.integer, numbers.integer)
+SQR = _function("sqr", _root, functions.sqr, safe=Range(0, 1e37, 0))
+SIN = _function("sin", ranges.roughly(-1, 1), functions.sin)
+COS = _function("cos", ranges.roughly(-1, 1), functions.cos)
+TAN = _function("tan", ANY, functions.tan, safe=_UNIT)
+ASN = _function("asn", ranges.roughly(-pi / 2, pi / 2), functions.asn, safe=_UNIT)
+ACS = _function("acs", ranges.roughly(-0.001, pi), functions.acs, safe=_UNIT)
+ATN = _function("atn", ranges.roughly(-pi / 2, pi / 2), functions.atn)
+LN = _function("ln", ranges.roughly(-89, 89), functions.ln, safe=Range(1e-38, LARGEST, 0))
+EXP = _function("exp", _exponential, functions.exp, safe=Range(-80, 80, 0))
+_FRACTION = Range(0, 65535 / 65536, 0)
+RND = primitive("rnd", gives=_FRACTION, effects=Effect.ACTS)
+
+# Idioms. Each means exactly the BASIC beside it, whatever its operands turn out to be.
+FLOOR_DIVIDE = _arithmetic(  # INT (a/b)
+    "floor_divide", ranges.floor_divide, _quotient_risk, _floor_divide
+)
+REMAINDER = _arithmetic(  # a-b*INT (a/b), where a and b have no effects
+    "remainder", ranges.remainder, _remainder_risk, _remainder
+)
+LEFT_OVER = primitive(  # a-b*q, where q is known to hold INT (a/b)
+    "left_over",
+    NUMBER,
+    NUMBER,
+    NUMBER,
+    gives=lambda a, b, q: ranges.remainder(a, b),
+    reports=lambda a, b, q: "" if a.exact and b.exact else "6",
+)
+RANDOM_BELOW = primitive(  # INT (RND*n), where n has no effects
+    "random_below",
+    NUMBER,
+    gives=lambda n: ranges.integer(ranges.multiply(_FRACTION, n)),
+    effects=Effect.ACTS,
+)
+
+
+def _text(name: str, *takes: Parameter, **details: Any) -> Primitive:
+    return primitive(name, *takes, type=Type.TEXT, **details)
+
+
+def _joined_length(a: Range, b: Range) -> Range:
+    return Range(min(a.low + b.low, LENGTH.high), min(a.high + b.high, LENGTH.high))
+
+
+def _slice_length(text: Range, first: Range, last: Range) -> Range:
+    first, last = ranges.rounded(first), ranges.rounded(last)
+    high = max(0, min(text.high, last.high) - max(first.low, 1) + 1)
+    return Range(min(high, max(0, last.low - first.high + 1)), high)
+
+
+def _slice_risk(text: Range, first: Range, last: Range) -> str:
+    inside = ranges.rounded(first).low >= 1 and ranges.rounded(last).high <= text.low
+    return "" if inside else "3"
+
+
+_ONE, _AT_MOST_ONE = Range(1, 1), Range(0, 1)
+JOIN = _text("join", TEXT, TEXT, gives=_joined_length, fold=add)
+TEXT_AND = _text("text_and", TEXT, NUMBER, gives=ranges.both, fold=lambda a, b: a if b else "")
+SLICE = _text("slice", TEXT, WORD, WORD, gives=_slice_length, reports=_slice_risk)
+SLICE_FROM = _text(
+    "slice_from",
+    TEXT,
+    WORD,
+    gives=lambda text, first: _slice_length(text, first, text),
+    reports=lambda text, first: "" if ranges.rounded(first).low >= 1 else "3",
+)
+CHARACTER = _text(  # a$(i)
+    "character", TEXT, WORD, gives=_ONE, reports=lambda text, at: _slice_risk(text, at, at)
+)
+CHR = _text("chr", BYTE, gives=_ONE, fold=lambda code: chr(numbers.to_byte(code)))
+STR = _text(
+    "str",
+    NUMBER,
+    gives=lambda a: Range(1, len(str(int(a.magnitude))) + 1 if a.within(ranges.WORD) else 16),
+    fold=digits.format_number,
+)
+LEN = primitive("len", TEXT, gives=lambda length: length, fold=len)
+CODE = primitive("code", TEXT, gives=ranges.BYTE, fold=lambda text: ord(text[:1] or "\0"))
+
+#: Each comparison of strings, with the comparison of numbers that it is like.
+TEXT_COMPARISONS = {
+    primitive(f"text_{like.name}", TEXT, TEXT, gives=BOOLEAN, fold=fold): like
+    for like, fold in (
+        (EQUAL, eq),
+        (NOT_EQUAL, ne),
+        (LESS, lt),
+        (GREATER, gt),
+        (AT_MOST, le),
+        (AT_LEAST, ge),
+    )
+}
+
+ANY_REPORT = "*"
+_EVALUATES = Effect.ACTS | Effect.EVALUATES
+VAL = primitive("val", TEXT, reports=ANY_REPORT, effects=_EVALUATES)
+VAL_TEXT = _text("val_text", TEXT, gives=LENGTH, reports=ANY_REPORT, effects=_EVALUATES)
+#: Gives the report that its constant operand names, in place of a value: FN without DEF, say.
+FAIL = primitive("fail", TEXT, gives=ranges.FALSE, reports=ANY_REPORT)
+FAIL_TEXT = _text("fail_text", TEXT, gives=ranges.FALSE, reports=ANY_REPORT)
+
+_X, _Y = SIGNED, SIGNED.at_most(175)
+PEEK = primitive("peek", WORD, gives=ranges.BYTE, effects=Effect.OBSERVES)
+POINT = primitive(
+    "point",
+    _X,
+    _Y,
+    gives=BOOLEAN,
+    reports=lambda x, y: "" if y.magnitude <= 175 else "B",
+    effects=Effect.OBSERVES,
+)
+ATTR = primitive("attr", SIGNED, SIGNED, gives=ranges.BYTE, effects=Effect.OBSERVES)
+SCREEN = _text("screen", SIGNED, SIGNED, gives=_AT_MOST_ONE, effects=Effect.OBSERVES)
+USR_TEXT = primitive("usr_text", TEXT, gives=ranges.WORD, reports="A", effects=Effect.OBSERVES)
+USR = primitive("usr", WORD, gives=ranges.WORD, reports=ANY_REPORT, effects=Effect.ACTS)
+IN = primitive("in", WORD, gives=ranges.BYTE, reports="L", effects=Effect.ACTS)
+INKEY = _text("inkey", gives=_AT_MOST_ONE, reports="L", effects=Effect.ACTS)
+INKEY_STREAM = _text(
+    "inkey_stream", BYTE, gives=_AT_MOST_ONE, reports=ANY_REPORT, effects=Effect.ACTS
+)
+
+# Printing. A statement opens with one of the first four, and its items follow in order.
+OPEN_PRINT = command("open_print", reports="L")
+OPEN_LPRINT = command("open_lprint", reports=ANY_REPORT)
+OPEN_INPUT = command("open_input", reports=ANY_REPORT)
+OPEN_GRAPHICS = command("open_graphics")
+CLOSE_INPUT = command("close_input")
+STREAM = command("stream", BYTE.at_most(15), reports="O")
+PRINT_TEXT = command("print_text", TEXT, reports=ANY_REPORT)
+PRINT_NUMBER = command("print_number", NUMBER, reports=ANY_REPORT)
+NEWLINE = command("newline", reports=ANY_REPORT)
+COMMA = command("comma", reports=ANY_REPORT)
+AT = command("at", SIGNED, SIGNED.at_most(31), reports=ANY_REPORT)
+TAB = command("tab", WORD, reports=ANY_REPORT)
+
+COLOURS = ("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER")  # in order of their control codes
+TEMPORARY = {name: command(f"temp_{name.lower()}", BYTE, reports="K") for name in COLOURS}
+PERMANENT = {name: command(f"set_{name.lower()}", BYTE, reports="K") for name in COLOURS}
+
+_TYPED = _EVALUATES | Effect.WAITS
+INPUT_NUMBER = primitive("input_number", reports=ANY_REPORT, effects=_TYPED)
+INPUT_TEXT = _text("input_text", gives=LENGTH, reports=ANY_REPORT, effects=_TYPED)
+INPUT_LINE = _text(
+    "input_line", gives=LENGTH, reports=ANY_REPORT, effects=Effect.ACTS | Effect.WAITS
+)
+
+# These evaluate the next of Program.data. Their ranges and reports depend on which that can be.
+READ_NUMBER = primitive("read_number", reports=ANY_REPORT, effects=Effect.ACTS)
+READ_TEXT = _text("read_text", gives=LENGTH, reports=ANY_REPORT, effects=Effect.ACTS)
+RESTORE = command("restore", WORD)  # a line number
+
+PLOT = command("plot", _X, _Y, reports="B")
+DRAW = command("draw", SIGNED, SIGNED, reports="B")
+ARC = command("arc", NUMBER, NUMBER, NUMBER, reports="6B")
+CIRCLE = command("circle", NUMBER, NUMBER, NUMBER, reports="6B")
+BORDER = command("border", BYTE.at_most(7), reports="K")
+CLS = command("cls")
+COPY = command("copy", reports="D")
+BEEP = command("beep", NUMBER, NUMBER, reports="BL")
+PAUSE = command("pause", WORD, reports="L", waits=True)
+POKE = command("poke", WORD, SIGNED)
+OUT = command("out", WORD, SIGNED)
+RANDOMIZE = command("randomize", WORD)
+CLEAR = command("clear", WORD, reports="M")  # also forgets the variables and pending GO SUBs
+NEW = command("new")  # never returns
+OPEN_STREAM = command("open_stream", BYTE, TEXT, reports="FO")
+CLOSE_STREAM = command("close_stream", BYTE, reports="O")
+LIST = command("list", WORD, reports=ANY_REPORT)  # after OPEN_PRINT or OPEN_LPRINT, and any STREAM
+
+TAPE_VERBS = ("SAVE", "LOAD", "VERIFY")
+
+
+def _tape(name: str, *takes: Parameter) -> Primitive:
+    return command(name, TEXT, *takes, reports=ANY_REPORT, waits=True)
+
+
+#: The name, then a start and a length if they are given.
+TAPE_CODE = {verb: _tape(f"{verb.lower()}_code", WORD, WORD) for verb in TAPE_VERBS}
+LOAD_PROGRAM = _tape("load_program")  # never returns
+VERIFY_PROGRAM = _tape("verify_program")
+#: The name and the LINE, or NO_START. It is 0 after saving, and 1 where the saved copy resumes.
+SAVE_PROGRAM = primitive(
+    "save_program",
+    TEXT,
+    WORD,
+    gives=BOOLEAN,
+    reports=ANY_REPORT,
+    effects=Effect.ACTS | Effect.WAITS,
+)
+NO_START = 32768
+
+#: Lets T-states pass. A paced program has one for each BASIC statement, with its cost on the ROM.
+SPEND = command("spend", NUMBER)
+
+# Made by the passes that prepare for Z80 code.
+INKEY_CODE = primitive("inkey_code", gives=ranges.BYTE, reports="L", effects=Effect.ACTS)
+NEXT_SEED = primitive("next_seed", gives=ranges.WORD, effects=Effect.ACTS)  # RND*65536
+COPY_BYTES = command("copy_bytes", WORD, WORD, WORD)  # to, from, count: lowest address first
+COPY_BYTES_DOWN = command("copy_bytes_down", WORD, WORD, WORD)
+FILL_BYTES = command("fill_bytes", WORD, SIGNED, WORD)  # from an address up: the value, the count

@@ -1,0 +1,85 @@
+"""The IR as text, for --emit-ir and for tests."""
+
+from collections.abc import Iterator
+
+from tapsmith.ir import nodes
+from tapsmith.ir.nodes import Block, Expression, Program, Role, Statement, Variable
+from tapsmith.ir.primitives import Type
+
+_SUFFIXES = {Role.LIMIT: ".limit", Role.STEP: ".step", Role.LOOP: ".loop"}
+
+
+def display_name(variable: Variable) -> str:
+    brackets = "()" if variable.array and variable.type is Type.NUMBER else ""
+    return variable.name + _SUFFIXES.get(variable.role, brackets)
+
+
+def print_program(program: Program) -> str:
+    """A `!` marks what may still give a report, and brackets hold each assigned value's range."""
+    return "\n".join(_Printer(program).lines()) + "\n"
+
+
+class _Printer:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.labels = {block: f"b{index}" for index, block in enumerate(program.blocks)}
+        self.namesakes: dict[str, list[Variable]] = {}
+
+    def lines(self) -> Iterator[str]:
+        for function in self.program.functions:
+            parameters = ", ".join(map(self._name, function.parameters))
+            yield f"fn {function.name}({parameters}) = {self._expression(function.body)}"
+        for datum in self.program.data:
+            yield f"data {datum.line}: {self._expression(datum.value)}"
+        for block in self.program.blocks:
+            yield f"{self.labels[block]}:"
+            for statement in block.statements:
+                yield f"  {statement.origin!s:>8}  {self._statement(statement)}".rstrip()
+
+    def _name(self, variable: Variable) -> str:
+        """Variables that were split from one another differ by a number."""
+        name = display_name(variable)
+        others = self.namesakes.setdefault(name, [])
+        if variable not in others:
+            others.append(variable)
+        return f"{name}#{index}" if (index := others.index(variable)) else name
+
+    def _statement(self, statement: Statement) -> str:
+        operands = ", ".join(map(self._expression, statement.operands))
+        match statement:
+            case nodes.Assign(variable=variable):
+                return f"{self._name(variable)} = {operands}  [{statement.operands[0].range}]"
+            case nodes.Store(operands=[target, value]):
+                return f"{self._expression(target)} = {self._expression(value)}  [{value.range}]"
+            case nodes.Dim(variable=variable):
+                return f"dim {self._name(variable)} {operands}"
+            case nodes.Transfer(variable=variable, verb=verb):
+                return f"{verb.lower()} {self._name(variable)} {operands}"
+            case nodes.Comment(text=text):
+                return f"rem {text!a}"
+            case nodes.Stop(report=report):
+                return f"stop {report or ''}"
+            case nodes.Return(checked=checked):
+                return "return" + "!" * checked
+            case nodes.Terminator(targets=targets):
+                words = [type(statement).__name__.lower(), operands, "->", self._labels(targets)]
+                return " ".join(filter(None, words))
+        return operands
+
+    def _labels(self, blocks: list[Block]) -> str:
+        return ", ".join(self.labels[block] for block in blocks)
+
+    def _expression(self, node: Expression) -> str:
+        mark = "!" * bool(node.reports)
+        operands = ", ".join(map(self._expression, node.operands))
+        match node:
+            case nodes.Constant():
+                return ascii(node.value)
+            case nodes.Load():
+                return self._name(node.variable) + mark
+            case nodes.Element():
+                return f"{node.variable.name}{mark}[{operands}]"
+            case nodes.Invoke():
+                return f"fn {node.function.name}{mark}({operands})"
+        assert isinstance(node, nodes.Apply)
+        return f"{node.primitive.name}{mark}({operands})"

@@ -1,0 +1,42 @@
+"""The variables and functions that a listing's names stand for."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from tapsmith.ir.nodes import Origin, Role, Variable
+from tapsmith.ir.primitives import Type
+from tapsmith.syntax import tree
+
+
+def type_of(name: str) -> Type:
+    return Type.TEXT if name.endswith("$") else Type.NUMBER
+
+
+class Scope:
+    def __init__(self, statements: Iterable[tuple[Origin, tree.Statement]]) -> None:
+        self.definitions: dict[str, tuple[Origin, tree.DefFn]] = {}
+        #: For each string that is ever an array, the ranks that it can have; 0 means any.
+        self.text_ranks: defaultdict[str, set[int]] = defaultdict(set)
+        self._variables: dict[tuple[str, bool, Role], Variable] = {}
+        for origin, statement in statements:
+            match statement:
+                case tree.DefFn(name):
+                    self.definitions.setdefault(name, (origin, statement))
+                case tree.Dim(name, sizes) if name.endswith("$"):
+                    self.text_ranks[name].add(len(sizes))
+                case tree.Tape(array=name) if name.endswith("$"):
+                    self.text_ranks[name].add(0)
+
+    def variable(self, name: str, subscripted: bool = False, role: Role = Role.USER) -> Variable:
+        array = name in self.text_ranks if name.endswith("$") else subscripted
+        if (name, array, role) not in self._variables:
+            self._variables[name, array, role] = Variable(name, type_of(name), array, role)
+        return self._variables[name, array, role]
+
+    def loop_parts(self, name: str) -> list[Variable]:
+        """The counter, limit, step and loop of a FOR's variable."""
+        roles = (Role.USER, Role.LIMIT, Role.STEP, Role.LOOP)
+        return [self.variable(name, role=role) for role in roles]
+
+    def named_variables(self) -> list[Variable]:
+        return [each for each in self._variables.values() if each.role is Role.USER]
