@@ -1,0 +1,75 @@
+"""What a program's own use of memory means for the place where its compiled form may lie."""
+
+from dataclasses import dataclass, replace
+
+from tapsmith.diagnostics import Diagnostic
+from tapsmith.source.program import Line
+from zxruntime.machine import sysvars
+
+PROGRAM_START = 23755
+DEFAULT_RAMTOP = 65367
+MEMORY_END = 0x10000
+
+#: System variables that steer the interpreter, and what a POKE to each is usually for.
+STEERING = {
+    range(sysvars.ERR_SP, sysvars.ERR_SP + 2): "ERR SP, to trap errors",
+    range(sysvars.NEWPPC, sysvars.NSPPC + 1): "NEWPPC and NSPPC, to jump",
+    range(sysvars.VARS, sysvars.VARS + 2): "VARS, the address of the variables",
+    range(sysvars.PROG, sysvars.E_LINE + 2): "a pointer into the program",
+    range(sysvars.CH_ADD, sysvars.CH_ADD + 2): "CH ADD, the interpreter's place",
+    range(sysvars.WORKSP, sysvars.STKEND + 2): "a pointer to the interpreter's workspace",
+}
+
+
+def overlap(one: range, other: range) -> bool:
+    return max(one.start, other.start) < min(one.stop, other.stop)
+
+
+@dataclass(frozen=True)
+class MemoryUse:
+    """The defaults are those of a program that leaves memory to BASIC."""
+
+    ceiling: int = DEFAULT_RAMTOP  # the lowest RAMTOP, above which memory is the program's own
+    ramtop_at_load: int = DEFAULT_RAMTOP  # as earlier programs on the tape may have left it
+    claimed: tuple[range, ...] = ()  # by this program, or by earlier ones
+    suspected: tuple[range, ...] = ()  # where addresses that could not be bounded may lead
+    unbounded: bool = False  # there are such addresses
+    resident: tuple[Line, ...] = ()  # lines that must be at PROG while the program runs
+    whole_text: bool = False  # they are the whole program
+    remarks: range = range(0)  # resident bytes in REMs, which the program may change
+    text_end: int = PROGRAM_START  # where the program would end, if it were interpreted
+    heap_growth: int = 0  # room to keep for strings, and for the arrays on the tape
+    pure_loader: bool = False  # it only loads and starts other things, so it may stay BASIC
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+    @property
+    def forbidden(self) -> list[range]:
+        """Where a POKE would have changed how the interpreter goes on, in order of address."""
+        text = (
+            range(PROGRAM_START, self.remarks.start if self.remarks else PROGRAM_START),
+            range(max(self.remarks.stop, PROGRAM_START), self.text_end),
+        )
+        return [*STEERING, *filter(None, text)]
+
+    def needs_guard(self, addresses: range) -> bool:
+        """Whether a POKE that is only known to fall among these must be checked when it runs."""
+        if any(overlap(addresses, each) for each in self.forbidden):
+            return True
+        exposed = range(max(addresses.start, self.text_end), min(addresses.stop, self.ceiling))
+        return bool(exposed) and not any(
+            claim.start <= exposed.start and exposed.stop <= claim.stop for claim in self.claimed
+        )
+
+    def retreats(self) -> list["MemoryUse"]:
+        """Riskier uses to try in turn, when even the smallest code does not fit this one."""
+        tight = replace(self, heap_growth=0)
+        if self.ceiling >= DEFAULT_RAMTOP:
+            return [tight]
+        warning = Diagnostic(
+            "warning",
+            f"the compiled program does not fit below RAMTOP {self.ceiling}, so it lies above, in"
+            " memory that the BASIC is not seen to use",
+            help="if machine code uses that memory, raise the address in CLEAR",
+        )
+        above = replace(self, ceiling=DEFAULT_RAMTOP, diagnostics=(*self.diagnostics, warning))
+        return [tight, above, replace(above, heap_growth=0)]

@@ -1,0 +1,275 @@
+; Reports. Nothing is recorded while the program runs well: the statement is worked out from a
+; return address, and only at the very end is it looked up in the site table.
+;
+; The layout defines statements_start, shared_start, shared_end, site_table, line_unit and
+; image_start.
+
+CLEAR_2 equ $1edc
+ROM_RETURN equ $0052            ; a lone ret
+
+; noted_site: an address just after a byte of the statement that a report will name.
+noted_site:
+        defs 2
+
+; note_site: remember the statement that is running, from the first return address into it.
+; Other words on the stack are passed over, so addresses and lengths of data may lie there.
+; Changes: nothing.
+note_site:
+        push af
+        push de
+        push hl
+        ld hl,6
+        add hl,sp
+_word:  ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        ld a,low shared_end
+        sub e
+        ld a,high shared_end
+        sbc a,d
+        jr c,_word
+        ld a,low statements_start
+        sub e
+        ld a,high statements_start
+        sbc a,d
+        jr nc,_word
+        ld a,low shared_start
+        sub e
+        ld a,high shared_start
+        sbc a,d
+        jr c,_done
+        ld (noted_site),de
+_done:  pop hl
+        pop de
+        pop af
+        ret
+
+; report_0: the end of the program. Like the ROM, it shows whatever a POKE left in ERR NR.
+report_0:
+        call note_site
+
+; report_exit: where ERR SP leads. It leaves a working BASIC, with RAMTOP guarding the image.
+report_exit:
+        call site_to_line
+        call basic_reset
+        ld hl,(RAMTOP)
+        ld (restart_ramtop+1),hl
+        ld hl,MAIN_4
+        push hl
+        ld hl,ROM_RETURN
+        push hl
+        ld de,image_start-1
+        jp CLEAR_2
+
+; site_to_line: set PPC and SUBPPC from the noted site. sites.py describes the table.
+; Changes: AF, BC, DE, HL.
+site_to_line:
+        ld hl,(noted_site)
+        ld de,-1-statements_start
+        add hl,de
+        ld b,h
+        ld c,l
+        ld de,0
+        ld hl,site_table
+_entry: ld a,(hl)
+        inc hl
+        or a
+        jr nz,_step
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        ld a,(hl)
+        inc hl
+        jr _length
+_on:    push hl
+        ld hl,line_unit
+        add hl,de
+        ex de,hl
+        pop hl
+_step:  sub 16
+        jr nc,_on
+        and 15
+_length:
+        ld (SUBPPC),a
+        ld a,c
+        sub (hl)
+        inc hl
+        ld c,a
+        jr nc,_entry
+        ld a,b
+        dec b
+        or a
+        jr nz,_entry
+        ld (PPC),de
+        ret
+
+; check_break: report L if BREAK is down.
+; Changes: AF.
+check_break:
+        call BREAK_KEY
+        ret c
+        jp report_l
+
+; report_1: NEXT without FOR.
+report_1:
+        call note_site
+        rst 8
+        defb 0
+
+; report_2: Variable not found.
+report_2:
+        call note_site
+        rst 8
+        defb 1
+
+; report_3: Subscript wrong.
+report_3:
+        call note_site
+        rst 8
+        defb 2
+
+; report_4: Out of memory.
+report_4:
+        call note_site
+        rst 8
+        defb 3
+
+; report_5: Out of screen.
+report_5:
+        call note_site
+        rst 8
+        defb 4
+
+; report_6: Number too big.
+report_6:
+        call note_site
+        rst 8
+        defb 5
+
+; report_7: RETURN without GOSUB.
+report_7:
+        call note_site
+        rst 8
+        defb 6
+
+; report_8: End of file.
+report_8:
+        call note_site
+        rst 8
+        defb 7
+
+; report_9: STOP statement.
+report_9:
+        call note_site
+        rst 8
+        defb 8
+
+; report_a: Invalid argument.
+report_a:
+        call note_site
+        rst 8
+        defb 9
+
+; report_b: Integer out of range.
+report_b:
+        call note_site
+        rst 8
+        defb 10
+
+; report_c: Nonsense in BASIC.
+report_c:
+        call note_site
+        rst 8
+        defb 11
+
+; report_d: BREAK - CONT repeats.
+report_d:
+        call note_site
+        rst 8
+        defb 12
+
+; report_e: Out of DATA.
+report_e:
+        call note_site
+        rst 8
+        defb 13
+
+; report_f: Invalid file name.
+report_f:
+        call note_site
+        rst 8
+        defb 14
+
+; report_g: No room for line.
+report_g:
+        call note_site
+        rst 8
+        defb 15
+
+; report_h: STOP in INPUT.
+report_h:
+        call note_site
+        rst 8
+        defb 16
+
+; report_i: FOR without NEXT.
+report_i:
+        call note_site
+        rst 8
+        defb 17
+
+; report_j: Invalid I/O device.
+report_j:
+        call note_site
+        rst 8
+        defb 18
+
+; report_k: Invalid colour.
+report_k:
+        call note_site
+        rst 8
+        defb 19
+
+; report_l: BREAK into program.
+report_l:
+        call note_site
+        rst 8
+        defb 20
+
+; report_m: RAMTOP no good.
+report_m:
+        call note_site
+        rst 8
+        defb 21
+
+; report_n: Statement lost.
+report_n:
+        call note_site
+        rst 8
+        defb 22
+
+; report_o: Invalid stream.
+report_o:
+        call note_site
+        rst 8
+        defb 23
+
+; report_p: FN without DEF.
+report_p:
+        call note_site
+        rst 8
+        defb 24
+
+; report_q: Parameter error.
+report_q:
+        call note_site
+        rst 8
+        defb 25
+
+; report_r: Tape loading error.
+report_r:
+        call note_site
+        rst 8
+        defb 26

@@ -1,0 +1,588 @@
+; Strings. A text is a view: DE = address, BC = length. A routine that takes two finds the first
+; on the stack, as `push de / push bc` leaves it, and pops it.
+;
+; A variable owns a block of the heap, or else has no capacity and shares a constant.
+
+SHORT_TEXT equ 12               ; below this, copying is quicker than taking over a temporary
+
+; text_load: a variable's text; report 2.
+; In: HL = variable.  Out: DE, BC.  Changes: AF, BC, DE, HL.
+text_load:
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        ld c,(hl)
+        inc hl
+        ld b,(hl)
+        ld a,d
+        or a
+        ret nz
+        jp report_2
+
+; text_assign_literal: assign a constant, which the variable shares unless it has a block already.
+; In: HL = variable, DE, BC.  Changes: AF, BC, DE, HL.
+text_assign_literal:
+        push hl
+        inc hl
+        inc hl
+        ld (hl),c
+        inc hl
+        ld (hl),b
+        inc hl
+        ld a,(hl)
+        inc hl
+        or (hl)
+        pop hl
+        jp nz,text_assign_owner
+        ld (hl),e
+        inc hl
+        ld (hl),d
+        ret
+
+; text_assign_owner: text_assign, by a name that the layout leaves out when there is no heap.
+text_assign_owner:
+
+; text_assign: give a variable a copy of a text, which may be part of itself.
+; In: HL = variable, DE, BC.  Changes: AF, BC, DE, HL.
+text_assign:
+        ld a,b
+        or a
+        jr nz,_long
+        ld a,c
+        cp SHORT_TEXT
+        jr c,_copy
+_long:  ld a,(heap_next)
+        cp e
+        jr z,text_assign_new    ; most likely the first temporary
+_copy:  push hl
+        inc hl
+        inc hl
+        ld (hl),c
+        inc hl
+        ld (hl),b
+        inc hl
+        ld a,(hl)
+        sub c
+        inc hl
+        ld a,(hl)
+        sbc a,b
+        pop hl
+        jr nz,text_assign_new   ; too small, or wasteful
+        inc hl
+        or (hl)
+        dec hl
+        jr z,text_assign_new
+        ld l,(hl)
+        ld h,a
+        ex de,hl
+        ld a,b
+        or c
+        jr z,_done
+        ldir
+_done:  ld hl,(heap_next)
+        ld (temp_top),hl
+        ret
+
+; text_assign [small]: give a variable a copy of a text, always in a new block.
+; In: HL = variable, DE, BC.  Changes: AF, BC, DE, HL.
+text_assign:
+
+; text_assign_new: assign into a new block of the exact size.
+; In: HL = variable, DE, BC.  Changes: AF, BC, DE, HL.
+text_assign_new:
+        push hl
+        call text_to_front
+        pop hl
+
+; heap_settle: end an assignment, whose text is at heap_next, and collect if it is time.
+; In: HL = variable, BC = capacity.  Changes: AF, BC, DE, HL.
+heap_settle:
+        call heap_claim
+        ld (temp_top),hl
+        ld a,(heap_limit+1)
+        cp h
+        ret nc
+        jp heap_tidy
+
+; text_to_front: give up a variable's block, set its length, and bring the text to heap_next.
+; In: HL = variable, DE, BC.  Changes: AF, DE, HL.
+text_to_front:
+        inc hl
+        inc hl
+        ld (hl),c
+        inc hl
+        ld (hl),b
+        inc hl
+        inc hl
+        ld a,(heap_limit+1)
+        sub (hl)
+        ld (heap_limit+1),a
+        ld hl,(heap_next)
+        and a
+        sbc hl,de
+        ret z
+        add hl,de
+        ex de,hl
+        push bc
+        call temp_put
+        pop bc
+        ret
+
+; text_append_char: add a character to a variable that is defined.
+; In: HL = variable, A.  Changes: AF, BC, DE, HL.
+text_append_char:
+        ex af,af'
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        ld c,(hl)
+        inc hl
+        ld b,(hl)
+        inc hl
+        ld a,c
+        sub (hl)
+        inc hl
+        ld a,b
+        sbc a,(hl)
+        dec hl
+        dec hl
+        jr nc,_full
+        ex de,hl
+        add hl,bc
+        ex af,af'
+        ld (hl),a
+        ex de,hl
+        inc bc
+        ld (hl),b
+        dec hl
+        ld (hl),c
+        ld hl,(heap_next)
+        ld (temp_top),hl
+        ret
+_full:  dec hl
+        dec hl
+        dec hl
+        ex af,af'
+        jp text_append_byte
+
+; text_append_char [small]: add a character to a variable that is defined.
+; In: HL = variable, A.  Changes: AF, BC, DE, HL.
+text_append_char:
+
+; text_append_byte: add a character by way of a text.
+; In: HL = variable, A.  Changes: AF, BC, DE, HL.
+text_append_byte:
+        ld de,BREG
+        ld (de),a
+        ld bc,1
+
+; text_append: add a text to a variable that is defined, in place if there is room.
+; In: HL = variable, DE, BC.  Changes: AF, BC, DE, HL.
+text_append:
+        push hl
+        push bc
+        inc hl
+        inc hl
+        ld a,(hl)
+        add a,c
+        ld c,a
+        inc hl
+        ld a,(hl)
+        adc a,b
+        ld b,a
+        jr c,_grow
+        inc hl
+        ld a,(hl)
+        sub c
+        inc hl
+        ld a,(hl)
+        sbc a,b
+        jr c,_grow
+        dec hl
+        dec hl
+        ld (hl),b
+        dec hl
+        ld (hl),c
+        dec hl
+        ld a,(hl)
+        dec hl
+        ld l,(hl)
+        ld h,a
+        add hl,bc
+        pop bc
+        sbc hl,bc
+        pop af
+        ex de,hl
+        call text_copy
+        jp text_release
+_grow:  pop bc
+        exx
+        pop hl
+        push hl
+        call text_load
+        push de
+        push bc
+        inc hl
+        ld a,(hl)
+        inc hl
+        ld h,(hl)
+        ld l,a
+        add hl,de
+        push de
+        ld de,(heap_next)
+        dec de
+        dec de
+        dec de
+        dec de
+        sbc hl,de
+        pop hl
+        jr nz,_join
+        ld (heap_next),hl       ; the last block turns back into a temporary, which can be extended
+        add hl,bc
+        ld (temp_top),hl
+_join:  exx
+        call text_join
+        pop hl
+        push hl
+        call text_to_front
+        ld hl,(heap_spare)
+        add hl,bc
+        ld a,(heap_next+1)
+        adc a,h
+        inc a
+        cp high heap_end
+        jr nc,_exact
+        ld b,h
+        ld c,l
+_exact: pop hl
+        jp heap_settle
+
+; text_append [small]: add a text to a variable, by joining and assigning.
+; In: HL = variable, DE, BC.  Changes: AF, BC, DE, HL.
+text_append:
+        push hl
+        push hl
+        exx
+        pop hl
+        call text_load
+        push de
+        push bc
+        exx
+        call text_join
+        pop hl
+        jp text_assign_new
+
+; text_own: a variable's text, which may then be overwritten; report 2. Other views stay valid.
+; In: HL = variable.  Out: DE, BC.  Changes: AF, BC, DE, HL.
+text_own:
+        call text_load
+        inc hl
+        ld a,(hl)
+        inc hl
+        or (hl)
+        ret nz
+        or b
+        or c
+        ret z
+        push bc
+        ld bc,-5
+        add hl,bc
+        ex (sp),hl
+        push hl
+        push de
+        ld hl,(temp_top)        ; the temporaries stay where they are, as a dead block
+        ld de,(heap_next)
+        and a
+        sbc hl,de
+        ld b,h
+        ld c,l
+        ld hl,heap_nobody
+        call heap_claim
+        ld (temp_top),hl
+        pop de
+        pop bc
+        call text_keep
+        pop hl
+        push de
+        call heap_claim
+        ld (temp_top),hl
+        pop de
+        ret
+
+; text_overwrite: fill a target from a text, cutting it or padding it with spaces.
+; In: the target on the stack, DE, BC.  Changes: AF, BC, DE, HL.
+text_overwrite:
+        pop hl
+        ex (sp),hl
+        and a
+        sbc hl,bc
+        jr nc,_move
+        add hl,bc
+        ld b,h
+        ld c,l
+        ld hl,0
+_move:  pop af
+        ex (sp),hl              ; the target's address, for the number of spaces
+        push af
+        ex de,hl
+        ld a,b
+        or c
+        jr z,_pad
+        sbc hl,de
+        add hl,de
+        jr c,_backwards
+        ldir
+_pad:   pop hl
+        ex (sp),hl
+        ld a,h
+        or l
+        jr z,_done
+        ld b,h
+        ld c,l
+        ld a,' '
+        call fill_bytes
+_done:  jp text_release
+_backwards:
+        add hl,bc
+        ex de,hl
+        add hl,bc
+        push hl
+        ex de,hl
+        dec hl
+        dec de
+        lddr
+        pop de
+        jr _pad
+
+; fill_bytes: set BC bytes from DE, at least one, to A.
+; Changes: AF, BC, DE, HL.
+fill_bytes:
+        ld (de),a
+        ld h,d
+        ld l,e
+        inc de
+        dec bc
+        jp text_copy
+
+; text_keep: copy a text into a temporary.
+; In: DE, BC.  Out: DE, BC.  Changes: AF, DE, HL.
+text_keep:
+        ld hl,(temp_top)
+        push hl
+        push bc
+        ex de,hl
+        call temp_put
+        ld (temp_top),de
+        pop bc
+        pop de
+        ret
+
+; text_join: two texts as one temporary. If the first is the newest temporary, it just grows.
+; In: the first on the stack, DE, BC.  Out: DE, BC.  Changes: AF, BC, DE, HL.
+text_join:
+        exx
+        pop hl
+        pop bc
+        ex (sp),hl
+        ld de,(temp_top)
+        ld a,l
+        add a,c
+        cp e
+        jr z,_newest
+_first: push de
+        call temp_put
+_second:
+        push de
+        exx
+        ex de,hl
+        pop de
+        call temp_put
+        ex de,hl
+        ld (temp_top),hl
+        pop de
+        sbc hl,de
+        ld b,h
+        ld c,l
+        ret
+_newest:
+        sub c                   ; the carry of the addition again
+        ld a,h
+        adc a,b
+        cp d
+        jr nz,_first
+        push hl
+        jr _second
+
+; text_from_char: CHR$. Each code has a byte of its own, so the text lasts.
+; In: A.  Out: DE, BC.  Changes: F, BC, DE, HL.
+text_from_char:
+        ld hl,text_characters
+        ld c,a
+        ld b,0
+        add hl,bc
+        ld (hl),a
+        ex de,hl
+        ld c,1
+        ret
+
+; text_characters: the bytes that text_from_char gives views of.
+text_characters:
+        defs 256
+
+; text_compare: the flags of the first text less the second.
+; In: the first on the stack, DE, BC.  Out: Z if equal, carry if less.  Changes: AF, BC, DE, HL.
+text_compare:
+        pop hl
+        ex (sp),hl
+        and a
+        sbc hl,bc
+        push af
+        jr nc,_common
+        add hl,bc
+        ld b,h
+        ld c,l
+_common:
+        pop af
+        ex af,af'               ; the lengths decide if all else is equal
+        pop hl
+        ex (sp),hl
+        ex de,hl
+        ld a,b
+        or c
+        jr z,_tie
+_next:  ld a,(de)
+        cp (hl)
+        ret nz
+        inc de
+        cpi
+        jp pe,_next
+_tie:   ex af,af'
+        ret
+
+; text_equals_inline: compare a text with a constant.
+; In: DE, BC.  Inline: a length byte, then the codes.  Out: Z if equal.  Changes: AF, BC, DE, HL.
+text_equals_inline:
+        pop hl
+        ld a,(hl)
+        inc hl
+        inc b
+        djnz _skip
+        cp c
+        jr nz,_skip
+        or a
+        jr z,_done
+        ld b,a
+_next:  ld a,(de)
+        cp (hl)
+        jr nz,_rest
+        inc de
+        inc hl
+        djnz _next
+_done:  jp (hl)
+_rest:  ld a,b
+_skip:  ld c,a
+        ld b,0
+        add hl,bc
+        jp (hl)
+
+; text_slice: part of a text; report 3. A range that runs backwards is empty, wherever it lies.
+; In: the text on the stack, DE = first, HL = last.  Out: DE, BC.  Changes: AF, BC, DE, HL.
+text_slice:
+        pop af
+        pop bc
+        push af
+        ld a,c
+        sub l
+        ld a,b
+        sbc a,h
+        jr c,_beyond
+        sbc hl,de
+        jr c,_empty
+        ld a,d
+        or e
+        jr z,_wrong
+        dec de
+        inc hl
+        ld b,h
+        ld c,l
+        pop hl
+        ex (sp),hl
+        add hl,de
+        ex de,hl
+        ret
+_beyond:
+        and a
+        sbc hl,de
+_wrong: jp nc,report_3
+_empty: pop hl
+        pop de
+        ld bc,0
+        jp (hl)
+
+; text_from: the rest of a text; report 3.
+; In: DE, BC, HL = first.  Out: DE, BC.  Changes: AF, BC, DE, HL.
+text_from:
+        ld a,h
+        or l
+        jp z,report_3
+        dec hl
+        ld a,c
+        sub l
+        ld c,a
+        ld a,b
+        sbc a,h
+        ld b,a
+        jr c,_empty
+        add hl,de
+        ex de,hl
+        ret
+_empty: ld bc,0
+        ret
+
+; text_char: one character of a text; report 3.
+; In: DE, BC, HL = its place.  Out: HL = its address.  Changes: AF, HL.
+text_char:
+        dec hl
+        ld a,l
+        sub c
+        ld a,h
+        sbc a,b
+        jp nc,report_3
+        add hl,de
+        ret
+
+; text_code: CODE.
+; In: DE, BC.  Out: A.  Changes: AF.
+text_code:
+        ld a,b
+        or c
+        ret z
+        ld a,(de)
+        ret
+
+; usr_text: the address of a user-defined graphic, named by its letter or itself; report A.
+; In: DE, BC.  Out: HL.  Changes: AF, BC, HL.
+usr_text:
+        dec bc
+        ld a,b
+        or c
+        jr nz,_wrong
+        ld a,(de)
+        sub $90
+        cp 21
+        jr c,_found
+        ld a,(de)
+        or $20
+        sub 'a'
+        cp 21
+        jr nc,_wrong
+_found: add a,a
+        add a,a
+        add a,a
+        ld c,a
+        ld hl,(UDG)
+        add hl,bc
+        ret
+_wrong: jp report_a

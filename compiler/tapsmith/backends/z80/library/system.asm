@@ -1,0 +1,213 @@
+; Starting, the machine stack, and the statements that act on the whole machine.
+;
+; The stack lies below the heap and the image, so the ROM's own check for room protects them.
+; Its top word, to which ERR SP points, is report_landing. layout.py defines the addresses.
+
+NEW equ $11b7
+SET_MIN equ $16b0
+CLOSE equ $16e5
+OPEN equ $1736
+LIST_FROM_BC equ $1828
+PO_MSG equ $0c0a
+STK_STO equ $2ab2
+STACK_A equ $2d28
+
+; restart: where RUN leads once the program has ended.
+restart:
+        di
+restart_ramtop:
+        ld hl,0
+        ld (RAMTOP),hl
+        ld de,run_again
+
+; start_up: take over the machine, with every variable zero.
+; In: DE = where to go on; interrupts are off.
+start_up:
+        ld sp,variables_end
+        ld hl,0
+        ld bc,variables_count
+_zero:  push hl
+        push hl
+        push hl
+        push hl
+        djnz _zero
+        dec c
+        jr nz,_zero
+        ld sp,stack_top
+        ld bc,heap_reset
+
+; start_stack: build the machine stack and shrink the BASIC area to its resident lines.
+; In: SP = the top of the stack, BC = a routine to call, DE = where to go on after that.
+start_stack:
+        ld hl,report_landing
+        push hl
+        ld (ERR_SP),sp
+        push de
+        push bc
+        ei
+        ld hl,restart
+        ld (stub_target),hl
+
+; basic_reset: give the ROM no variables, no workspace and an empty calculator stack.
+; Changes: HL.
+basic_reset:
+        ld hl,basic_end
+        ld (VARS),hl
+
+; basic_close: end the ROM's variables at HL, and put its other areas after them.
+; Changes: HL.
+basic_close:
+        ld (hl),$80
+        inc hl
+        ld (E_LINE),hl
+        jp SET_MIN
+
+; check_stack: report 4 unless there is room for another GO SUB and all that it may call.
+; Changes: AF, HL.
+check_stack:
+        ld hl,-stack_limit
+        add hl,sp
+        ret c
+        jp report_4
+
+; check_return: report 7 unless a GO SUB is pending.
+; Changes: AF, HL.
+check_return:
+        ld hl,(ERR_SP)
+        dec hl
+        scf
+        sbc hl,sp
+        ret nz
+        jp report_7
+
+; clear: CLEAR, but for the variables themselves. RAMTOP is only a number to compiled code.
+; In: HL = the new RAMTOP, or 0 to leave it.
+clear:
+        push hl
+        call cls
+        pop de
+        ld a,d
+        or e
+        jr z,_drop
+        ld hl,(P_RAMT)
+        sbc hl,de
+        jp c,report_m
+        ld hl,-lowest_ramtop
+        add hl,de
+        jp nc,report_m
+        ld (RAMTOP),de
+_drop:  pop hl
+        ld sp,(ERR_SP)
+        push hl
+        jp heap_reset
+
+; new: NEW.
+new:
+        jp NEW
+
+; usr: call machine code, which finds its address in BC and may change anything but SP.
+; In: HL.  Out: HL = the BC that it left.
+usr:
+        call enter_rom
+        ld b,h
+        ld c,l
+        ld a,c
+        ld hl,$2d2b             ; as the ROM leaves it
+        call _enter
+        ld iy,ERR_NR
+        ld h,b
+        ld l,c
+        ret
+_enter: push bc
+        ret
+
+; poke_checked: POKE, unless that would harm the compiled program or need the interpreter.
+; In: HL = address, A = value.  Changes: AF.
+poke_checked:
+        ex af,af'
+        ld a,h
+        cp high KSTATE
+        jr c,_poke
+        cp high image_end
+        jr c,_look
+        jr nz,_poke
+_look:  push hl
+        exx
+        pop de
+        ld h,d
+        ld l,e
+        call guard_image
+        ld hl,forbidden_pokes
+_range: ld a,(hl)               ; the address before a range, then its last
+        sub e
+        inc hl
+        ld a,(hl)
+        sbc a,d
+        inc hl
+        jr nc,_free
+        ld a,(hl)
+        sub e
+        inc hl
+        ld a,(hl)
+        sbc a,d
+        inc hl
+        jr nc,memory_clash
+        jr _range
+_free:  exx
+        call screen_forget
+_poke:  ex af,af'
+        ld (hl),a
+        ret
+
+; guard_image: stop unless the bytes from HL to DE are clear of the stack, heap and image.
+; Changes: AF, HL.
+guard_image:
+        ld a,l
+        sub low image_end
+        ld a,h
+        sbc a,high image_end
+        ret nc
+        ld hl,stack_depth
+        add hl,de
+        jr c,memory_clash
+        sbc hl,sp
+        ret c
+
+; memory_clash: explain why the program cannot go on, and give report 4.
+memory_clash:
+        call enter_rom
+        ld a,254
+        call CHAN_OPEN
+        xor a
+        ld de,_message
+        call PO_MSG
+        jp report_4
+_message:
+        defb $80,13,"Compiled code needs that addres",'s'+$80
+
+; open_stream: OPEN #.
+; In: A = stream, DE and BC = the channel's name.
+open_stream:
+        call enter_rom
+        push de
+        push bc
+        call STACK_A
+        pop bc
+        pop de
+        call STK_STO
+        jp OPEN
+
+; close_stream: CLOSE #.
+; In: A = stream.
+close_stream:
+        call enter_rom
+        call STACK_A
+        jp CLOSE
+
+; list: LIST on the current channel. The layout keeps the program's text at PROG for it.
+; In: HL = the first line.
+list:
+        call enter_rom
+        ld b,h
+        ld c,l
+        jp LIST_FROM_BC
