@@ -1,14 +1,15 @@
 """What a program's own use of memory means for the place where its compiled form may lie."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from tapsmith.diagnostics import Diagnostic
-from tapsmith.source.program import Line
 from zxruntime.machine import sysvars
 
 PROGRAM_START = 23755
 DEFAULT_RAMTOP = 65367
 MEMORY_END = 0x10000
+CLEAR_MARGIN = 55  # CLEAR wants this much between the program and RAMTOP
 
 #: System variables that steer the interpreter, and what a POKE to each is usually for.
 STEERING = {
@@ -25,6 +26,15 @@ def overlap(one: range, other: range) -> bool:
     return max(one.start, other.start) < min(one.stop, other.stop)
 
 
+class Resident(NamedTuple):
+    """Lines that must be at PROG while the program runs."""
+
+    text: bytes = b""
+    last_line: int = 0
+    remarks: range = range(0)  # the addresses of REMs that the program may change
+    whole: bool = False  # the text is the whole program
+
+
 @dataclass(frozen=True)
 class MemoryUse:
     """The defaults are those of a program that leaves memory to BASIC."""
@@ -34,20 +44,21 @@ class MemoryUse:
     claimed: tuple[range, ...] = ()  # by this program, or by earlier ones
     suspected: tuple[range, ...] = ()  # where addresses that could not be bounded may lead
     unbounded: bool = False  # there are such addresses
-    resident: tuple[Line, ...] = ()  # lines that must be at PROG while the program runs
-    whole_text: bool = False  # they are the whole program
-    remarks: range = range(0)  # resident bytes in REMs, which the program may change
+    resident: Resident = Resident()
     text_end: int = PROGRAM_START  # where the program would end, if it were interpreted
     heap_growth: int = 0  # room to keep for strings, and for the arrays on the tape
+    graphics_fixed: bool = True  # it is not seen to POKE UDG
+    chains: bool = False  # it may LOAD another program
     pure_loader: bool = False  # it only loads and starts other things, so it may stay BASIC
     diagnostics: tuple[Diagnostic, ...] = ()
 
     @property
     def forbidden(self) -> list[range]:
         """Where a POKE would have changed how the interpreter goes on, in order of address."""
+        remarks = self.resident.remarks
         text = (
-            range(PROGRAM_START, self.remarks.start if self.remarks else PROGRAM_START),
-            range(max(self.remarks.stop, PROGRAM_START), self.text_end),
+            range(PROGRAM_START, remarks.start if remarks else PROGRAM_START),
+            range(max(remarks.stop, PROGRAM_START), self.text_end),
         )
         return [*STEERING, *filter(None, text)]
 

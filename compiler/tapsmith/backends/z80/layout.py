@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from tapsmith.analysis.claims import PROGRAM_START, MemoryUse
+from tapsmith.analysis.claims import CLEAR_MARGIN, PROGRAM_START, MemoryUse
 from tapsmith.backends.z80.assembler import Assembly, assemble, referenced, size_of
 from tapsmith.backends.z80.exports import export_table
 from tapsmith.backends.z80.instructions import (
@@ -38,7 +38,6 @@ _BLOCK_HEADER = 4
 _ZEROED_A_TURN = 8  # by start_up's loop
 _LONGEST_SHAPE = 32  # array_write borrows as many bytes before an array
 _STACK_DEPTH = 128  # that guard_image allows for, below SP
-_CLEAR_MARGIN = 55  # CLEAR wants this much between the program and RAMTOP
 _PAGE = 256
 
 
@@ -97,7 +96,7 @@ class _Layout:
         self._basic = BasicArea(use)
         self._symbols = self._basic.symbols() | {
             "stack_depth": _STACK_DEPTH,
-            "lowest_ramtop": use.text_end + _CLEAR_MARGIN,
+            "lowest_ramtop": use.text_end + CLEAR_MARGIN,
         }
 
     def build(

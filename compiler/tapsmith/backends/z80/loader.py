@@ -1,7 +1,7 @@
 """The Program block that carries an image: resident lines, a line that starts it, and a mover."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tapsmith.analysis.claims import PROGRAM_START, MemoryUse, overlap
 from tapsmith.backends.z80.asm_reader import read_assembly
@@ -34,11 +34,11 @@ class BasicArea:
 
     @property
     def resident(self) -> bytes:
-        return Program("", self.use.resident).to_bytes()
+        return self.use.resident.text
 
     @property
     def stub_line(self) -> int:
-        return max([_STUB_LINE, *(line.number + 1 for line in self.use.resident)])
+        return max(_STUB_LINE, self.use.resident.last_line + 1)
 
     @property
     def mover(self) -> int:
@@ -48,7 +48,7 @@ class BasicArea:
     @property
     def end(self) -> int:
         """VARS while the program runs. A whole text is left as if nothing had followed it."""
-        return PROGRAM_START + len(self.resident) if self.use.whole_text else self.mover
+        return PROGRAM_START + len(self.resident) if self.use.resident.whole else self.mover
 
     def symbols(self) -> dict[str, int]:
         return {
@@ -56,7 +56,7 @@ class BasicArea:
             "resident_size": len(self.resident),
             "basic_end": self.end,
             "stub_line": self.stub_line,
-            "stub_target": 0 if self.use.whole_text else self.mover - _TARGET_FROM_END,
+            "stub_target": 0 if self.use.resident.whole else self.mover - _TARGET_FROM_END,
         }
 
     def resume_loader(self) -> list[Item]:
@@ -87,7 +87,9 @@ class BasicArea:
 
     def _moving(self, pieces: Sequence[tuple[int, bytes]], symbols: Mapping[str, int]) -> bytes:
         """Pieces move up, so the highest goes first; any for below PROG go before they are hit."""
-        low, high, end = [], [], 0
+        low: list[str] = []
+        high: list[str] = []
+        end = 0
         for to, piece in pieces:
             end += len(piece)
             move = _MOVE.format(last=f"_pieces+{end - 1}", to=to + len(piece) - 1, size=len(piece))
@@ -105,11 +107,11 @@ class BasicArea:
 
 def interpreted_blocks(program: Program, *, first: bool) -> list[bytes]:
     """A pure loader, left as BASIC, but starting as a compiled program would."""
-    start = program.start or 0
+    start, lines = program.start or 0, program.to_bytes()
     if first:
-        body = bytes([TOKENS["CLS"], ord(":"), TOKENS["GO TO"]]) + _number(start or 1, start or 1)
-        program, start = replace(program, lines=[Line(0, body), *program.lines]), 0
-    return _program_blocks(program.name, program.to_bytes(), start, program.variables)
+        jump = b":" + bytes([TOKENS["GO TO"]]) + _number(start, start) if start else b""
+        start, lines = 0, Program("", [Line(0, bytes([TOKENS["CLS"]]) + jump)]).to_bytes() + lines
+    return _program_blocks(program.name, lines, start, program.variables)
 
 
 def _program_blocks(name: str, lines: bytes, start: int, variables: bytes = b"") -> list[bytes]:

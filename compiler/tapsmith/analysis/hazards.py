@@ -1,0 +1,126 @@
+"""What a program does that depends on the interpreter itself: refusals, and known differences."""
+
+from collections.abc import Iterator, Sequence
+
+from tapsmith.analysis.accesses import Access, Kind
+from tapsmith.analysis.claims import DEFAULT_RAMTOP, PROGRAM_START, STEERING, MemoryUse, overlap
+from tapsmith.diagnostics import Diagnostic
+from tapsmith.ir import primitives as op
+from tapsmith.ir.nodes import Apply, Function, Load, Origin, Program, walk
+from tapsmith.syntax import tree
+from zxruntime.machine import sysvars
+
+_FREE_MEMORY = 7962
+_INTERPRET = "or make a tape for the interpreter with --tokenise"
+_POINTERS = "ERR_SP NEWPPC PPC VARS DEST NXTLIN DATADD E_LINE CH_ADD WORKSP STKBOT STKEND OLDPPC"
+
+
+def hazards(
+    program: Program,
+    lines: Sequence[tree.Line],
+    nodes: Sequence[tuple[Origin, Apply]],
+    accesses: Sequence[Access],
+    use: MemoryUse,
+) -> list[Diagnostic]:
+    found = [each for access in accesses for each in _of_access(access, use)]
+    found += [each for function in program.functions for each in _of_function(function)]
+    found += _of_tape(lines, nodes)
+    first_of_kind = {each.message: each for each in reversed(found) if each.severity != "error"}
+    errors = [each for each in found if each.severity == "error"]
+    return list(dict.fromkeys([*errors, *reversed(first_of_kind.values())]))
+
+
+def _error(origin: Origin, message: str, help: str) -> Diagnostic:
+    return Diagnostic("error", message, f"{help}, {_INTERPRET}", *origin)
+
+
+def _warning(origin: Origin, message: str, help: str = "") -> Diagnostic:
+    return Diagnostic("warning", message, help, *origin)
+
+
+def _of_access(access: Access, use: MemoryUse) -> Iterator[Diagnostic]:
+    origin, addresses = access.origin, access.addresses
+    match access.kind:
+        case Kind.POKE:
+            yield from _of_poke(access, use)
+        case Kind.PEEK:
+            for name in _POINTERS.split():
+                if access.touches(getattr(sysvars, name), 2):
+                    yield _warning(
+                        origin,
+                        f"{name.replace('_', ' ')} is one of the interpreter's own pointers, so"
+                        " this PEEK gives another value in a compiled program",
+                    )
+        case Kind.USR if access.touches(_FREE_MEMORY):
+            yield _warning(origin, "a compiled program has a different amount of free memory")
+        case Kind.USR if use.ceiling == DEFAULT_RAMTOP and _is_free(addresses, use):
+            yield _warning(
+                origin,
+                "no CLEAR reserves memory for this machine code, so the compiled program keeps"
+                " clear only of the addresses that the BASIC names",
+                "if the machine code uses other memory, add a CLEAR below it",
+            )
+        case Kind.LOAD | Kind.SAVE if access.bounded and any(
+            overlap(addresses, each) for each in use.forbidden
+        ):
+            yield _warning(
+                origin,
+                "this block covers the interpreter's pointers or the program's lines, which a"
+                " compiled program does not have",
+            )
+
+
+def _is_free(addresses: range, use: MemoryUse) -> bool:
+    return use.text_end <= addresses.start and addresses.stop <= use.ceiling
+
+
+def _of_poke(access: Access, use: MemoryUse) -> Iterator[Diagnostic]:
+    first, last = access.addresses.start, access.addresses[-1]
+    for variable, purpose in STEERING.items():
+        if first in variable and last in variable:
+            message = f"this POKEs {purpose}, and a compiled program has no interpreter to obey it"
+            yield _error(access.origin, message, "remove the POKE")
+    lines = range(PROGRAM_START, use.text_end)
+    if first in lines and last in lines and not overlap(access.addresses, use.resident.remarks):
+        yield _error(
+            access.origin,
+            "this POKEs the program's own lines, which would not change the compiled code",
+            "keep the value in a variable",
+        )
+
+
+def _of_function(function: Function) -> Iterator[Diagnostic]:
+    nodes = list(walk(function.body))
+    calls_code = any(isinstance(node, Apply) and node.primitive is op.USR for node in nodes)
+    read = {node.variable for node in nodes if isinstance(node, Load)}
+    if calls_code and not read.issuperset(function.parameters):
+        yield _error(
+            function.origin,
+            f"FN {function.name} passes arguments to machine code through DEFADD, which only the"
+            " interpreter sets",
+            "POKE the arguments instead",
+        )
+
+
+def _of_tape(
+    lines: Sequence[tree.Line], nodes: Sequence[tuple[Origin, Apply]]
+) -> Iterator[Diagnostic]:
+    merges = {
+        Origin(line.number, place)
+        for line in lines
+        for place, statement in enumerate(line.statements, 1)
+        if isinstance(statement, tree.Tape) and statement.keyword == "MERGE"
+    }
+    for origin, node in nodes:
+        if node.primitive is op.LOAD_PROGRAM and origin in merges:
+            yield _error(
+                origin,
+                "MERGE adds lines to a program, and compiled code cannot take new ones",
+                "join the two listings before compiling",
+            )
+        elif node.primitive is op.VERIFY_PROGRAM:
+            yield _warning(
+                origin,
+                "VERIFY of a compiled program checks that the tape can be read, for up to 16K, and"
+                " not that it matches memory",
+            )
