@@ -1,6 +1,7 @@
 """The 40 keys. A chord is the set of keys held down, with one bit for each."""
 
 from zxruntime.machine import sysvars as sv
+from zxruntime.machine.charset import GLYPHS
 
 # fmt: off
 KEY_NAMES = (
@@ -37,7 +38,13 @@ def _chord_codes() -> dict[int, int]:
 
 
 _CODES = _chord_codes()
+_TYPED = {glyph: code for code, glyph in GLYPHS.items()} | {chr(n): n for n in range(32, 127)}
 _CHORDS = {code: chord for chord, code in _CODES.items()}
+
+
+def typed_code(character: str) -> int:
+    """The code of a printable character from the host's keyboard, or 0 if there is none."""
+    return _TYPED.get(character, 0)
 
 
 def chord_for(code: int) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from zxruntime.machine import sysvars as sv
+from zxruntime.machine.charset import FIRST_BLOCK, FIRST_KEYWORD, FIRST_UDG, GLYPHS
 from zxruntime.machine.rom import CHAR_SET
 
 SCREEN = 0x4000
@@ -11,9 +12,6 @@ SCREEN_END = 0x5B00
 ROWS, COLUMNS = 24, 32
 WIDTH, HEIGHT = 256, 192
 
-#: The characters with codes 32 to 127, then the block graphics, 128 to 143.
-GLYPHS = "".join(map(chr, range(32, 127))).replace("^", "↑").replace("`", "£") + "© ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"
-UDG_GLYPHS = "".join(chr(ord("Ⓐ") + n) for n in range(21))
 UNKNOWN_GLYPH = "▒"
 _INVERT = bytes(range(255, -1, -1))
 
@@ -29,6 +27,27 @@ def cell_pattern(screen: bytes, row: int, column: int) -> bytes:
     return screen[start : start + 0x800 : 0x100]
 
 
+def cell_colours(attribute: int, flash: bool) -> tuple[int, int]:
+    """Ink and paper, from 0 to 7 or from 8 to 15 if bright, in one phase of FLASH."""
+    bright = attribute >> 3 & 8
+    ink, paper = attribute & 7 | bright, attribute >> 3 & 7 | bright
+    return (paper, ink) if flash and attribute & 128 else (ink, paper)
+
+
+def flashes(screen: bytes) -> bool:
+    return not screen[ATTRIBUTES - SCREEN :].isascii()
+
+
+def write_bottom_lines(memory: bytearray, text: str) -> None:
+    """Clear the lower screen and put up to two lines of ASCII at its foot, as a report appears."""
+    rows = 2 if len(text) > COLUMNS else 1
+    for cell, character in enumerate(text.rjust(len(text) + (2 - rows) * COLUMNS).ljust(64)):
+        row, column = divmod(cell + (ROWS - 2) * COLUMNS, COLUMNS)
+        start, glyph = SCREEN + line_offset(row * 8) + column, CHAR_SET + 8 * (ord(character) - 32)
+        memory[start : start + 0x800 : 0x100] = memory[glyph : glyph + 8]
+    memory[SCREEN_END - 64 : SCREEN_END] = bytes([memory[sv.BORDCR]]) * 64
+
+
 def inverted(pattern: bytes) -> bytes:
     return pattern.translate(_INVERT)
 
@@ -36,22 +55,22 @@ def inverted(pattern: bytes) -> bytes:
 def known_patterns(memory: bytes | bytearray) -> dict[bytes, str]:
     """The glyph for each pattern of the ROM's font, the program's own font and the UDGs."""
 
-    def font(start: int, glyphs: str) -> Iterator[tuple[bytes, str]]:
-        for index, glyph in enumerate(glyphs):
-            yield bytes(memory[start + 8 * index : start + 8 * index + 8]), glyph
+    def font(start: int, codes: range) -> Iterator[tuple[bytes, str]]:
+        for index, code in enumerate(codes):
+            yield bytes(memory[start + 8 * index : start + 8 * index + 8]), GLYPHS[code]
 
     def pointer(address: int) -> int:
         return int.from_bytes(memory[address : address + 2], "little")
 
     halves = (0x00, 0x0F, 0xF0, 0xFF)
     blocks = {
-        bytes([halves[n & 3]] * 4 + [halves[n >> 2]] * 4): glyph
-        for n, glyph in enumerate(GLYPHS[96:])
+        bytes([halves[n & 3]] * 4 + [halves[n >> 2]] * 4): GLYPHS[FIRST_BLOCK + n]
+        for n in range(16)
     }
     return {
-        **dict(font(pointer(sv.UDG), UDG_GLYPHS)),
-        **dict(font(pointer(sv.CHARS) + 256, GLYPHS[:96])),
-        **dict(font(CHAR_SET, GLYPHS[:96])),
+        **dict(font(pointer(sv.UDG), range(FIRST_UDG, FIRST_KEYWORD))),
+        **dict(font(pointer(sv.CHARS) + 256, range(32, FIRST_BLOCK))),
+        **dict(font(CHAR_SET, range(32, FIRST_BLOCK))),
         **blocks,
     }
 

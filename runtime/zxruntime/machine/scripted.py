@@ -25,6 +25,8 @@ class Script:
     """Answers requests from a string: one character each, NUL for no key, newline for ENTER."""
 
     def __init__(self, keys: str = "") -> None:
+        if keys and max(keys) > "\xff":
+            raise ValueError(f"U+{ord(max(keys)):04X} is not a Spectrum character code, 0 to 255")
         self._keys = iter(keys.replace("\n", "\r"))
 
     def key(self, kind: str, machine: Machine) -> int | None:
@@ -40,6 +42,10 @@ class Script:
         """What a volatile address held when the program read it, if the script knows."""
         return None
 
+    def allows(self, kind: str) -> bool:
+        """Whether the run goes on past a beep or a timed pause."""
+        return True
+
     def break_pressed(self) -> bool:
         return False
 
@@ -51,13 +57,13 @@ class ScriptedWorld(World):
         super().__init__(machine, deck)
         self.script = script or Script()
         self.events: list[Event] = []
-        self.on_event: Callable[[], None] | None = None  # called after each is logged
+        self.on_event: Callable[[Event], None] | None = None  # called after each is logged
         self._screen = memoryview(machine.memory)[SCREEN:SCREEN_END]
         self._last_request = machine.tstates
 
     def catch_up(self) -> None:
         super().catch_up()
-        if self.clock_is_frozen:
+        if self.clock_is_frozen and not self.on_frames:
             self.due = self.deadline  # nothing else can happen as time passes
 
     def poll_editor_key(self) -> int:
@@ -72,7 +78,8 @@ class ScriptedWorld(World):
 
     def pause(self, frames: int) -> None:
         if frames:
-            self._log("pause", str(frames))
+            self._announce("pause", str(frames))
+            self._record("wait")
         elif code := self._ask(self.script.key, "pause", "0"):
             self._set_last_key(code)
         self.machine.memory[sv.FLAGS] &= ~KEY_WAITING
@@ -89,10 +96,10 @@ class ScriptedWorld(World):
                 raise RunEnded("keys")
             if code:
                 self._set_last_key(code)
-        return machine.memory[address]
+        return super().peek(address)
 
     def beep(self, pitch: int, cycles: int) -> None:
-        self._log("beep", f"pitch {pitch} cycles {cycles}")
+        self._announce("beep", f"pitch {pitch} cycles {cycles}")
         super().beep(pitch, cycles)
 
     def save_block(self, flag: int, data: bytes) -> None:
@@ -112,10 +119,16 @@ class ScriptedWorld(World):
         if answer is None:
             raise RunEnded("keys")
         self._last_request = self.machine.tstates
+        self._record(kind, answer)
         self._log(kind, detail)
         return answer
+
+    def _announce(self, kind: str, detail: str) -> None:
+        if not self.script.allows(kind):
+            raise RunEnded("keys")
+        self._log(kind, detail)
 
     def _log(self, kind: str, detail: str = "") -> None:
         self.events.append(Event(kind, detail, self.machine.border, crc32(self._screen)))
         if self.on_event:
-            self.on_event()
+            self.on_event(self.events[-1])

@@ -5,10 +5,11 @@ import struct
 from collections import deque
 from collections.abc import Iterable
 from functools import reduce
-from itertools import count
 from operator import xor
 from pathlib import Path
 from typing import NamedTuple
+
+from zxruntime.files import create_numbered
 
 HEADER_FLAG, DATA_FLAG = 0x00, 0xFF
 PROGRAM, NUMBER_ARRAY, CHARACTER_ARRAY, CODE = range(4)
@@ -76,33 +77,24 @@ def tap_blocks(tap: bytes) -> list[bytes]:
 
 
 class Deck:
-    """Plays blocks in order, and records what is saved: to one new .tap, if given a folder."""
+    """Plays blocks in order, and records what is saved: to one new .tap, if it has a folder."""
 
-    def __init__(self, blocks: Iterable[bytes] = (), folder: Path | None = None) -> None:
+    def __init__(self, blocks: Iterable[bytes] = ()) -> None:
         self.blocks = deque(blocks)
         self.saved: list[bytes] = []
         self.saved_to: Path | None = None
-        self._folder = folder
+        self.folder: Path | None = None
 
     def record(self, block: bytes) -> None:
         self.saved.append(block)
-        if self._folder is not None:
-            self.saved_to = self.saved_to or _new_tape(self._folder, block)
+        if self.folder is not None:
+            self.saved_to = self.saved_to or create_numbered(self.folder / _file_name(block))
             with self.saved_to.open("ab") as file:
                 file.write(tap_bytes([block]))
 
 
-def _new_tape(folder: Path, first_block: bytes) -> Path:
-    """Create an empty file, named after the first thing saved, that was not there before."""
+def _file_name(first_block: bytes) -> str:
+    """Only the name's letters and digits are used, so a program cannot choose the folder."""
     header = header_of(first_block)
     words = re.findall(rb"[A-Za-z0-9]+", header.name) if header else []
-    stem = b"-".join(words).decode() or "saved"
-    attempts = count(2)
-    path = folder / f"{stem}.tap"
-    while True:
-        try:
-            path.open("xb").close()
-        except FileExistsError:
-            path = folder / f"{stem}-{next(attempts)}.tap"
-        else:
-            return path
+    return f"{b'-'.join(words).decode() or 'saved'}.tap"

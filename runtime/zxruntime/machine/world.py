@@ -1,14 +1,17 @@
 """Everything outside the machine. The emulator's ROM traps and generated Python both ask here."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from time import perf_counter
 from typing import Literal
 
 from zxruntime.machine import sysvars as sv
 from zxruntime.machine.keyboard import code_for, port_value, with_caps_lock
+from zxruntime.machine.recording import Recording
 from zxruntime.machine.state import CLOCK_HZ, FRAME_TSTATES, Machine
 from zxruntime.machine.tape import Deck, make_block
 
-Ending = Literal["report", "keys", "tape", "reset", "time", "closed"]
+Ending = Literal["report", "keys", "tape", "reset", "time", "closed", "interrupted"]
 
 #: The system variables that the interrupt changes behind a program's back.
 VOLATILE = frozenset([*range(sv.KSTATE, sv.LAST_K + 1), *range(sv.FRAMES, sv.FRAMES + 3)])
@@ -43,10 +46,21 @@ class World(ABC):
         self.due = self.next_frame = machine.tstates + FRAME_TSTATES
         self.clock_is_frozen = False
         self.deadline = NEVER
+        self.recording: Recording | None = None  # if there is one, every answer is added to it
+        self.on_frames: Callable[[int], None] | None = None  # called as frames pass
+        self.start_timing()
+
+    def start_timing(self) -> None:
+        """The run itself begins now: what came before was setting up."""
+        self._started = perf_counter(), self.machine.tstates
+
+    def elapsed(self) -> tuple[float, int]:
+        """The run's length so far, in host seconds and in T-states."""
+        return perf_counter() - self._started[0], self.machine.tstates - self._started[1]
 
     def limit_time(self, seconds: float) -> None:
         """End the run when this much more Spectrum time has passed."""
-        self.deadline = self.machine.tstates + int(seconds * CLOCK_HZ)
+        self.deadline = self.machine.tstates + int(min(seconds * CLOCK_HZ, NEVER))
 
     def freeze_clock(self, frames: int) -> None:
         """Set FRAMES, and stop it ticking."""
@@ -55,11 +69,12 @@ class World(ABC):
 
     def pass_frames(self) -> int:
         """Let the outside catch up with the machine's clock. Gives the interrupts now due."""
-        now = self.machine.tstates
-        if now >= self.deadline:
+        if self.machine.tstates >= self.deadline:
             raise RunEnded("time")
-        frames = max(0, (now - self.next_frame) // FRAME_TSTATES + 1)
-        self.due = self.next_frame = self.next_frame + frames * FRAME_TSTATES
+        frames = self._count_frames()
+        self.due = self.next_frame
+        if frames and self.on_frames:
+            self.on_frames(frames)
         return frames
 
     def catch_up(self) -> None:
@@ -90,12 +105,15 @@ class World(ABC):
 
     def peek(self, address: int) -> int:
         """The program's own read of one of the VOLATILE addresses."""
-        return self.machine.memory[address]
+        value = self.machine.memory[address]
+        if self.recording:
+            self.recording.add_read(address, value)
+        return value
 
     def beep(self, pitch: int, cycles: int) -> None:
         """BEEPER, given its HL and DE. Interrupts are off meanwhile, so FRAMES stands still."""
-        self.machine.tstates += beep_tstates(pitch, cycles)
-        self.pass_frames()
+        self._record("beep")
+        self._sound(pitch, cycles)
         self._restore_border()
 
     def click(self) -> None:
@@ -127,6 +145,20 @@ class World(ABC):
 
     @abstractmethod
     def break_pressed(self) -> bool: ...
+
+    def _count_frames(self) -> int:
+        """Move `next_frame` past the present, and give the number of frames that have ended."""
+        frames = max(0, (self.machine.tstates - self.next_frame) // FRAME_TSTATES + 1)
+        self.next_frame += frames * FRAME_TSTATES
+        return frames
+
+    def _sound(self, pitch: int, cycles: int) -> None:
+        self.machine.tstates += beep_tstates(pitch, cycles)
+        self.pass_frames()
+
+    def _record(self, kind: str, answer: int = 0) -> None:
+        if self.recording:
+            self.recording.add(kind, answer)
 
     def _set_last_key(self, code: int) -> int:
         code = self.machine.memory[sv.LAST_K] = with_caps_lock(code, self.machine.memory)

@@ -1,0 +1,178 @@
+"""A world with a person in it: real time, real keys, a picture and sound."""
+
+import math
+from time import monotonic, sleep
+from typing import Protocol
+
+from zxruntime.machine import sysvars as sv
+from zxruntime.machine.controls import ESCAPE, Controls
+from zxruntime.machine.keyboard import BREAK, CAPS, DOWN, EDIT, ENTER, SYMBOL, code_for
+from zxruntime.machine.speaker import FRAME_SAMPLES, Speaker
+from zxruntime.machine.state import FRAME_TSTATES, Machine
+from zxruntime.machine.tape import Deck
+from zxruntime.machine.world import KEY_WAITING, RunEnded, World, beep_tstates
+
+FRAME_SECONDS = 1 / 50
+FLASH_FRAMES = 16
+_MOST_LAG = 0.2  # seconds; time lost beyond this is not made up
+_STOP = 226
+_IN_INPUT, _IN_INPUT_LINE = 0x20, 0x80  # in FLAGX
+_CLICK_PITCH = 200
+
+
+class Display(Protocol):
+    def show(self, machine: Machine, flash: bool) -> None: ...
+
+    def play(self, samples: bytes | None) -> None:
+        """One frame of sound, or of silence."""
+
+    def poll(self, controls: Controls) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class LiveWorld(World):
+    """Frames come 50 a second at any speed: a faster machine just does more in each."""
+
+    def __init__(
+        self, machine: Machine, display: Display, deck: Deck | None = None, speed: float = 1
+    ) -> None:
+        super().__init__(machine, deck)
+        self._display, self._controls, self._speaker = display, Controls(), Speaker()
+        self._is_flat_out = math.isinf(speed)
+        self._span = FRAME_TSTATES if self._is_flat_out else max(1, round(FRAME_TSTATES * speed))
+        self._is_waiting = False
+        self._frames_shown = 0
+        self._frame_ends = self._shown_at = monotonic()
+        self.due = self.next_frame = machine.tstates + self._span
+
+    def poll_editor_key(self) -> int:
+        code = self._controls.take_typed()
+        if code == ESCAPE:
+            code = self._escape_from_editor()
+        if not code:
+            self._wait_a_frame()
+            return 0
+        self.machine.memory[sv.FLAGS] &= ~KEY_WAITING
+        self._record("key", code)
+        return self._set_last_key(code)
+
+    def scan_keys(self, port: int | None = None) -> int:
+        self._controls.forget_typed()  # keys meant for a game must not spill into its next INPUT
+        chord = self._controls.chord()
+        self._record("inkey" if port is None else "in", chord)
+        return chord
+
+    def pause(self, frames: int) -> None:
+        memory, waited = self.machine.memory, 0
+        while True:
+            self._wait_a_frame()
+            waited += 1
+            if waited == frames or memory[sv.FLAGS] & KEY_WAITING:
+                break
+        if memory[sv.FLAGS] & KEY_WAITING:
+            self._controls.take_typed()
+        memory[sv.FLAGS] &= ~KEY_WAITING
+        if frames:
+            self._record("wait")
+        else:
+            self._record("pause", memory[sv.LAST_K])
+
+    def peek(self, address: int) -> int:
+        if address < sv.FRAMES:
+            self._controls.forget_typed()
+        return super().peek(address)
+
+    def write_port(self, port: int, value: int) -> None:
+        super().write_port(port, value)
+        if not port & 1:
+            self._speaker.move(min(self._position(), FRAME_SAMPLES), bool(value & 16))
+
+    def click(self) -> None:
+        self._sound(_CLICK_PITCH, self.machine.memory[sv.PIP])
+        super().click()
+
+    def break_pressed(self) -> bool:
+        pressed = self._controls.chord() & BREAK == BREAK
+        if self.recording:
+            self.recording.add_break_check(pressed)
+        return pressed
+
+    def wait_for_a_key(self) -> None:
+        """Keep the last screen up. Keys still down from the game's last moments do not count."""
+        controls = self._controls
+        while controls.chord():
+            self._frame()
+        while not controls.fresh:
+            self._frame()
+
+    def _escape_from_editor(self) -> int:
+        """The Spectrum's editor ignores BREAK, so Esc types what does stop a program there."""
+        flagx = self.machine.memory[sv.FLAGX]
+        if not flagx & _IN_INPUT:
+            return ord(" ")
+        if flagx & _IN_INPUT_LINE:
+            return DOWN
+        self._controls.type_first(_STOP, ENTER)
+        return EDIT
+
+    def _position(self) -> float:
+        """How far through the frame the machine is, in samples."""
+        return FRAME_SAMPLES * (1 - (self.next_frame - self.machine.tstates) / self._span)
+
+    def _sound(self, pitch: int, cycles: int) -> None:
+        self.pass_frames()
+        self._speaker.tone(self._position(), beep_tstates(pitch, cycles), cycles + 1)
+        while self._speaker.position >= FRAME_SAMPLES:
+            self._wait_a_frame(with_interrupt=False)
+        rest = 1 - self._speaker.position / FRAME_SAMPLES
+        self.machine.tstates = max(self.machine.tstates, self.next_frame - int(rest * self._span))
+
+    def _wait_a_frame(self, with_interrupt: bool = True) -> None:
+        self.machine.tstates = max(self.machine.tstates, self.next_frame)
+        self._is_waiting = True
+        if with_interrupt:
+            self.catch_up()
+        else:
+            self.pass_frames()
+        self._is_waiting = False
+
+    def _count_frames(self) -> int:
+        frames = 0
+        while self.machine.tstates >= self.next_frame:
+            self.next_frame += self._span
+            if not self._is_flat_out or self._is_waiting or monotonic() >= self._frame_ends:
+                self._frame()
+                self._note_keys()
+                frames += 1
+        return frames
+
+    def _frame(self) -> None:
+        controls, display = self._controls, self._display
+        samples, now = self._speaker.take_frame(), monotonic()
+        self._frames_shown += 1
+        display.play(None if controls.turbo else samples)
+        if not controls.turbo or now - self._shown_at >= FRAME_SECONDS:
+            display.show(self.machine, bool(self._frames_shown & FLASH_FRAMES))
+            self._shown_at = now
+        if controls.turbo or now > self._frame_ends + _MOST_LAG:
+            self._frame_ends = now
+        sleep(max(0, self._frame_ends - monotonic()))
+        self._frame_ends += FRAME_SECONDS
+        controls.next_frame()
+        display.poll(controls)
+        while controls.paused and not controls.closed:
+            sleep(2 * FRAME_SECONDS)
+            display.show(self.machine, False)
+            display.poll(controls)
+        if controls.closed:
+            raise RunEnded("closed")
+
+    def _note_keys(self) -> None:
+        """Do the keyboard's share of the ROM's interrupt routine."""
+        memory = self.machine.memory
+        for code in self._controls.fresh:
+            self._set_last_key(ord(" ") if code == ESCAPE else code)
+            memory[sv.FLAGS] |= KEY_WAITING
+        held = code_for(self._controls.chord() & ~(CAPS | SYMBOL))
+        memory[sv.KSTATE + 4 : sv.KSTATE + 6] = ord(chr(held).upper()) or 255, 5

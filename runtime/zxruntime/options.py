@@ -1,0 +1,112 @@
+"""The options of a run, which `basrun` and every generated module share."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+SLOWEST, FASTEST = 0.1, 1000
+EXIT_STATUSES = (
+    "Exit status: 0 if the run ends with 0 OK, 9 STOP or no report; 1 for any other report; "
+    "2 for a bad option or file; 130 after Ctrl-C."
+)
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """Each field is the option of the same name."""
+
+    headless: bool = False
+    json: bool = False
+    terminal: bool = False
+    keys: str | None = None
+    keys_file: Path | None = None
+    record_keys: Path | None = None
+    freeze_clock: int | None = None
+    max_seconds: float | None = None
+    speed: float | None = None  # infinity for flat out
+    tape: Path | None = None
+    rom: Path | None = None
+    screenshot: Path | None = None
+    gif: Path | None = None
+    scale: int | None = None
+
+    @property
+    def must_be_headless(self) -> bool:
+        return self.headless or self.json or self.keys is not None or self.keys_file is not None
+
+
+def _seconds(text: str) -> float:
+    if not 0 < (seconds := float(text)) < math.inf:
+        raise ValueError(f"{text} is not a number of seconds above 0")
+    return seconds
+
+
+def speed(text: str) -> float:
+    if text == "max":
+        return math.inf
+    with suppress(ValueError):
+        if SLOWEST <= (factor := float(text)) <= FASTEST:
+            return factor
+    raise ValueError(f"{text!r} is neither max nor a number from {SLOWEST} to {FASTEST}")
+
+
+class OutputFile(click.Path):
+    """A file to be written when the run is over, and so checked before it begins."""
+
+    def __init__(self, *suffixes: str) -> None:
+        super().__init__(dir_okay=False, writable=True, readable=False)
+        self._suffixes = suffixes
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = Path(str(super().convert(value, param, ctx)))
+        if self._suffixes and path.suffix.lower() not in self._suffixes:
+            self.fail(f"the name must end in {' or '.join(self._suffixes)}", param, ctx)
+        if not path.parent.is_dir():
+            self.fail(f"there is no folder {str(path.parent)!r}", param, ctx)
+        return path
+
+
+def _with_enter(_: click.Context, __: click.Parameter, keys: str | None) -> str | None:
+    return keys and keys.replace("\\n", "\n").replace("\\0", "\0")
+
+
+_INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
+# fmt: off
+_OPTIONS = (
+    click.option("--headless", is_flag=True,
+                 help="Run flat out with no display, and print the last screen."),
+    click.option("--json", is_flag=True, help="Run headless, and print the result as JSON."),
+    click.option("--terminal", is_flag=True, help="Play in this terminal instead of a window."),
+    click.option("--keys", metavar="TEXT", callback=_with_enter,
+                 help=r"Run headless on these keys, one for each request (\n ENTER, \0 no key)."),
+    click.option("--keys-file", type=_INPUT, help="The same from a file, or from a recording."),
+    click.option("--record-keys", type=OutputFile(), help="Record the run, for --keys-file."),
+    click.option("--freeze-clock", metavar="N", type=click.IntRange(0, 0xFFFFFF),
+                 help="Set FRAMES to N and stop it, so that RANDOMIZE repeats."),
+    click.option("--max-seconds", metavar="S", type=_seconds,
+                 help="Stop after this much Spectrum time."),
+    click.option("--speed", metavar="N|max", type=speed,
+                 help="Run at N times the speed of the ROM's interpreter, or flat out."),
+    click.option("--tape", type=_INPUT, help="A .tap for the program to LOAD from."),
+    click.option("--rom", type=_INPUT, help="A 48K ROM image to use in place of skoolkit's."),
+    click.option("--screenshot", type=OutputFile(".png", ".scr"),
+                 help="Save the last screen, as .png or .scr."),
+    click.option("--gif", type=OutputFile(".gif"), help="Save the run as an animated .gif."),
+    click.option("--scale", metavar="N", type=click.IntRange(1, 8),
+                 help="Pixel size, 1 to 8.  [default: 3 in the window, 2 in pictures]"),
+)
+# fmt: on
+
+
+def run_options(command: _Command) -> _Command:
+    """Give a click command one option for each field of RunOptions."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command

@@ -1,0 +1,60 @@
+"""What a finished run leaves behind."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from zxruntime.machine.reports import Report
+from zxruntime.machine.screen import SCREEN, SCREEN_END, screen_text
+from zxruntime.machine.scripted import Event
+from zxruntime.machine.world import Ending
+
+_EXPLANATIONS: dict[Ending, str] = {
+    "keys": "Stopped: the program wants a key, and there are no more.",
+    "tape": "Stopped: the program wants to load, and the tape has ended.",
+    "reset": "Stopped: the program reset the machine.",
+    "time": "Stopped: the time limit was reached.",
+    "closed": "Stopped: the window was closed.",
+    "interrupted": "Stopped by Ctrl-C.",
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    end: Ending
+    report: Report | None  # only when the end is "report"
+    border: int
+    seconds: float  # on the host
+    tstates: int
+    events: Sequence[Event] = field(repr=False)  # of a headless run
+    memory: bytes = field(repr=False)  # all 64K, before any report was printed
+    saved: Sequence[bytes] = field(repr=False)  # tape blocks
+    saved_to: Path | None = None
+
+    @property
+    def screen(self) -> bytes:
+        """The 6,912 bytes of a .scr file."""
+        return self.memory[SCREEN:SCREEN_END]
+
+    @property
+    def text(self) -> str:
+        return screen_text(self.memory)
+
+    @property
+    def summary(self) -> str:
+        """The report, or else why the run stopped."""
+        return str(self.report) if self.report else _EXPLANATIONS[self.end]
+
+    @property
+    def exit_status(self) -> int:
+        if self.end == "interrupted":
+            return 130
+        return int(self.report is not None and self.report.is_error)
+
+    def to_json(self) -> str:
+        report = self.report and str(self.report)
+        names = ("border", "events", "seconds", "tstates")
+        return json.dumps(
+            {"end": self.end, "report": report} | {n: getattr(self, n) for n in names}
+        )

@@ -1,0 +1,246 @@
+"""One run from start to finish: choose a world, play the program, and give the results."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from zxruntime.display import DisplayError
+from zxruntime.files import write_whole
+from zxruntime.machine.recording import SIGNATURE, Recording
+from zxruntime.machine.replay import Replay
+from zxruntime.machine.reports import Report
+from zxruntime.machine.rom import RomError, read_rom
+from zxruntime.machine.screen import write_bottom_lines
+from zxruntime.machine.scripted import Script, ScriptedWorld
+from zxruntime.machine.state import Machine
+from zxruntime.machine.tape import Deck, TapeError, tap_blocks
+from zxruntime.machine.world import Ending, RunEnded, World
+from zxruntime.options import EXIT_STATUSES, RunOptions, run_options
+from zxruntime.outcome import Outcome
+
+if TYPE_CHECKING:
+    from zxruntime.display.film import Film
+    from zxruntime.machine.live import Display
+
+#: Runs a program on the world's machine, which is freshly booted, and gives its report.
+Play = Callable[[World], Report]
+
+WINDOW_SCALE, PICTURE_SCALE = 3, 2
+_LARGEST_INPUT = 32 << 20
+_KEY_FRAMES = 10  # how long a film dwells on each scripted key that a person would have typed
+
+
+class RunError(click.ClickException):
+    """An option or a file that stops the run from being made."""
+
+    exit_code = 2
+
+
+def finish(play: Play, world: World) -> Outcome:
+    """Play a program in a world until it ends."""
+    end: Ending = "report"
+    report = None
+    world.start_timing()
+    try:
+        report = play(world)
+    except RunEnded as ended:
+        end = ended.ending
+    seconds, tstates = world.elapsed()
+    return Outcome(
+        end=end,
+        report=report,
+        border=world.machine.border,
+        seconds=seconds,
+        tstates=tstates,
+        events=world.events if isinstance(world, ScriptedWorld) else [],
+        memory=bytes(world.machine.memory),
+        saved=world.deck.saved,
+        saved_to=world.deck.saved_to,
+    )
+
+
+def scripted_world(
+    options: RunOptions, blocks: Iterable[bytes], script: Script | None = None
+) -> ScriptedWorld:
+    """A headless world that writes no file. The script, if given, replaces the options' keys."""
+    world = ScriptedWorld(_machine(options), script or read_script(options), _deck(options, blocks))
+    _set_clock(world, options)
+    return world
+
+
+def read_script(options: RunOptions) -> Script:
+    if options.keys is not None and options.keys_file:
+        raise RunError("give either --keys or --keys-file, not both")
+    keys = options.keys or ""
+    try:
+        if options.keys_file:
+            keys = _read(options.keys_file).decode()
+        return Replay(Recording.from_text(keys)) if keys.startswith(SIGNATURE) else Script(keys)
+    except ValueError as error:
+        raise RunError(f"{options.keys_file or '--keys'}: {error}") from None
+
+
+def run(
+    play: Play, options: RunOptions, blocks: Iterable[bytes] = (), title: str = "Spectrum"
+) -> Outcome:
+    """Run as the command line does: on a display if there is one, writing the files asked for.
+
+    What the program SAVEs goes to a new tape in the current folder.
+    """
+    _check_recording_place(options.record_keys)
+    with ExitStack() as stack:
+        display = _open_display(options, title)
+        if display is None:
+            world: World = scripted_world(options, blocks)
+            keep_showing = None
+        else:
+            from zxruntime.machine.live import LiveWorld
+
+            stack.enter_context(closing(display))
+            world = LiveWorld(
+                _machine(options), display, _deck(options, blocks), options.speed or 1
+            )
+            keep_showing = world.wait_for_a_key
+            _set_clock(world, options)
+        world.deck.folder = Path()
+        world.recording = Recording() if options.record_keys else None
+        film = _start_film(world) if options.gif else None
+        outcome = finish(_interruptible(play), world)
+        _write_files(options, outcome, world.recording, film)
+        if keep_showing and outcome.end in ("report", "tape", "reset"):
+            write_bottom_lines(world.machine.memory, outcome.summary)
+            with suppress(RunEnded, KeyboardInterrupt):
+                keep_showing()
+    return outcome
+
+
+def conclude(outcome: Outcome, options: RunOptions) -> NoReturn:
+    """Print the result, and exit with its status."""
+    if options.json:
+        click.echo(outcome.to_json())
+    else:
+        text = f"{outcome.text}\n{outcome.summary}" if outcome.text else outcome.summary
+        click.echo(text.encode(sys.stdout.encoding or "utf-8", errors="replace"))
+    if outcome.saved_to:
+        click.echo(f"The program saved to {outcome.saved_to}", err=True)
+    sys.exit(outcome.exit_status)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Turn the faults that a user can mend into one line each."""
+    try:
+        yield
+    except (DisplayError, RomError) as error:
+        raise RunError(str(error)) from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise RunError(f"{error.filename or 'output'}: {error.strerror}") from None
+
+
+def main(play: Play, blocks: Iterable[bytes] = ()) -> None:
+    """The whole command line of a generated module. It exits, and does not return."""
+
+    @click.command(help="Run this Spectrum program.", epilog=EXIT_STATUSES)
+    @run_options
+    def command(**values: Any) -> None:
+        options = RunOptions(**values)
+        with plain_errors():
+            conclude(run(play, options, blocks, Path(sys.argv[0]).stem), options)
+
+    command()
+
+
+def _open_display(options: RunOptions, title: str) -> "Display | None":
+    if options.must_be_headless:
+        if options.terminal:
+            raise RunError("--terminal cannot be used with --headless, --json or scripted keys")
+        return None
+    has_desktop = sys.platform in ("win32", "darwin") or any(
+        os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+    )
+    if has_desktop and not options.terminal:
+        from zxruntime.display.window import Window
+
+        return Window(title, options.scale or WINDOW_SCALE)
+    if options.terminal or (sys.stdin.isatty() and sys.stdout.isatty()):
+        from zxruntime.display.terminal import Terminal
+
+        return Terminal()
+    click.echo("There is no display or terminal, so this run is headless.", err=True)
+    return None
+
+
+def _read(path: Path) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(_LARGEST_INPUT + 1)
+    if len(data) > _LARGEST_INPUT:
+        raise RunError(f"{path} is larger than the limit of {_LARGEST_INPUT >> 20} MB")
+    return data
+
+
+def _machine(options: RunOptions) -> Machine:
+    return Machine.booted(read_rom(options.rom))
+
+
+def _deck(options: RunOptions, blocks: Iterable[bytes]) -> Deck:
+    try:
+        return Deck([*blocks, *(tap_blocks(_read(options.tape)) if options.tape else [])])
+    except TapeError as error:
+        raise RunError(f"{options.tape} is not a whole .tap file: {error}") from None
+
+
+def _set_clock(world: World, options: RunOptions) -> None:
+    if options.freeze_clock is not None:
+        world.freeze_clock(options.freeze_clock)
+    if options.max_seconds is not None:
+        world.limit_time(options.max_seconds)
+
+
+def _interruptible(play: Play) -> Play:
+    def guarded(world: World) -> Report:
+        try:
+            return play(world)
+        except KeyboardInterrupt:
+            raise RunEnded("interrupted") from None
+
+    return guarded
+
+
+def _check_recording_place(path: Path | None) -> None:
+    if path and path.is_file() and not SIGNATURE.encode().startswith(_read(path)[: len(SIGNATURE)]):
+        raise RunError(f"{path} is not a key recording, so --record-keys will not replace it")
+
+
+def _start_film(world: World) -> "Film":
+    from zxruntime.display.film import Film
+
+    film = Film(world.machine)
+    world.on_frames = film.roll
+    if isinstance(world, ScriptedWorld):
+        world.on_event = lambda event: film.roll(
+            _KEY_FRAMES if event.kind == "key" or event[:2] == ("pause", "0") else 0
+        )
+    return film
+
+
+def _write_files(
+    options: RunOptions, outcome: Outcome, recording: Recording | None, film: "Film | None"
+) -> None:
+    scale = options.scale or PICTURE_SCALE
+    if options.record_keys and recording:
+        write_whole(options.record_keys, recording.to_text().encode())
+    if options.screenshot and options.screenshot.suffix.lower() == ".scr":
+        write_whole(options.screenshot, outcome.screen)
+    elif options.screenshot:
+        from zxruntime.display.picture import picture, png_bytes
+
+        write_whole(options.screenshot, png_bytes([picture(outcome.screen, outcome.border)], scale))
+    if options.gif and film:
+        write_whole(options.gif, film.gif_bytes(scale))

@@ -1,0 +1,270 @@
+"""The processor. It steps through cold code, and translates the paths that hot code takes."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+from types import CodeType, FunctionType
+from typing import Protocol
+
+from zxruntime.z80 import alu
+from zxruntime.z80.decode import Instruction, decode, opcode_at
+from zxruntime.z80.registers import Registers
+from zxruntime.z80.translate import Step, instruction_source, longest_time, path_source
+
+HOT = 60  # visits to an address before translating from it pays
+LONGEST_PATH = 80  # instructions
+SHORTEST_PATH = 20  # a shorter one runs on through the start of another
+PATH_TSTATES = 23 * LONGEST_PATH
+INTERRUPT_TSTATES = 32  # how long the Spectrum holds the interrupt line down
+_REWRITES = 2  # a byte of code that has changed this often is no longer taken as fixed
+
+#: Runs in place of the instruction at an address, and gives the address to go on from.
+Trap = Callable[[], int]
+
+
+class Bus(Protocol):
+    """What the processor is wired to, besides memory. `now` is its clock."""
+
+    def port_in(self, port: int, pc: int, now: int) -> int: ...
+
+    def port_out(self, port: int, value: int, now: int) -> None: ...
+
+    def watched_by(self, pc: int) -> frozenset[int]:
+        """The addresses that the instruction at `pc` must read through `read`: all or none."""
+
+    def read(self, address: int, now: int) -> int: ...
+
+
+@cache
+def _instruction_code(opcode: int, watched: frozenset[int]) -> CodeType:
+    return _compile(instruction_source(decode(opcode), watched))
+
+
+def _compile(source: str) -> CodeType:
+    """The code of the innermost function."""
+    code = compile(source, "<z80>", "exec")
+    while inner := [constant for constant in code.co_consts if isinstance(constant, CodeType)]:
+        code = inner[0]
+    return code
+
+
+class Cpu(Registers):
+    def __init__(self, memory: bytearray, bus: Bus, rom_size: int = 0, hot: int = HOT) -> None:
+        super().__init__()
+        self.memory = memory
+        self._bus, self._rom_size, self._hot = bus, rom_size, hot
+        self._traps: dict[int, Trap] = {}
+        self._entries: list[Trap | None] = [None] * 0x10000  # traps and translated paths
+        self._path_times: dict[int, int] = {}
+        self._heat = [0] * 0x10000
+        self._steppers: dict[tuple[int, frozenset[int]], Callable[[int], int]] = {}
+        # For each byte of translated code in RAM: its value then, and the paths that use it.
+        self._translated: dict[int, tuple[int, set[int]]] = {}
+        self._rewrites: Counter[int] = Counter()
+        self._guarded = [True] * rom_size + [False] * (0x10000 - rom_size)
+        self._guarded_word = [*self._guarded[:-1], True]
+        self._watched = [False] * 0x10000
+        self._globals = vars(alu) | {
+            "m": memory,
+            "GUARDED": self._guarded,
+            "GUARDED_WORD": self._guarded_word,
+            "WATCHED": self._watched,
+            "store": self.store,
+            "store_word": self._store_word,
+            "copy_ahead": self._copy_ahead,
+            "idle": self._idle,
+            "port_in": bus.port_in,
+            "port_out": bus.port_out,
+            "read": bus.read,
+        }
+
+    def set_trap(self, address: int, trap: Trap) -> None:
+        self._traps[address] = self._entries[address] = trap
+        for start in [*self._path_times]:  # any of them may run through the address
+            self._forget_path(start)
+
+    def run(self, until: int) -> None:
+        """Run up to the first instruction that would start at this time or later."""
+        self.limit = until
+        if self.halted:
+            self._idle(self.t, self.r)
+        entries, clock, pc = self._entries, self.cells["t"], self.pc
+        any_path_fits = until - PATH_TSTATES
+        while clock.cell_contents < any_path_fits:
+            entry = entries[pc]
+            pc = entry() if entry else self._run_cold(pc)
+        while (left := until - clock.cell_contents) > 0:
+            entry = entries[pc]
+            pc = entry() if entry and self._path_times.get(pc, 0) <= left else self.step(pc)
+        self.pc = pc
+
+    def step(self, pc: int) -> int:
+        """Run the one instruction at this address, trapped or not, and give the next address."""
+        key = opcode_at(self.memory, pc), self._bus.watched_by(pc)
+        if (stepper := self._steppers.get(key)) is None:
+            for address in key[1]:
+                self._watched[address] = True
+            stepper = self._steppers[key] = self._link(_instruction_code(*key))
+        return stepper(pc)
+
+    def interrupt(self, raised_at: int) -> None:
+        """Take the interrupt, if it is enabled at some point while the line is down."""
+        while self.t < raised_at + INTERRUPT_TSTATES:
+            if self.iff1 and self.shielded_at != self.t:
+                self._accept_interrupt()
+                return
+            self.run(self.t + 1)
+
+    def push(self, value: int) -> None:
+        self.sp = self.sp - 2 & 0xFFFF
+        self._store_word(self.sp, value & 255, value >> 8)
+
+    def pop(self) -> int:
+        value = self._word(self.sp)
+        self.sp = self.sp + 2 & 0xFFFF
+        return value
+
+    def store(self, address: int, value: int) -> None:
+        if address >= self._rom_size and self.memory[address] != value:
+            self.memory[address] = value
+            if address in self._translated:
+                self._rewrites[address] += 1
+                self._forget_byte(address)
+
+    def notice_changes(self) -> None:
+        """Call this after anything but the processor has written to memory."""
+        memory = self.memory
+        for address in [a for a, (value, _) in self._translated.items() if memory[a] != value]:
+            self._forget_byte(address)
+
+    def _word(self, address: int) -> int:
+        return self.memory[address] | self.memory[address - 0xFFFF] << 8
+
+    def _store_word(self, address: int, low: int, high: int) -> None:
+        self.store(address, low)
+        self.store(address + 1 & 0xFFFF, high)
+
+    def _accept_interrupt(self) -> None:
+        self.iff1 = self.iff2 = self.halted = self.q = 0
+        self.r += 1
+        self.t += 19 if self.im == 2 else 13
+        self.push(self.pc)
+        # The idle bus reads 255, which in mode 0 is RST 38h.
+        self.pc = self.wz = self._word(self.i << 8 | 255) if self.im == 2 else 0x38
+
+    def _idle(self, now: int, fetches: int) -> None:
+        """HALT fetches and does nothing until an interrupt, which cannot come before the limit."""
+        count = max(0, (self.limit - now + 3) // 4)
+        self.t, self.r = now + 4 * count, fetches + count
+
+    def _copy_ahead(self, source: int, target: int, count: int, way: int, now: int, pc: int) -> int:
+        """Make up to `count` passes of LDIR or LDDR at once, and give how many were made."""
+        spare = (self.limit - PATH_TSTATES - now) // 21
+        if count > spare:
+            count = spare
+        gap = (target - source) * way
+        if way < 0:
+            source, target = source - count + 1, target - count + 1
+        if count <= 0 or not (0 < source < 0x10000 - count and 0 < target < 0x10000 - count):
+            return 0
+        if True in self._guarded[target : target + count] or target - 2 < pc < target + count:
+            return 0
+        memory = self.memory
+        data = memory[source : source + count]
+        if 0 < gap < count:  # the copy reads its own output, so the first bytes repeat
+            data = (data[::way][:gap] * (count // gap + 1))[:count][::way]
+        memory[target : target + count] = data
+        return count
+
+    def _run_cold(self, pc: int) -> int:
+        """Step as far as a jump or a known address, unless this one has become hot."""
+        self._heat[pc] += 1
+        if self._heat[pc] > self._hot:
+            return self._record_path(pc)
+        entries, step, clock = self._entries, self.step, self.cells["t"]
+        until = self.limit
+        while True:
+            following = step(pc)
+            if not pc < following <= pc + 4 or entries[following] or clock.cell_contents >= until:
+                return following
+            pc = following
+
+    def _record_path(self, start: int) -> int:
+        """Step on from here, noting the way, and then translate it."""
+        path: list[Step] = []
+        pc, self.stale, self._heat[start] = start, 0, 0
+        while True:
+            instruction = decode(opcode_at(self.memory, pc))
+            operands = self._claim_bytes(start, pc, instruction)
+            if operands is None:
+                if not path:
+                    return self.step(pc)
+                break
+            path.append(Step(pc, instruction, operands, self.step(pc), self._bus.watched_by(pc)))
+            pc = path[-1].went_to
+            if self.stale or self.t >= self.limit:
+                return pc
+            if self._path_ends(path):
+                break
+        may_change = any(self._rom_size - 4 < step.address for step in path)
+        self._entries[start] = self._link(_compile(path_source(path, may_change)))
+        self._path_times[start] = longest_time(path)
+        return pc
+
+    def _path_ends(self, path: list[Step]) -> bool:
+        last = path[-1]
+        pc = last.went_to
+        if len(path) >= LONGEST_PATH or pc == path[0].address or pc in self._traps:
+            return True
+        if self._entries[pc] and len(path) >= SHORTEST_PATH:
+            return True
+        # An inner loop is better as a path of its own.
+        is_loop = pc <= last.address and "sp" not in last.instruction.names
+        return is_loop and any(step.address == pc for step in path)
+
+    def _claim_bytes(self, start: int, pc: int, instruction: Instruction) -> dict[str, int] | None:
+        """Guard the bytes that a path will take as fixed, and give the fixed operands.
+
+        Gives None for an instruction that cannot be part of a path.
+        """
+        size = instruction.size
+        is_lone_prefix = size == 1 and self.memory[pc] in (0xDD, 0xFD)  # decided by the next byte
+        if pc + size > 0xFFFF or "halted" in instruction.names or is_lone_prefix:
+            return None
+        fixed, operands = set(range(pc, pc + size)), {}
+        for name, offset in instruction.operands.items():
+            place = range(pc + offset, pc + offset + (2 if name == "nn" else 1))
+            if any(self._rewrites[address] >= _REWRITES for address in place):
+                fixed.difference_update(place)
+            else:
+                value = int.from_bytes(self.memory[place.start : place.stop], "little")
+                value = value if name in ("n", "nn") else alu.SIGNED[value]
+                operands[name] = pc + size + value & 0xFFFF if name == "rel" else value
+        if any(self._rewrites[address] >= _REWRITES for address in fixed):
+            return None
+        for address in fixed:
+            if address >= self._rom_size:
+                self._translated.setdefault(address, (self.memory[address], set()))[1].add(start)
+                self._guard(address, True)
+        return operands
+
+    def _guard(self, address: int, guarded: bool) -> None:
+        self._guarded[address] = guarded
+        for low in (address - 1, address):
+            self._guarded_word[low] = (
+                low % 0x10000 == 0xFFFF or True in self._guarded[low : low + 2]
+            )
+
+    def _forget_byte(self, address: int) -> None:
+        for start in self._translated.pop(address)[1]:
+            self._forget_path(start)
+        self._guard(address, False)
+        self.stale = 1
+
+    def _forget_path(self, start: int) -> None:
+        self._entries[start] = self._traps.get(start)
+        self._path_times.pop(start, None)
+
+    def _link(self, code: CodeType) -> FunctionType:
+        cells = tuple(self.cells[name] for name in code.co_freevars)
+        return FunctionType(code, self._globals, closure=cells)

@@ -1,0 +1,177 @@
+"""A 48K Spectrum: the processor, with the ROM's dealings with the outside passed to a World."""
+
+from collections.abc import Callable
+
+from zxruntime.machine import rom
+from zxruntime.machine import sysvars as sv
+from zxruntime.machine.keyboard import BREAK, NO_KEYS, port_value
+from zxruntime.machine.reports import Report, report_code
+from zxruntime.machine.tape import block_data
+from zxruntime.machine.world import VOLATILE, RunEnded, World
+from zxruntime.z80.alu import C, Z
+from zxruntime.z80.cpu import Cpu, Trap
+
+# Places inside the ROM's routines.
+COUNT_FRAME = rom.MASK_INT + 2
+KEY_TEST = rom.KEY_INPUT + 8  # has a key been pressed?
+KEY_READ = KEY_TEST + 5
+_AFTER_INTERRUPT_SCAN = rom.KEYBOARD + 3
+_AFTER_KEY_CLICK = 0x0F47
+_BREAK_TESTS = (rom.BREAK_KEY + 2, rom.BREAK_KEY + 8)
+_IN_FUNCTION = 0x34A8
+_PROGRAM_READS = (0x1E56, 0x34AF)  # RANDOMIZE reading FRAMES, and PEEK
+_COUNT_FRAME_TSTATES = 58
+_NOTHING: frozenset[int] = frozenset()
+
+
+class Stop(Exception):
+    """Raised by a trap to leave `Emulator.run`, with the processor at this address."""
+
+    def __init__(self, address: int) -> None:
+        self.address = address
+
+
+class Emulator:
+    """Runs code in a world's machine. No byte of the ROM is changed: traps go by address."""
+
+    def __init__(self, world: World) -> None:
+        self.world, self.machine = world, world.machine
+        self.cpu = Cpu(self.machine.memory, self, rom.ROM_SIZE)
+        self.on_load: Callable[[], None] | None = None  # called after each block is read
+        self._scanned = 0  # the keys that KEY-SCAN or BREAK-KEY is part way through reading
+        self.serve(KEY_TEST, self._editor_key)
+        self.serve(rom.PAUSE_1, self._pause)
+        self.serve(rom.BEEPER, self._beep)
+        self.serve(rom.SA_BYTES, self._save)
+        self.serve(rom.LD_BYTES, self._load)
+        self.serve(rom.START_NEW, self._reset)
+        self.cpu.set_trap(COUNT_FRAME, self._count_frame)
+        self.stop_at(rom.MAIN_4)
+
+    def serve(self, address: int, service: Trap) -> None:
+        """Set a trap that may look at the machine's clock, or move it on."""
+
+        def trap() -> int:
+            self.machine.tstates = self.cpu.t
+            try:
+                return service()
+            finally:
+                self.cpu.t = self.machine.tstates
+
+        self.cpu.set_trap(address, trap)
+
+    def observe(self, address: int, observer: Callable[[], None]) -> None:
+        """Call the observer before each run of the instruction at this address."""
+
+        def trap() -> int:
+            observer()
+            return self.cpu.step(address)
+
+        self.cpu.set_trap(address, trap)
+
+    def stop_at(self, address: int) -> None:
+        def trap() -> int:
+            raise Stop(address)
+
+        self.cpu.set_trap(address, trap)
+
+    def run(self) -> int:
+        """Run until a trap stops the processor, and give the address. May raise RunEnded."""
+        cpu, world = self.cpu, self.world
+        cpu.t = self.machine.tstates
+        try:
+            while True:
+                frame = world.next_frame
+                cpu.run(frame)
+                self.machine.tstates = cpu.t
+                if world.pass_frames():
+                    cpu.interrupt(frame)
+        except Stop as stop:
+            cpu.pc = stop.address
+            return cpu.pc
+        finally:
+            self.machine.tstates = cpu.t
+
+    def report(self) -> Report:
+        """The report that the ROM is about to print, when it has stopped at MAIN-4."""
+        memory = self.machine.memory
+        return Report(report_code(memory[sv.ERR_NR]), self.machine.word(sv.PPC), memory[sv.SUBPPC])
+
+    def port_in(self, port: int, pc: int, now: int) -> int:
+        if port & 1:
+            return 255
+        if pc == rom.KEY_LINE:
+            # The interrupt's own scan sees nothing, because the world sets LAST K itself.
+            if self.machine.word(self.cpu.sp) == _AFTER_INTERRUPT_SCAN:
+                return NO_KEYS
+            if port == 0xFEFE:
+                self.machine.tstates = now
+                self._scanned = self.world.scan_keys()
+        elif pc in _BREAK_TESTS:
+            if pc == _BREAK_TESTS[0]:
+                self._scanned = BREAK if self.world.break_pressed() else 0
+        elif pc >= rom.ROM_SIZE or pc == _IN_FUNCTION:
+            self.machine.tstates = now
+            return self.world.read_port(port)
+        else:
+            return NO_KEYS
+        return port_value(port, self._scanned)
+
+    def port_out(self, port: int, value: int, now: int) -> None:
+        self.machine.tstates = now
+        self.world.write_port(port, value)
+
+    def watched_by(self, pc: int) -> frozenset[int]:
+        return VOLATILE if pc >= rom.ROM_SIZE or pc in _PROGRAM_READS else _NOTHING
+
+    def read(self, address: int, now: int) -> int:
+        self.machine.tstates = now
+        return self.world.peek(address)
+
+    def _count_frame(self) -> int:
+        if not self.world.clock_is_frozen:
+            return self.cpu.step(COUNT_FRAME)
+        self.cpu.t += _COUNT_FRAME_TSTATES
+        return rom.KEY_INT
+
+    def _editor_key(self) -> int:
+        if self.world.poll_editor_key():
+            return KEY_READ
+        self.cpu.f = self.cpu.f & ~C | Z
+        return self.cpu.pop()
+
+    def _pause(self) -> int:
+        self.world.pause(self.cpu.bc)
+        return self.cpu.pop()
+
+    def _beep(self) -> int:
+        if self.machine.word(self.cpu.sp) == _AFTER_KEY_CLICK:
+            self.world.click()
+        else:
+            self.world.beep(self.cpu.hl, self.cpu.de)
+        return self._return_with_interrupts_on()
+
+    def _save(self) -> int:
+        self.world.save_block(self.cpu.a, self.machine.read(self.cpu.ix, self.cpu.de))
+        return self._return_with_interrupts_on()
+
+    def _load(self) -> int:
+        cpu = self.cpu
+        data = block_data(self.world.load_block(), cpu.a, cpu.de)
+        if data is not None and cpu.f & C:
+            self.machine.write(cpu.ix, data)
+            cpu.notice_changes()
+        elif data != self.machine.read(cpu.ix, cpu.de):
+            data = None
+        cpu.f = cpu.f & ~C | (data is not None)
+        cpu.ix, cpu.de = cpu.ix + cpu.de & 0xFFFF, 0
+        if self.on_load:
+            self.on_load()
+        return self._return_with_interrupts_on()
+
+    def _reset(self) -> int:
+        raise RunEnded("reset")
+
+    def _return_with_interrupts_on(self) -> int:
+        self.cpu.iff1 = self.cpu.iff2 = 1
+        return self.cpu.pop()
