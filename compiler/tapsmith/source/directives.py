@@ -14,8 +14,8 @@ from zxruntime.basic.variables import CharacterArray, LoopVariable, NumberArray,
 from zxruntime.machine.reports import BasicError
 
 DIRECTIVE = re.compile(
-    r"[ \t]*(Check(?= +[0-9A-Fa-f]+ *$)|Auto(?= +[0-9@])|Var(?= .*:)|Program(?= +\")|Verbatim$"
-    r"|(?:Ramtop|Memory|Variables|Block)(?= +[0-9a-f]))"
+    r"[ \t]*(?:#! *)?(Check(?= +[0-9A-Fa-f]+ *$)|Auto(?= +[0-9@])|Var(?= .*:)"
+    r"|Program(?= +\")|Verbatim$|(?:Ramtop|Memory|Area|Variables|Block)(?= +[0-9a-f]))"
 )
 BASIN_NO_START = 8224
 
@@ -30,6 +30,7 @@ class Preamble:
 
     name: str
     start: str | None = None  # a number or a label
+    area: bytes | None = None  # the program's bytes, if lines cannot express them
     variables: bytes = b""
     memory: dict[int, bytes] = field(default_factory=dict)
     ramtop: int | None = None
@@ -47,6 +48,8 @@ class Preamble:
                 self.variables += variables.encode({name: value})
             case "Variables":
                 self.variables += bytes.fromhex(rest)
+            case "Area":
+                self.area = bytes.fromhex(rest)
             case "Ramtop":
                 self.ramtop = _below(int(rest), _MEMORY_SIZE)
             case "Memory":
@@ -72,6 +75,8 @@ def preamble_rows(program: Program) -> Iterator[str]:
         yield f"Ramtop {program.ramtop}"
     for address, data in program.memory.items():
         yield f"Memory {address} {data.hex()}"
+    if program.damaged is not None:
+        yield f"Area {program.damaged.hex()}"
     try:
         saved = variables.decode(program.variables)
         rows = [_variable_row(name, value) for name, value in saved.items()]
@@ -139,10 +144,10 @@ def _variable_row(name: str, value: Variable) -> str:
 
 
 def _listed(values: Iterable[Value]) -> str:
-    return ", ".join(map(_shortest, values))
+    return ", ".join(map(shortest, values))
 
 
-def _shortest(value: Value) -> str:
+def shortest(value: Value) -> str:
     """The fewest digits that read back the same. A whole number in floating form keeps `.0`."""
     if isinstance(value, int):
         return str(value)

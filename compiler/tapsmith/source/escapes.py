@@ -30,7 +30,10 @@ _BLOCKS = {
 _BACKSLASHED = {
     **{pair: code for code, pair in _BLOCKS.items()},
     **{letter: code for code, letter in enumerate("abcdefghijklmnopqrstu", FIRST_UDG)},
-    "*": 127, "`": 96, "\\": 92, "@": 64,
+    "*": 127,
+    "`": 96,
+    "\\": 92,
+    "@": 64,
 }
 _BRACED = {"(C)": 127, "CODE": TOKENS["CODE"], "CAT": TOKENS["CAT"]}
 _UNICODE = {
@@ -42,7 +45,13 @@ _LOOKALIKES = {
     **dict.fromkeys("‘’‚‛′´", "'"),
     **dict.fromkeys("‐‑‒–—−", "-"),
     **dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x1a", ""),
-    "↑": "^", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "<>", "…": "...",
+    "↑": "^",
+    "×": "*",
+    "÷": "/",
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "<>",
+    "…": "...",
 }
 _BASIN_CODE = r"[ipfbo][0-9]|v[in]|a[0-9]{1,3},[0-9]{1,3}|t[0-9]{1,3}"
 _SPECIAL = re.compile(

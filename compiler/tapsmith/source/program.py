@@ -30,6 +30,7 @@ class Program:
     memory: dict[int, bytes] = field(default_factory=dict)  # a snapshot's UDGs and high RAM
     ramtop: int | None = None  # a snapshot's
     damaged: bytes | None = None  # the program area, if it is not simply its lines end to end
+    labels: dict[str, int] = field(default_factory=dict)  # a listing's, with their line numbers
 
     def to_bytes(self) -> bytes:
         """The program area, as it lies at PROG."""

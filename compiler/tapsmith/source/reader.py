@@ -20,10 +20,9 @@ _SNAPSHOTS = ("sna", "z80", "szx")
 _SIGNATURES = {b"ZXTape!\x1a": "tzx", b"ZXST": "szx", b"\x13\0\0": "tap"}
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _FORMS = "Tapsmith reads listings, .tap and .tzx tapes, and .sna, .z80 and .szx snapshots"
-_DEFAULT_NUMBERING = Numbering()
 
 
-def read_source(path: str | PathLike[str], numbering: Numbering = _DEFAULT_NUMBERING) -> Source:
+def read_source(path: str | PathLike[str], numbering: Numbering | None = None) -> Source:
     """Read a listing, tape or snapshot, or standard input for `-`. Raises CompileError."""
     try:
         if path == STANDARD_INPUT:
@@ -35,7 +34,7 @@ def read_source(path: str | PathLike[str], numbering: Numbering = _DEFAULT_NUMBE
     return read_bytes(data, str(path), numbering)
 
 
-def read_bytes(data: bytes, file_name: str, numbering: Numbering = _DEFAULT_NUMBERING) -> Source:
+def read_bytes(data: bytes, file_name: str, numbering: Numbering | None = None) -> Source:
     if not data:
         raise refusal("the file is empty")
     if len(data) > MAX_FILE_SIZE:
@@ -53,10 +52,10 @@ def read_bytes(data: bytes, file_name: str, numbering: Numbering = _DEFAULT_NUMB
 
 
 def read_text(
-    text: str, file_name: str = "<listing>", numbering: Numbering = _DEFAULT_NUMBERING
+    text: str, file_name: str = "<listing>", numbering: Numbering | None = None
 ) -> Source:
-    source = TextReader(text, file_name, _tape_name(file_name), numbering).read()
-    if not any(each.lines or each.variables or each.damaged for each in source.programs):
+    source = TextReader(text, file_name, _tape_name(file_name), numbering or Numbering()).read()
+    if not source.programs:
         raise refusal("there are no lines of BASIC in the file")
     return source
 

@@ -10,15 +10,16 @@ from tapsmith.diagnostics import refusal
 from tapsmith.source.program import Program
 from tapsmith.source.tapes import MAX_LINE_NUMBER, stored_program
 from zxruntime.machine import sysvars
+from zxruntime.machine.rom import ROM_SIZE
+from zxruntime.machine.state import Machine
 
-_RAM = 0x4000
 _FIRST_PROGRAM_ADDRESS = 23755
 _UDG_SIZE = 21 * 8
 
 
 def snapshot_program(data: bytes, kind: str, name: str) -> Program:
     try:
-        memory = bytes(_RAM) + bytes(Snapshot.get(data, kind).ram())
+        memory = bytes(ROM_SIZE) + bytes(Snapshot.get(data, kind).ram())
     except (SkoolKitError, LookupError, TypeError, ValueError, AttributeError, zlib.error):
         memory = b""  # SkoolKit does not check what it reads
     if len(memory) != 0x10000:
@@ -35,5 +36,10 @@ def snapshot_program(data: bytes, kind: str, name: str) -> Program:
     kept = {ramtop + 1: memory[ramtop + 1 :]} if end < ramtop < 0xFFFF else {}
     if end < udgs <= ramtop:
         kept = {udgs: memory[udgs : min(udgs + _UDG_SIZE, ramtop + 1)], **kept}
-    program = stored_program(name, memory[lines:saved], memory[saved : end - 1], None)
+    # RUN would throw the variables away.
+    first = int.from_bytes(memory[lines : lines + 2], "big")
+    program = stored_program(name, memory[lines:saved], memory[saved : end - 1], first)
+    new = Machine.booted()
+    if ramtop == new.word(sysvars.RAMTOP) and kept == {udgs: new.memory[ramtop + 1 :]}:
+        return program
     return replace(program, memory=kept, ramtop=ramtop)

@@ -1,11 +1,10 @@
 """Finds the BASIC programs among a tape's blocks, and makes blocks of them again."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tapsmith.diagnostics import refusal
 from tapsmith.source.program import Line, Program
-from zxruntime.basic import variables
 from zxruntime.machine.tape import (
     CODE,
     DATA_FLAG,
@@ -51,14 +50,6 @@ def stored_program(name: str, area: bytes, saved: bytes, start: int | None) -> P
     return Program(name.rstrip(" "), lines, start, saved, damaged=damaged)
 
 
-def has_sound_variables(program: Program) -> bool:
-    try:
-        variables.decode(program.variables)
-    except variables.VariablesError:
-        return False
-    return True
-
-
 def program_blocks(program: Program) -> list[bytes]:
     """The blocks that SAVE would write."""
     area = program.to_bytes()
@@ -74,17 +65,36 @@ def program_blocks(program: Program) -> list[bytes]:
 
 
 def tokenised_blocks(parts: Iterable[Program | bytes]) -> list[bytes]:
-    """A tape for the ROM's interpreter. A snapshot's own memory follows as CODE."""
+    """A tape for the ROM's interpreter."""
     blocks: list[bytes] = []
     for part in parts:
         if isinstance(part, bytes):
             blocks.append(part)
-            continue
-        blocks += program_blocks(part)
-        for address, data in part.memory.items():
-            header = Header(CODE, part.name.encode("latin-1"), len(data), address)
-            blocks += file_blocks(header, data)
+        elif part.memory or part.ramtop is not None:
+            blocks += preloaded(program_blocks(part), part.memory, part.ramtop)
+        else:
+            blocks += program_blocks(part)
     return blocks
+
+
+def preloaded(
+    blocks: Sequence[bytes], memory: Mapping[int, bytes], ramtop: int | None = None
+) -> list[bytes]:
+    """A tape on which parts of memory are filled just before the first program loads and starts."""
+    from tapsmith.source.loader import silent_loader
+
+    index, header = next(
+        (index, header)
+        for index, header in enumerate(map(header_of, blocks))
+        if header and header.kind == PROGRAM
+    )
+    before = program_blocks(silent_loader(header.name.decode("latin-1"), ramtop))
+    for address, data in memory.items():
+        before += file_blocks(Header(CODE, header.name, len(data), address), data)
+    if header.start > MAX_LINE_NUMBER:
+        header = header._replace(start=0)
+    started = make_block(HEADER_FLAG, header.to_bytes())
+    return [*blocks[:index], *before, started, *blocks[index + 1 :]]
 
 
 def _checked(number: int, block: bytes) -> bytes:

@@ -1,7 +1,7 @@
 """Reads a listing: its directives, labels, line numbers and continued rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -9,7 +9,7 @@ from tapsmith.diagnostics import CompileError, Diagnostic
 from tapsmith.source.directives import DIRECTIVE, Preamble, quoted
 from tapsmith.source.escapes import Cells, Decoder
 from tapsmith.source.program import Line, Position, Program, Source
-from tapsmith.source.tapes import MAX_LINE_NUMBER, tape_parts
+from tapsmith.source.tapes import MAX_LINE_NUMBER, stored_program, tape_parts
 from tapsmith.source.tokeniser import LABEL, Tokeniser
 from tapsmith.source.words import Vocabulary
 from tapsmith.syntax.parser import mistakes
@@ -63,7 +63,7 @@ class TextReader:
         for cells in self._joined_rows():
             if directive := DIRECTIVE.match(cells.text):
                 self._directive(directive[1], cells.after(directive.end()), cells.positions[0])
-            else:
+            elif cells.text.strip():
                 self._draft(cells)
         parts: list[Program | bytes] = []
         blocks: list[bytes] = []
@@ -83,7 +83,7 @@ class TextReader:
     def _joined_rows(self) -> Iterator[Cells]:
         waiting: list[Cells] = []
         for number, row in enumerate(self._rows, 1):
-            if not waiting and row.strip()[:1] in ("", "#", "\x1a"):
+            if not waiting and row.strip()[:1] in ("", "#", "\x1a") and not DIRECTIVE.match(row):
                 continue
             continues = (len(row) - len(row.rstrip("\\"))) % 2 == 1 and number < len(self._rows)
             if continues and _NUMBERED.match(self._rows[number]):
@@ -137,14 +137,14 @@ class TextReader:
         labels = dict.fromkeys(section.labels, after_last) | labels
         if not preamble.is_verbatim:
             numbered = self._as_typed(numbered)
-        assignments = [f"LET {name}=" for name in preamble.variable_names]
-        vocabulary = Vocabulary([*assignments, *(draft.cells.text for _, draft in numbered)])
+        vocabulary = vocabulary_of(preamble.variable_names, (each.cells for _, each in numbered))
         tokeniser = Tokeniser(vocabulary, labels)
         lines = [self._line(tokeniser, number, draft) for number, draft in numbered]
         start = self._start(section, labels)
-        return Program(
-            preamble.name, lines, start, preamble.variables, preamble.memory, preamble.ramtop
-        )
+        program = Program(preamble.name, lines, start, preamble.variables)
+        if preamble.area is not None:
+            program = stored_program(preamble.name, preamble.area, preamble.variables, start)
+        return replace(program, memory=preamble.memory, ramtop=preamble.ramtop, labels=labels)
 
     def _numbered(self, section: _Section) -> Iterator[tuple[int, _Draft]]:
         has_numbers = any(draft.digits for draft in section.drafts)
@@ -178,7 +178,7 @@ class TextReader:
     def _line(self, tokeniser: Tokeniser, number: int, draft: _Draft) -> Line:
         line, remarks = tokeniser.tokenise(number, draft.cells)
         for remark in remarks:
-            self._add(replace(remark, line=number))
+            self._add(remark)
         if len(line.body) > MAX_LINE_LENGTH:
             message = f"this line is longer than {MAX_LINE_LENGTH:,} bytes"
             self._say("error", message, "split it", draft.position)
@@ -206,6 +206,10 @@ class TextReader:
         self._errors += diagnostic.severity == "error"
         if self._errors == MAX_ERRORS:
             raise CompileError(self._diagnostics, self._rows)
+
+
+def vocabulary_of(saved_names: Iterable[str], lines: Iterable[Cells]) -> Vocabulary:
+    return Vocabulary([*(f"LET {name}=" for name in saved_names), *(each.text for each in lines)])
 
 
 def _block(digits: str) -> bytes:

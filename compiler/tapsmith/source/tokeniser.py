@@ -3,7 +3,7 @@
 import heapq
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Literal
 
@@ -58,12 +58,13 @@ class Tokeniser:
 
     def tokenise(self, number: int, cells: Cells) -> tuple[Line, list[Diagnostic]]:
         code, offsets, remarks = bytearray(), list[int](), list[Diagnostic]()
-        start = 0
+        start = index = 0
         while start < len(cells.text):
+            index += 1
             statement = self._best_reading(cells, start)
             code += statement.code
             offsets += statement.offsets
-            remarks += statement.remarks
+            remarks += [replace(each, line=number, statement=index) for each in statement.remarks]
             start = statement.end
         offsets.append(len(cells.text.rstrip(" \t")))
         return Line(number, bytes(code), [cells.positions[each] for each in offsets]), remarks

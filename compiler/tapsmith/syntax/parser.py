@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -64,25 +64,30 @@ def first_mistake(statement: bytes) -> int | None:
 
 
 def _parse_line(line: Line) -> tuple[tree.Line, list[Diagnostic]]:
+    return _parse_body(line.number, line.body, bool(line.positions))
+
+
+@lru_cache(maxsize=10_000)  # the commands look for mistakes before the pipeline asks for the tree
+def _parse_body(number: int, body: bytes, is_typed: bool) -> tuple[tree.Line, list[Diagnostic]]:
     statements: list[tree.Statement] = []
     found: list[Diagnostic] = []
-    for index, tokens in enumerate(lexer.statements(line.body), 1):
+    for index, tokens in enumerate(lexer.statements(body), 1):
         span = Span(tokens[0].span.start, tokens[-1].span.start)
         try:
             if index > MAX_STATEMENTS:
                 raise Refused(f"a line has at most {MAX_STATEMENTS} statements", span, "split it")
             statements.append(_statement(tokens))
-            found += _foreign_operators(tokens, line, index)
+            found += _foreign_operators(tokens, number, index) if is_typed else ()
         except Refused as error:
-            mistake = Diagnostic("error", error.message, error.help, line.number, index, error.span)
-            if not line.positions:
+            mistake = Diagnostic("error", error.message, error.help, number, index, error.span)
+            if not is_typed:
                 help = "the program stops with `C Nonsense in BASIC` if it gets here"
                 mistake = replace(mistake, severity="warning", help=help)
             found.append(mistake)
             statements.append(_unrunnable(tokens, error.message, span))
             if index > MAX_STATEMENTS:
                 break
-    return tree.Line(line.number, tuple(statements)), found
+    return tree.Line(number, tuple(statements)), found
 
 
 def _statement(tokens: list[Token]) -> tree.Statement:
@@ -96,13 +101,13 @@ def _statement(tokens: list[Token]) -> tree.Statement:
     return found
 
 
-def _foreign_operators(tokens: list[Token], line: Line, index: int) -> Iterator[Diagnostic]:
+def _foreign_operators(tokens: list[Token], number: int, index: int) -> Iterator[Diagnostic]:
     """The editor takes `a MOD b` for one long name."""
     for token in tokens:
-        is_phrase = token.type == "NAME" and token.typed.count(" ") > 1 and line.positions
+        is_phrase = token.type == "NAME" and token.typed.count(" ") > 1
         if is_phrase and (slip := advice.foreign_word([token], token.span)):
             message = f"{slip.message}, so `{token.typed}` is the name of one variable"
-            yield Diagnostic("warning", message, slip.help, line.number, index, slip.span)
+            yield Diagnostic("warning", message, slip.help, number, index, slip.span)
 
 
 def _unrunnable(tokens: list[Token], reason: str, span: Span) -> tree.Statement:

@@ -1,0 +1,47 @@
+"""The bas2py command."""
+
+import click
+
+from tapsmith.cli.options import SETTINGS, message_options, start_option, version_option
+
+_EPILOG = """\b
+Examples:
+  bas2py game.bas              write game.py; then: python game.py
+  bas2py game.tap -o play.py   translate a tape, with its other blocks
+  bas2py game.bas -o -         print the module
+
+\b
+Exit status: 0 success, 1 the input was refused or the output
+could not be written, 2 a mistake in the options.
+"""
+
+
+@click.command("bas2py", context_settings=SETTINGS, epilog=_EPILOG)
+@click.argument("file")
+@click.option("-o", "--output", metavar="OUT", help="The module to write, or - to print it.")
+@start_option
+@message_options
+@version_option
+def main(
+    file: str, output: str | None, start: str | None, check: bool, quiet: bool, no_warnings: bool
+) -> None:
+    """Translate Sinclair BASIC to a Python module.
+
+    FILE is a listing, a .tap or .tzx tape, a .sna, .z80 or .szx snapshot, or - for standard input.
+    """
+    from tapsmith import pipeline
+    from tapsmith.cli.reporting import Reporter, summarise
+    from tapsmith.output.files import main_output, write_outputs
+    from tapsmith.source.settings import with_start
+
+    with Reporter(file, warns=not no_warnings) as reporter:
+        source = with_start(reporter.read(), start)
+        if check:
+            reporter.show(pipeline.check(source))
+            return
+        module = pipeline.translate(source)
+        reporter.show(module.warnings)
+        written = main_output(output, file, ".py", module.text.encode())
+        write_outputs([written], [file])
+        if not quiet:
+            summarise(written.path, f"{len(module.text.splitlines()):,} lines of Python")

@@ -1,0 +1,65 @@
+"""The bas2tap command."""
+
+from typing import Any
+
+import click
+
+from tapsmith.cli.options import (
+    SETTINGS,
+    compile_options,
+    message_options,
+    speed_option,
+    start_option,
+    version_option,
+)
+
+_EPILOG = """\b
+Examples:
+  bas2tap game.bas                        compile to game.tap
+  bas2tap old.tap -o fast.tzx             compile each program on a tape
+  bas2tap game.bas --speed 3 -o game.wav  three times as fast, for a real Spectrum
+  bas2tap game.bas --tokenise -a 10       a plain BASIC tape that starts at line 10
+  bas2tap --list game.z80                 print a snapshot's program
+
+\b
+Exit status: 0 success, 1 the input was refused or the output
+could not be written, 2 a mistake in the options.
+"""
+
+
+@click.command("bas2tap", context_settings=SETTINGS, epilog=_EPILOG)
+@click.argument("files", nargs=-1, metavar="IN [OUT]")
+@click.option("-o", "--output", metavar="OUT", help="A .tap, .tzx, .z80 or .wav to write, or -.")
+@compile_options
+@speed_option
+@start_option
+@click.option("-s", "--name", metavar="NAME", help="The name on the tape. With -l, the first line.")
+@click.option("--screen", metavar="X.scr", help="Add a loading screen.")
+@click.option("--tokenise", "--tokenize", is_flag=True, help="Write BASIC for the interpreter.")
+@click.option("--list", "lists", is_flag=True, help="Print the program as text.")
+@click.option("--explain", is_flag=True, help="Show each variable's type, and the memory map.")
+@click.option("--asm", metavar="X.asm", help="Also write the assembly listing.")
+@click.option("--emit-ir", is_flag=True, help="Print the optimised IR instead of compiling.")
+@message_options
+@click.option("-l", "labels", is_flag=True, help="As in zmakebas: the listing has only labels.")
+@click.option("-i", "step", type=click.IntRange(1, 1000), default=2, help="Its lines' step.")
+@click.option("-r", "raw", is_flag=True, help="As in zmakebas: write bare tokenised lines.")
+@click.option(
+    "-n",
+    "n",
+    is_flag=False,
+    flag_value="",
+    metavar="[NAME]",
+    help="As in zmakebas, the name. Alone, as in the C bas2tap, allow bad lines.",
+)
+@click.option("-e", "to_stdout", is_flag=True, help="Print errors on standard output.")
+@click.option("-c", is_flag=True, expose_value=False, help="Accepted: either case is always read.")
+@version_option
+def main(**options: Any) -> None:
+    """Compile Sinclair BASIC to Z80 code on a tape.
+
+    IN is a listing, a .tap or .tzx tape, a .sna, .z80 or .szx snapshot, or - for standard input.
+    """
+    from tapsmith.cli.tape_job import TapeJob
+
+    TapeJob(**options).run()

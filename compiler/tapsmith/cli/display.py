@@ -1,0 +1,140 @@
+"""Lays out a diagnostic: its place in the file, the line with that place marked, and the help."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from click import style
+
+from tapsmith.diagnostics import Diagnostic
+from tapsmith.source.program import Line, Program, Source
+from tapsmith.syntax import lexer
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "green"}
+_WIDTH = 100  # of the part of a long line that is shown
+
+
+class _Excerpt(NamedTuple):
+    row: int | None  # in the file, if that is text
+    text: str
+    start: int
+    end: int
+
+
+def render(diagnostic: Diagnostic, source: Source) -> str:
+    """With colours, which click.echo drops unless it is writing to a terminal."""
+    colour = _COLOURS[diagnostic.severity]
+    excerpt = _excerpt(diagnostic, source)
+    margin = " " * len(str(excerpt.row or " ") if excerpt else " ")
+    heading = style(diagnostic.severity, fg=colour, bold=True)
+    rows = [
+        heading + style(f": {printable(diagnostic.message)}", bold=True),
+        f"{margin}{_frame('-->')} {printable(_place(diagnostic, source, excerpt))}",
+    ]
+    if excerpt:
+        before, marked, after = _window(excerpt)
+        marks = style("^" * max(_width(marked), 1), fg=colour, bold=True)
+        rows += [
+            _frame(f"{margin} |"),
+            f"{_frame(f'{excerpt.row or margin} |')} {before}{marked}{after}".rstrip(),
+            f"{_frame(f'{margin} |')} {' ' * _width(before)}{marks}",
+        ]
+    if diagnostic.help:
+        rows.append(
+            f"{margin} {_frame('=')} {style('help', bold=True)}: {printable(diagnostic.help)}"
+        )
+    return "\n".join(rows)
+
+
+def order(diagnostic: Diagnostic, source: Source) -> tuple[int, ...]:
+    """A key that sorts diagnostics by their places in the file."""
+    if source.text and (excerpt := _excerpt(diagnostic, source)) and excerpt.row:
+        return excerpt.row, excerpt.start
+    return diagnostic.part or 0, diagnostic.line or 0, diagnostic.statement or 0
+
+
+def printable(text: str) -> str:
+    """Text that cannot give orders to a terminal."""
+    return "".join(c if c.isprintable() else " " if c in "\t\xa0" else "\ufffd" for c in text)
+
+
+def _frame(text: str) -> str:
+    return style(text, fg="blue", bold=True)
+
+
+def _place(diagnostic: Diagnostic, source: Source, excerpt: _Excerpt | None) -> str:
+    place = source.file_name
+    if excerpt and excerpt.row:
+        place += f":{excerpt.row}:{excerpt.start + 1}"
+    details = []
+    if len(source.programs) > 1 and (found := _find(diagnostic, source)):
+        details.append(f'program "{found[0].name}"')
+    if diagnostic.line is not None:
+        details.append(f"line {diagnostic.line}")
+    if diagnostic.statement is not None:
+        details.append(f"statement {diagnostic.statement}")
+    return f"{place} ({', '.join(details)})" if details else place
+
+
+def _find(diagnostic: Diagnostic, source: Source) -> tuple[Program, Line] | None:
+    parts = source.parts if diagnostic.part is None else source.parts[diagnostic.part :][:1]
+    found = (
+        (part, line)
+        for part in parts
+        if isinstance(part, Program)
+        for line in part.lines
+        if line.number == diagnostic.line
+    )
+    return next(found, None)
+
+
+def _excerpt(diagnostic: Diagnostic, source: Source) -> _Excerpt | None:
+    if diagnostic.position and source.text:
+        row, column = diagnostic.position
+        return _Excerpt(row, source.text[row - 1], column - 1, column)
+    found = _find(diagnostic, source)
+    if found is None:
+        return None
+    line = found[1]
+    start, end = (min(each, len(line.body)) for each in _span(diagnostic, line))
+    if line.positions:
+        return _from_text(line, start, end, source.text)
+    from tapsmith.source.listing import list_line
+
+    text, offsets = list_line(line.body)
+    number = f"{line.number} "
+    return _Excerpt(None, number + text, len(number) + offsets[start], len(number) + offsets[end])
+
+
+def _from_text(line: Line, start: int, end: int, rows: Sequence[str]) -> _Excerpt:
+    first, last = line.positions[start], line.positions[end]
+    text = rows[first.row - 1]
+    stop = last.column - 1 if last.row == first.row else len(text)
+    return _Excerpt(first.row, text, first.column - 1, stop)
+
+
+def _span(diagnostic: Diagnostic, line: Line) -> tuple[int, int]:
+    if diagnostic.span:
+        return diagnostic.span
+    statements = lexer.statements(line.body)
+    if diagnostic.statement and diagnostic.statement <= len(statements):
+        tokens = statements[diagnostic.statement - 1]
+        return tokens[0].span.start, tokens[-1].span.start
+    return 0, len(line.body)
+
+
+def _window(excerpt: _Excerpt) -> tuple[str, str, str]:
+    _, text, start, end = excerpt
+    end = start + len(text[start:end].rstrip())
+    first = max(0, min(start - _WIDTH // 3, len(text) - _WIDTH))
+    last = first + _WIDTH
+    before = "..." * (first > 0) + text[first:start]
+    after = text[end:last] + "..." * (last < len(text))
+    return printable(before), printable(text[start : min(end, last)]), printable(after)
+
+
+def _width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
+        for c in text
+    )

@@ -1,0 +1,73 @@
+"""Reads a command's input, and tells the user what is wrong with it."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from types import TracebackType
+from typing import Self
+
+import click
+
+from tapsmith.cli.display import order, printable, render
+from tapsmith.diagnostics import CompileError, Diagnostic
+from tapsmith.output.files import STANDARD_OUTPUT
+from tapsmith.source.program import Program, Source
+from tapsmith.source.reader import read_source
+from tapsmith.source.text import Numbering
+from tapsmith.syntax.parser import mistakes
+
+_MAX_SHOWN = {"error": 100, "warning": 20, "note": 20}
+
+
+class Reporter:
+    """As a context manager, it shows a CompileError and exits with `status`."""
+
+    def __init__(
+        self, file: str, *, status: int = 1, warns: bool = True, to_stdout: bool = False
+    ) -> None:
+        self._file, self._status, self._warns, self._to_stdout = file, status, warns, to_stdout
+        self._source = Source("<stdin>" if file == "-" else file, ())
+        self._shown: set[Diagnostic] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> None:
+        if isinstance(error, CompileError):
+            self._source = replace(self._source, text=error.rows or self._source.text)
+            self.show(error.diagnostics)
+            raise SystemExit(self._status)
+
+    def read(self, numbering: Numbering | None = None, *, checks_syntax: bool = True) -> Source:
+        """Read the file, and show what the reader and the parser have to say."""
+        self._source = source = read_source(self._file, numbering)
+        found = list(source.warnings)
+        for index, part in enumerate(source.parts):
+            if checks_syntax and isinstance(part, Program):
+                found += [replace(each, part=index) for each in mistakes(part.lines)]
+        if any(each.severity == "error" for each in found):
+            raise CompileError(found)
+        self.show(found)
+        return source
+
+    def show(self, diagnostics: Iterable[Diagnostic]) -> None:
+        new = [each for each in dict.fromkeys(diagnostics) if each not in self._shown]
+        self._shown.update(new)
+        chosen, omitted = list[Diagnostic](), list[str]()
+        for severity, limit in _MAX_SHOWN.items():
+            if severity == "error" or self._warns:
+                alike = [each for each in new if each.severity == severity]
+                chosen += alike[:limit]
+                omitted += [f"and {len(alike) - limit} more {severity}s"] * (len(alike) > limit)
+        chosen.sort(key=lambda each: order(each, self._source))
+        for text in (*(render(each, self._source) + "\n" for each in chosen), *omitted):
+            click.echo(text, err=not self._to_stdout, color=False if _is_plain() else None)
+
+
+def summarise(path: str, summary: str) -> None:
+    if path != STANDARD_OUTPUT:
+        click.echo(printable(f"{path}: {summary}"))
+
+
+def _is_plain() -> bool:
+    return bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"

@@ -1,0 +1,149 @@
+"""What bas2tap's options ask for."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+from tapsmith.cli.reporting import Reporter, summarise
+from tapsmith.output.containers import CONTAINERS, with_screen
+from tapsmith.output.files import STANDARD_OUTPUT, Output, main_output, write_outputs
+from tapsmith.source.program import Source
+from tapsmith.source.settings import unchecked, with_name, with_start
+from tapsmith.source.tapes import tokenised_blocks
+from tapsmith.source.text import Numbering
+
+if TYPE_CHECKING:
+    from tapsmith.pipeline import Options
+
+_NOT_TAPES = (".bas", ".txt", ".py", ".asm", ".scr", ".sna", ".szx")
+
+
+@dataclass
+class TapeJob:
+    files: tuple[str, ...]
+    output: str | None
+    level: Literal["0", "s", "2"]
+    fast_math: bool
+    keep_delays: bool
+    speed: float | None
+    start: str | None
+    name: str | None
+    screen: str | None
+    tokenise: bool
+    lists: bool
+    explain: bool
+    asm: str | None
+    emit_ir: bool
+    check: bool
+    quiet: bool
+    no_warnings: bool
+    labels: bool
+    step: int
+    raw: bool
+    n: str | None
+    to_stdout: bool
+
+    def __post_init__(self) -> None:
+        self._settle_peer_options()
+        if not self.files:
+            raise click.UsageError("give a file to read, or - for standard input")
+        if len(self.files) + (self.output is not None) > 2:
+            raise click.UsageError("give one input and at most one output")
+        self.file = self.files[0]
+        self.output = self.files[1] if len(self.files) == 2 else self.output
+        self._refuse_clashes()
+
+    def _settle_peer_options(self) -> None:
+        """The two tokenisers that bas2tap stands in for give -n and -s different meanings."""
+        has_listing = any(file.lower().endswith(".bas") for file in self.files)
+        if self.n and (not self.files or (self.n.lower().endswith(".bas") and not has_listing)):
+            self.files, self.n = (self.n, *self.files), ""
+        self.numbering = Numbering(step=self.step)
+        if self.labels and self.name is not None and self.name.isdecimal():
+            self.numbering, self.name = Numbering(int(self.name[:9]), self.step), None
+        self.name = self.n or self.name
+
+    def _refuse_clashes(self) -> None:
+        modes = {"--list": self.lists, "--emit-ir": self.emit_ir}
+        modes["-r" if self.raw else "--tokenise"] = self.raw or self.tokenise
+        modes["--asm" if self.asm else "--explain"] = bool(self.asm or self.explain)
+        if len(chosen := [name for name, is_on in modes.items() if is_on]) > 1:
+            raise click.UsageError(f"{chosen[0]} and {chosen[1]} cannot be used together")
+        is_tape = not (self.lists or self.emit_ir or self.raw)
+        if is_tape and self._suffix() in _NOT_TAPES:
+            raise click.UsageError(f"the output must be one of {', '.join(CONTAINERS)}")
+        if self.screen and (not is_tape or self._suffix() == ".z80"):
+            raise click.UsageError("--screen needs a tape to be written")
+
+    def run(self) -> None:
+        with Reporter(self.file, warns=not self.no_warnings, to_stdout=self.to_stdout) as reporter:
+            allows_nonsense = self.lists or self.n == ""
+            source = reporter.read(self.numbering, checks_syntax=not allows_nonsense)
+            source = with_name(with_start(source, self.start), self.name)
+            source = unchecked(source) if allows_nonsense else source
+            if self.check:
+                from tapsmith.pipeline import check
+
+                reporter.show(check(source))
+            elif self.lists or self.emit_ir:
+                text = self._text(source).encode()
+                write_outputs([Output(self.output or STANDARD_OUTPUT, text)], [self.file])
+            elif self.raw:
+                area = source.programs[0].to_bytes()
+                self._write(
+                    main_output(self.output, self.file, ".bin", area), f"{len(area):,} bytes"
+                )
+            elif self.tokenise:
+                size = sum(len(each.to_bytes()) for each in source.programs)
+                self._write(self._tape(tokenised_blocks(source.parts)), f"{size:,} bytes of BASIC")
+            else:
+                self._compile(source, reporter)
+
+    def _text(self, source: Source) -> str:
+        if self.lists:
+            from tapsmith.source.listing import list_source
+
+            return list_source(source)
+        from tapsmith.pipeline import emit_ir
+
+        return emit_ir(source, self._options())
+
+    def _compile(self, source: Source, reporter: Reporter) -> None:
+        from tapsmith.pipeline import compile_tape
+
+        compiled = compile_tape(source, self._options())
+        reporter.show(compiled.warnings)
+        listing = [Output(self.asm, compiled.assembly().encode())] if self.asm else []
+        tape = self._tape(compiled.blocks)
+        self._write(tape, compiled.summary, *listing)
+        if self.explain:
+            click.echo(compiled.explain(), err=tape.path == STANDARD_OUTPUT)
+
+    def _options(self) -> "Options":
+        from tapsmith.pipeline import Options
+
+        return Options(
+            level=self.level,
+            fast_math=self.fast_math,
+            speed=self.speed,
+            keep_delays=self.keep_delays,
+        )
+
+    def _suffix(self) -> str:
+        return Path(self.output or "").suffix.lower()
+
+    def _tape(self, blocks: list[bytes]) -> Output:
+        if self.screen:
+            blocks = with_screen(blocks, self.screen)
+        container = CONTAINERS.get(self._suffix(), CONTAINERS[".tap"])
+        return main_output(self.output, self.file, ".tap", container(blocks))
+
+    def _write(self, output: Output, summary: str, *others: Output) -> None:
+        if output.path == STANDARD_OUTPUT and sys.stdout.isatty():
+            raise click.UsageError("a tape cannot be written to a terminal: name a file with -o")
+        write_outputs([output, *others], [self.file, self.screen or self.file])
+        if not self.quiet and all(each.path != STANDARD_OUTPUT for each in others):
+            summarise(output.path, summary)

@@ -1,0 +1,1 @@
+"""Writes results: the containers that hold a tape, and the files themselves."""

@@ -1,0 +1,108 @@
+"""The kinds of file that a tape's blocks can be put in."""
+
+import io
+import struct
+from collections.abc import Callable, Sequence
+
+from tapsmith.diagnostics import refusal
+from tapsmith.source.tapes import preloaded, tape_parts
+from zxruntime.machine import rom, sysvars
+from zxruntime.machine.screen import SCREEN, SCREEN_END
+from zxruntime.machine.state import CLOCK_HZ, Machine
+from zxruntime.machine.tape import tap_bytes
+
+_PAUSE_MS = 1000  # after each block
+_TZX_HEADER = b"ZXTape!\x1a\x01\x14"
+_TZX_STANDARD_BLOCK = 0x10
+
+_SAMPLE_RATE = 44_100
+_LOW, _SILENT, _HIGH = b"\x20", b"\x80", b"\xe0"
+_PILOT, _SYNC, _BITS = 2168, (667, 735), (855, 1710)  # T-states in a pulse
+_HEADER_PILOT_CYCLES, _DATA_PILOT_CYCLES = 4032, 1612
+
+_CALCULATOR_RETURN = 0x2758  # what BASIC keeps in HL'
+
+
+def with_screen(blocks: Sequence[bytes], path: str) -> list[bytes]:
+    size = SCREEN_END - SCREEN
+    try:
+        with open(path, "rb") as file:
+            picture = file.read(size + 1)
+    except OSError as error:
+        raise refusal(f"cannot read {path}: {error.strerror}") from None
+    if len(picture) != size:
+        raise refusal(f"{path} is not a Spectrum screen", f"a .scr file has exactly {size:,} bytes")
+    return preloaded(blocks, {SCREEN: picture})
+
+
+def tzx_bytes(blocks: Sequence[bytes]) -> bytes:
+    return _TZX_HEADER + b"".join(
+        struct.pack("<BHH", _TZX_STANDARD_BLOCK, _PAUSE_MS, len(block)) + block for block in blocks
+    )
+
+
+def wav_bytes(blocks: Sequence[bytes]) -> bytes:
+    """The sound of the tape, for playing into a Spectrum's EAR socket."""
+    import wave
+
+    bits = [_cycle(pulse, pulse) for pulse in _BITS]
+    sounds = [b"".join(bits[byte >> bit & 1] for bit in range(7, -1, -1)) for byte in range(256)]
+    pause = _SILENT * (_SAMPLE_RATE * _PAUSE_MS // 1000)
+    file = io.BytesIO()
+    with wave.open(file, "wb") as sound:
+        sound.setparams((1, 1, _SAMPLE_RATE, 0, "NONE", ""))
+        for block in blocks:
+            cycles = _DATA_PILOT_CYCLES if block[0] >= 0x80 else _HEADER_PILOT_CYCLES
+            sound.writeframes(_cycle(_PILOT, _PILOT) * cycles + _cycle(*_SYNC))
+            # One more cycle gives the last bit its closing edge.
+            sound.writeframes(b"".join(sounds[byte] for byte in block) + bits[0] + pause)
+    return file.getvalue()
+
+
+def _cycle(high: int, low: int) -> bytes:
+    return b"".join(
+        level * round(tstates * _SAMPLE_RATE / CLOCK_HZ)
+        for level, tstates in ((_HIGH, high), (_LOW, low))
+    )
+
+
+def z80_bytes(blocks: Sequence[bytes]) -> bytes:
+    """A snapshot of a 48K machine that has just loaded the program and is about to start it."""
+    from skoolkit.snapshot import Z80
+
+    program, *others = tape_parts(blocks)
+    if others or isinstance(program, bytes):
+        message = "a snapshot has no tape, and this program needs one for its other blocks"
+        raise refusal(message, "write a .tap or a .tzx")
+    machine = Machine.booted()
+    area = program.to_bytes()
+    saved = b"" if program.start is None else program.variables
+    address = machine.word(sysvars.PROG)
+    machine.write(address, area + saved + b"\x80\r\x80")
+    machine.set_word(sysvars.VARS, address + len(area))
+    edit_line = address + len(area + saved) + 1
+    for pointer in (sysvars.E_LINE, sysvars.K_CUR, sysvars.CH_ADD):
+        machine.set_word(pointer, edit_line)
+    for pointer in (sysvars.WORKSP, sysvars.STKBOT, sysvars.STKEND):
+        machine.set_word(pointer, edit_line + 2)
+    machine.set_word(sysvars.NEWPPC, program.start or 0)
+    machine.memory[sysvars.NSPPC] = 0
+    registers = {
+        "pc": rom.STMT_RET,
+        "sp": machine.word(sysvars.ERR_SP),
+        "iy": sysvars.ERR_NR,
+        "i": 0x3F,
+        "^hl": _CALCULATOR_RETURN,
+    }
+    snapshot = Z80(ram=list(machine.memory[rom.ROM_SIZE :]))
+    settings = [f"{name}={value}" for name, value in registers.items()]
+    snapshot.set_registers_and_state(settings, ["iff=1", "im=1", f"border={machine.border}"])
+    return bytes(snapshot.data())
+
+
+CONTAINERS: dict[str, Callable[[Sequence[bytes]], bytes]] = {
+    ".tap": tap_bytes,
+    ".tzx": tzx_bytes,
+    ".wav": wav_bytes,
+    ".z80": z80_bytes,
+}

@@ -1,0 +1,50 @@
+"""Changes that a command's options make to the program that was read."""
+
+from dataclasses import replace
+from typing import Any
+
+from tapsmith.diagnostics import refusal
+from tapsmith.source.escapes import UNKNOWN, Decoder, to_codes
+from tapsmith.source.program import Line, Program, Source
+from tapsmith.source.text import LAST_TYPED_LINE
+
+NAME_LENGTH = 10
+
+
+def with_start(source: Source, start: str | None) -> Source:
+    """Start the first program at a line number or an @label."""
+    if start is None:
+        return source
+    labels = {f"@{label}": line for label, line in source.programs[0].labels.items()}
+    line = int(start) if start.isdecimal() and len(start) < 10 else labels.get(start)
+    if line is None or line > LAST_TYPED_LINE:
+        help = f"give a line number up to {LAST_TYPED_LINE}, or an @label that the listing has"
+        raise refusal(f"the program cannot start at `{start}`", help)
+    return _with_first(source, start=line)
+
+
+def with_name(source: Source, name: str | None) -> Source:
+    """Name the first program. As with other tokenisers, a long name is cut short."""
+    if name is None:
+        return source
+    cells = Decoder().decode(name, 1).text
+    if UNKNOWN in cells:
+        raise refusal(f"the name `{name}` has a character that the Spectrum does not")
+    return _with_first(source, name=to_codes(cells[:NAME_LENGTH]).decode("latin-1"))
+
+
+def unchecked(source: Source) -> Source:
+    """Treat text as a tape is treated: a bad statement fails only when it is reached."""
+    parts = [
+        replace(part, lines=[Line(line.number, line.body) for line in part.lines])
+        if isinstance(part, Program)
+        else part
+        for part in source.parts
+    ]
+    return replace(source, parts=parts)
+
+
+def _with_first(source: Source, **changes: Any) -> Source:
+    first = source.programs[0]
+    parts = [replace(first, **changes) if part is first else part for part in source.parts]
+    return replace(source, parts=parts)
