@@ -1,0 +1,78 @@
+"""What is left to the emulator: machine code, LIST, and the ROM's evaluator and syntax check."""
+
+import struct
+
+from zxruntime.basic import workspace
+from zxruntime.basic.channels import PRINTER_BUFFER, select, stream_of
+from zxruntime.basic.context import context
+from zxruntime.basic.exact import Numeric, word_of
+from zxruntime.basic.numbers import Value, from_bytes
+from zxruntime.machine import rom
+from zxruntime.machine import sysvars as sv
+from zxruntime.machine.reports import BasicError, Report
+
+_RUNNING = 0x80  # in FLAGS; without it the ROM only checks syntax
+_VAL, _VAL_STR = 0x1D, 0x18  # the calculator's codes for them
+_WAYS_TO_VARIABLES = [way.to_bytes(2, "little") for way in (sv.VARS, rom.LOOK_VARS, rom.SCANNING)]
+
+
+def usr(address: Numeric) -> int:
+    """Run machine code and give its BC. It can read the program's variables, but not set them."""
+    start, memory = word_of(address), context.memory
+    if any(memory.find(way, PRINTER_BUFFER) >= 0 for way in _WAYS_TO_VARIABLES):
+        workspace.publish_variables()
+    else:
+        workspace.set_work(b"")
+    return context.rom().usr(start)
+
+
+def list_program(line: Numeric = 0, stream: Numeric = 2) -> None:
+    """LIST, or with stream 3 LLIST."""
+    context.memory[sv.TV_FLAG] = 0
+    select(context.memory, stream_of(stream))
+    first = word_of(line) & 0x3FFF
+    context.machine.set_word(sv.E_PPC, first)
+    context.rom().call(rom.LIST_ALL, hl=context.rom().call(rom.LINE_ADDR, hl=first).hl)
+
+
+def evaluate_number(text: bytes) -> Value:
+    return from_bytes(_evaluate(text, _VAL))
+
+
+def evaluate_string(text: bytes) -> str:
+    start, length = struct.unpack("<xHH", _evaluate(text, _VAL_STR))
+    return context.machine.read(start, length).decode("latin-1")
+
+
+def _evaluate(text: bytes, operation: int) -> bytes:
+    machine = context.machine
+    workspace.publish_variables()
+    workspace.set_work(text, struct.pack("<xHH", machine.word(sv.WORKSP), len(text)))
+    context.rom().call(rom.VAL, bc=operation << 8)
+    return machine.read(machine.word(sv.STKEND) - 5, 5)
+
+
+def find_mistake(typed: bytes) -> int | None:
+    """Where INPUT would put its flashing `?` in a line, if anywhere. FLAGX says what it wants."""
+    start = workspace.set_work(typed + b"\r")
+    context.memory[sv.FLAGS] &= ~_RUNNING
+    try:
+        context.rom().call(rom.IN_ASSIGN)
+    except BasicError:
+        context.rom().call(rom.REMOVE_FP, hl=start)  # the check hides a number after each numeral
+        return context.machine.word(sv.X_PTR) - start
+    finally:
+        context.memory[sv.FLAGS] |= _RUNNING
+    return None
+
+
+def interpret_from(line: int) -> Report:
+    """Have the ROM run the program that is in memory, to its end."""
+    machine, emulator = context.machine, context.rom().emulator
+    machine.set_word(sv.NEWPPC, line)
+    machine.memory[sv.NSPPC] = 0
+    cpu = emulator.cpu
+    cpu.notice_changes()
+    cpu.iy, cpu.sp, cpu.pc = sv.ERR_NR, machine.word(sv.ERR_SP), rom.STMT_R_1
+    emulator.run()
+    return emulator.report()

@@ -1,0 +1,45 @@
+"""Finds the BASIC line and statement of an error, from comments such as `# 210:2` in the source."""
+
+import linecache
+import re
+from collections.abc import Iterable
+from itertools import islice
+from types import CodeType, TracebackType
+
+_MARKER = re.compile(r"\S\s+# (\d+)(?::(\d+))?$")
+_UNMARKED = (0, 1)
+
+
+def _first_marker(code: CodeType, rows: Iterable[int]) -> tuple[int, int] | None:
+    for row in rows:
+        if match := _MARKER.search(linecache.getline(code.co_filename, row).rstrip()):
+            return int(match[1]), int(match[2] or 1)
+    return None
+
+
+def _marker_at(entry: TracebackType) -> tuple[int, int] | None:
+    """The marker on the failing expression's rows, or else the nearest above in its function."""
+    code, row = entry.tb_frame.f_code, entry.tb_lineno
+    if code.co_name.startswith("<"):  # a lambda or a comprehension belongs to its caller
+        return None
+    last_row = next(islice(code.co_positions(), entry.tb_lasti // 2, None))[1] or row
+    return _first_marker(
+        code, [*range(row, last_row + 1), *range(row - 1, code.co_firstlineno, -1)]
+    )
+
+
+def place_of(error: BaseException, namespace: dict[str, object]) -> tuple[int, int]:
+    """Where an error happened in the program that has these globals."""
+    entries = []
+    entry = error.__traceback__
+    while entry:
+        if entry.tb_frame.f_globals is namespace:
+            entries.append(entry)
+        entry = entry.tb_next
+    return next(filter(None, map(_marker_at, reversed(entries))), _UNMARKED)
+
+
+def last_place(code: CodeType) -> tuple[int, int]:
+    """The last marker in a function."""
+    last_row = max(end or 0 for _, end, _, _ in code.co_positions())
+    return _first_marker(code, range(last_row, code.co_firstlineno, -1)) or _UNMARKED

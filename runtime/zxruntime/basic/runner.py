@@ -1,0 +1,98 @@
+"""Starts a program, and turns the way that it ends into the ROM's report."""
+
+import linecache
+import sys
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import NamedTuple
+
+from zxruntime.basic import emulated, markers, workspace
+from zxruntime.basic.context import context
+from zxruntime.basic.system import set_ramtop
+from zxruntime.basic.tapes import Chain, Program
+from zxruntime.machine.reports import BasicError, Report
+from zxruntime.machine.world import World
+
+_DEEPEST_CALL = 14_000  # a Spectrum has room for fewer GO SUBs than this
+_LOADED = "__zx_loaded__"
+
+
+class Loaded(NamedTuple):
+    """What `zxruntime.session` runs."""
+
+    play: Callable[[World], Report]
+    blocks: list[bytes]
+
+
+def prepare(
+    program: Program | Callable[[], object], tape: Iterable[Program | bytes] = ()
+) -> Loaded:
+    blocks = []
+    for part in tape:
+        blocks += part.blocks() if isinstance(part, Program) else [part]
+    return Loaded(partial(play, _as_program(program)), blocks)
+
+
+def _as_program(program: Program | Callable[[], object]) -> Program:
+    return program if isinstance(program, Program) else Program(program)
+
+
+def run(program: Program | Callable[[], object], tape: Iterable[Program | bytes] = ()) -> None:
+    """Run a program with the options on the command line. LOAD reads the tape's later parts."""
+    loaded, namespace = prepare(program, tape), _as_program(program).main.__globals__
+    if _LOADED in namespace:
+        namespace[_LOADED] = loaded
+        return
+    from zxruntime import session  # importing a program should not cost a command line
+
+    session.main(*loaded)
+
+
+def load(text: str, file_name: str = "<translation>") -> Loaded:
+    """Execute a module's text as `python` would, but take the program from its call of `run`."""
+    linecache.cache[file_name] = (len(text), None, text.split("\n"), file_name)
+    namespace: dict[str, object] = {"__name__": "__main__", _LOADED: None}
+    exec(compile(text, file_name, "exec"), namespace)
+    loaded = namespace[_LOADED]
+    if not isinstance(loaded, Loaded):
+        raise ValueError(f"{file_name} does not call zx.run")
+    return loaded
+
+
+def play(program: Program, world: World) -> Report:
+    """Run a program, and any that it loads, on the world's machine."""
+    context.attach(world)
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _DEEPEST_CALL))
+    try:
+        while True:
+            try:
+                return _play_one(program)
+            except Chain as chain:
+                if not isinstance(chain.successor, Program):
+                    return emulated.interpret_from(chain.successor)
+                program = chain.successor
+    finally:
+        sys.setrecursionlimit(limit)
+        context.settle()
+
+
+def _play_one(program: Program) -> Report:
+    context.namespace = program.main.__globals__
+    try:
+        _install(program)
+        program.main()
+    except BasicError as error:
+        return Report(error.code, *markers.place_of(error, context.namespace))
+    except (NameError, RecursionError, MemoryError) as error:
+        code = "2" if isinstance(error, NameError) else "4"
+        return Report(code, *markers.place_of(error, context.namespace))
+    return Report("0", *markers.last_place(program.main.__code__))
+
+
+def _install(program: Program) -> None:
+    for address, data in program.memory.items():
+        context.machine.write(address, data)
+    if program.ramtop is not None:
+        set_ramtop(program.ramtop)
+    workspace.set_program(program.listing)

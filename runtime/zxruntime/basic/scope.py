@@ -1,0 +1,70 @@
+"""Finds the running program's variables, for VAL, INPUT, USR and SAVE.
+
+A Python variable stands for the BASIC one of the same name, less a suffix of `_`, `_str` or
+`_array`. Its value's type says whether it is `a`, `a$` or `a()`.
+"""
+
+import inspect
+import re
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
+
+from zxruntime.basic.arrays import Array, IntArray, StringArray
+from zxruntime.basic.context import context
+from zxruntime.basic.exact import Number, raw, wrap
+from zxruntime.basic.variables import CharacterArray, NumberArray, Variable
+
+AnyArray: TypeAlias = Array | IntArray | StringArray
+Held: TypeAlias = Number | int | float | str | AnyArray
+
+_NAME = re.compile(r"([a-z][a-z0-9]*)(?:_|_str|_array)?")
+
+
+def _namespaces() -> Iterator[Mapping[str, object]]:
+    """The program's local scopes from the innermost outwards, and then its globals."""
+    frame = inspect.currentframe()
+    while frame:
+        if frame.f_globals is context.namespace:
+            yield frame.f_locals
+        frame = frame.f_back
+    yield context.namespace
+
+
+def _basic_name(python_name: str, value: Held) -> str | None:
+    match = _NAME.fullmatch(python_name)
+    if not match:
+        return None
+    if isinstance(value, Number | int | float):
+        return match[1]
+    if len(match[1]) > 1:
+        return None
+    return match[1] + ("$" if isinstance(value, str | StringArray) else "()")
+
+
+def visible_variables() -> dict[str, Held]:
+    found: dict[str, Held] = {}
+    for namespace in _namespaces():
+        for python_name, value in namespace.items():
+            if isinstance(value, Held) and (name := _basic_name(python_name, value)):
+                found.setdefault(name, value)
+    return found
+
+
+def stored_form(value: Held) -> Variable:
+    if isinstance(value, Array | IntArray | StringArray):
+        return stored_array(value)
+    return value if isinstance(value, str) else raw(value)
+
+
+def stored_array(array: AnyArray) -> NumberArray | CharacterArray:
+    if isinstance(array, StringArray):
+        return CharacterArray(array.dimensions, array.characters())
+    return NumberArray(array.dimensions, [raw(element) for element in array.values()])
+
+
+def live_numbers(array: NumberArray) -> Array:
+    return Array(*array.dimensions).fill(map(wrap, array.values))
+
+
+def live_characters(array: CharacterArray) -> StringArray:
+    return StringArray(*array.dimensions).fill(array.text)

@@ -1,0 +1,77 @@
+"""Strings: each character of a `str` is a Spectrum character code."""
+
+from zxruntime.basic import costs
+from zxruntime.basic.context import context
+from zxruntime.basic.digits import format_number
+from zxruntime.basic.exact import Numeric, byte_of, raw, word_of
+from zxruntime.machine.reports import BasicError
+
+MOST_BYTES = 41_500  # all that a 48K machine has for a program and its variables
+
+
+def to_codes(text: str) -> bytes:
+    return text.encode("latin-1", "replace")
+
+
+def fit(text: str, length: int) -> str:
+    """Cut or padded with spaces to a length."""
+    return text[:length].ljust(length)
+
+
+def join(*parts: str) -> str:
+    """Like `+`, but gives report 4 for a string that no Spectrum could hold."""
+    text = "".join(parts)
+    if len(text) > MOST_BYTES:
+        raise BasicError("4")
+    return text
+
+
+def _bounds(text: str, first: Numeric, last: "Numeric | None") -> tuple[int, int]:
+    start, end = word_of(first), len(text) if last is None else word_of(last)
+    if start > end:
+        return 0, 0
+    if not start or end > len(text):
+        raise BasicError("3")
+    return start - 1, end
+
+
+def substring(text: str, first: Numeric, last: "Numeric | None" = None) -> str:
+    """`text$(first TO last)`."""
+    if type(first) is int and type(last) is int and 0 < first <= last <= len(text):
+        return text[first - 1 : last]
+    start, end = _bounds(text, first, last)
+    return text[start:end]
+
+
+def character(text: str, position: Numeric) -> str:
+    """`text$(position)`."""
+    if type(position) is int and 0 < position <= len(text):
+        return text[position - 1]
+    return text[_bounds(text, position, position)[0]]
+
+
+def overwrite(text: str, first: Numeric, last: "Numeric | None", new: str) -> str:
+    """The string after `LET text$(first TO last)=new$`."""
+    start, end = _bounds(text, first, last)
+    return text[:start] + fit(new, end - start) + text[end:]
+
+
+def code(text: str) -> int:
+    return ord(text[0]) if text else 0
+
+
+def from_code(number: Numeric) -> str:
+    """CHR$."""
+    return chr(byte_of(number))
+
+
+def from_number(number: Numeric) -> str:
+    """STR$."""
+    if type(number) is int and -65535 <= number <= 65535:
+        text = str(number)
+    else:
+        text = format_number(raw(number))
+        if "." in text:
+            context.credit -= costs.FRACTION
+    context.credit -= costs.NUMBER + costs.DIGIT * len(text)
+    return text

@@ -1,0 +1,129 @@
+"""Memory, ports, sound, the keyboard and the statements that end a program."""
+
+from typing import NoReturn
+
+from zxruntime.basic import costs
+from zxruntime.basic.channels import cls, empty_printer_buffer, select
+from zxruntime.basic.context import context, spend
+from zxruntime.basic.exact import Numeric, byte_of, raw, signed_byte_of, word_of
+from zxruntime.basic.functions import beeper_arguments
+from zxruntime.basic.keys import decode_key
+from zxruntime.machine.charset import FIRST_KEYWORD, FIRST_UDG
+from zxruntime.machine.reports import BasicError
+from zxruntime.machine.rom import CHAN_FLAG, KEY_INPUT, MAIN_4, ROM_SIZE
+from zxruntime.machine.sysvars import CURCHL, ERR_SP, P_RAMT, RAMTOP, STKEND, UDG
+from zxruntime.machine.world import VOLATILE, RunEnded
+
+_UDG_LETTERS = {
+    name: index
+    for index in range(FIRST_KEYWORD - FIRST_UDG)
+    for name in (chr(ord("a") + index), chr(ord("A") + index), chr(FIRST_UDG + index))
+}
+
+
+def peek(address: Numeric) -> int:
+    if type(address) is not int or not 0 <= address <= 65535:
+        address = word_of(address)
+    if address in VOLATILE:
+        return context.world().peek(address)
+    return context.memory[address]
+
+
+def poke(address: Numeric, value: Numeric) -> None:
+    if type(value) is not int or not 0 <= value <= 255:
+        value = signed_byte_of(value) & 255
+    if type(address) is not int or not 0 <= address <= 65535:
+        address = word_of(address)
+    if address in VOLATILE:
+        context.world()  # or frames that have already passed would be added to the new FRAMES
+    if address >= ROM_SIZE:
+        context.memory[address] = value
+
+
+def udg(letter: str) -> int:
+    """`USR "a"`: the address of a user-defined graphic."""
+    if letter not in _UDG_LETTERS:
+        raise BasicError("A")
+    return context.machine.word(UDG) + 8 * _UDG_LETTERS[letter] & 0xFFFF
+
+
+def read_port(port: Numeric) -> int:
+    """IN."""
+    return context.world().read_port(word_of(port))
+
+
+def write_port(port: Numeric, value: Numeric) -> None:
+    """OUT."""
+    context.world().write_port(word_of(port), signed_byte_of(value) & 255)
+
+
+def beep(seconds: Numeric, pitch: Numeric) -> None:
+    context.credit -= costs.BEEP
+    if note := beeper_arguments(raw(seconds), raw(pitch)):
+        context.world().beep(*note)
+    context.renew_credit()
+
+
+def pause(frames: Numeric) -> None:
+    """Wait for so many fiftieths of a second (0 is for ever), or until a key is pressed."""
+    context.world().pause(word_of(frames))
+    context.renew_credit()
+
+
+def inkey(stream: "Numeric | None" = None) -> str:
+    """INKEY$, or with a stream INKEY$#."""
+    if stream is not None:
+        return _read_stream(byte_of(stream))
+    spend(costs.KEY_SCAN)
+    code = context.world().inkey()
+    return chr(code) if code else ""
+
+
+def _read_stream(stream: int) -> str:
+    if stream > 15:
+        raise BasicError("B")
+    machine = context.machine
+    before = machine.word(CURCHL)
+    select(machine.memory, stream)
+    if machine.word(machine.word(CURCHL) + 2) != KEY_INPUT:
+        raise BasicError("J")
+    code = context.world().poll_editor_key()
+    context.rom().call(CHAN_FLAG, hl=before)
+    return decode_key(code)[:1].decode("latin-1") if code else ""
+
+
+def clear(ramtop: Numeric = 0) -> None:
+    """CLEAR's work on the screen and on RAMTOP. The program forgets its own variables."""
+    machine = context.machine
+    top = word_of(ramtop) or machine.word(RAMTOP)
+    cls()
+    if not machine.word(STKEND) + 50 < top <= machine.word(P_RAMT):
+        raise BasicError("M")
+    set_ramtop(top)
+
+
+def set_ramtop(top: int) -> None:
+    """Move the machine stack, which machine code and the ROM use, to below a new RAMTOP."""
+    machine = context.machine
+    machine.set_word(RAMTOP, top)
+    machine.memory[top] = 0x3E
+    machine.set_word(top - 3, MAIN_4)
+    machine.set_word(ERR_SP, top - 3)
+
+
+def copy() -> None:
+    """COPY, with no printer attached."""
+    empty_printer_buffer(context.memory)
+
+
+def stop() -> NoReturn:
+    raise BasicError("9")
+
+
+def end() -> NoReturn:
+    """Finish with `0 OK`."""
+    raise BasicError("0")
+
+
+def new() -> NoReturn:
+    raise RunEnded("reset")

@@ -1,0 +1,54 @@
+"""BASIC's own memory, from PROG to STKEND, laid out for the ROM whenever it is called on."""
+
+from zxruntime.basic import variables
+from zxruntime.basic.context import context
+from zxruntime.basic.scope import stored_form, visible_variables
+from zxruntime.machine.reports import BasicError
+from zxruntime.machine.sysvars import E_LINE, PROG, RAMTOP, STKBOT, STKEND, VARS, WORKSP
+
+_END_OF_VARIABLES = b"\x80\r\x80"  # and an empty editing line
+_STACK_ROOM = 80
+
+
+def _write(address: int, data: bytes) -> int:
+    if address + len(data) + _STACK_ROOM > context.machine.word(RAMTOP):
+        raise BasicError("4")
+    context.machine.write(address, data)
+    return address + len(data)
+
+
+def set_program(listing: bytes, saved_variables: bytes = b"") -> None:
+    machine = context.machine
+    machine.set_word(VARS, _write(machine.word(PROG), listing))
+    _set_variables(saved_variables)
+
+
+def _set_variables(area: bytes) -> None:
+    machine = context.machine
+    end = _write(machine.word(VARS), area + _END_OF_VARIABLES)
+    machine.set_word(E_LINE, end - 2)
+    machine.set_word(WORKSP, end)
+    set_work(b"")
+
+
+def publish_variables() -> None:
+    """Copy the program's variables to where the ROM and machine code look for them."""
+    stored = {name: stored_form(value) for name, value in visible_variables().items()}
+    _set_variables(variables.encode(stored))
+
+
+def set_work(text: bytes, stacked: bytes = b"") -> int:
+    """Fill the workspace and the calculator stack. Gives the workspace's address."""
+    machine = context.machine
+    start = machine.word(WORKSP)
+    machine.set_word(STKBOT, start + len(text))
+    machine.set_word(STKEND, _write(start, text + stacked))
+    return start
+
+
+def program_and_variables() -> tuple[bytes, int]:
+    """What SAVE writes of a program, and how much of that is its lines."""
+    publish_variables()
+    machine = context.machine
+    start = machine.word(PROG)
+    return machine.read(start, machine.word(E_LINE) - 1 - start), machine.word(VARS) - start

@@ -1,0 +1,108 @@
+"""The Spectrum for Python programs: everything that `bas2py`'s output uses.
+
+from zxruntime.basic import zx
+
+def main() -> None:
+    zx.print(zx.at(10, 13), zx.ink(2), "Hello")  # 10
+
+zx.run(main)
+"""
+
+from zxruntime.basic.arrays import Array, IntArray, StringArray
+from zxruntime.basic.channels import close_stream, cls, open_stream
+from zxruntime.basic.context import spend
+from zxruntime.basic.data import Data
+from zxruntime.basic.emulated import list_program as list
+from zxruntime.basic.emulated import usr
+from zxruntime.basic.evaluate import val, val_str
+from zxruntime.basic.exact import Number, Numeric, steps
+from zxruntime.basic.graphics import arc, attr, circle, draw, plot, point, screen_str
+from zxruntime.basic.inputs import input_line, input_nothing, input_number, input_string
+from zxruntime.basic.inputs import input_statement as input
+from zxruntime.basic.maths import (
+    PI,
+    acs,
+    asn,
+    atn,
+    cos,
+    exp,
+    floor,
+    ln,
+    random_below,
+    randomize,
+    rnd,
+    sgn,
+    sin,
+    sqr,
+    tan,
+)
+from zxruntime.basic.printing import (
+    COMMA,
+    NEWLINE,
+    at,
+    border,
+    bright,
+    flash,
+    ink,
+    inverse,
+    lprint,
+    over,
+    paper,
+    set_bright,
+    set_flash,
+    set_ink,
+    set_inverse,
+    set_over,
+    set_paper,
+    stream,
+    tab,
+    write,
+)
+from zxruntime.basic.printing import print_items as print
+from zxruntime.basic.runner import run
+from zxruntime.basic.strings import character, code, fit, join, overwrite, substring
+from zxruntime.basic.strings import from_code as chr
+from zxruntime.basic.strings import from_number as str
+from zxruntime.basic.system import (
+    beep,
+    clear,
+    copy,
+    end,
+    inkey,
+    new,
+    pause,
+    peek,
+    poke,
+    read_port,
+    stop,
+    udg,
+    write_port,
+)
+from zxruntime.basic.tapes import (
+    Program,
+    load_array,
+    load_code,
+    load_program,
+    load_string_array,
+    save_code,
+    save_data,
+    save_program,
+    verify_code,
+    verify_data,
+    verify_program,
+)
+from zxruntime.machine.reports import BasicError
+
+__all__ = [
+    "Array", "BasicError", "COMMA", "Data", "IntArray", "NEWLINE", "Number", "Numeric", "PI",
+    "Program", "StringArray", "acs", "arc", "asn", "at", "atn", "attr", "beep", "border", "bright",
+    "character", "chr", "circle", "clear", "close_stream", "cls", "code", "copy", "cos", "draw",
+    "end", "exp", "fit", "flash", "floor", "ink", "inkey", "input", "input_line", "input_nothing",
+    "input_number", "input_string", "inverse", "join", "list", "ln", "load_array", "load_code",
+    "load_program", "load_string_array", "lprint", "new", "open_stream", "over", "overwrite",
+    "paper", "pause", "peek", "plot", "point", "poke", "print", "random_below", "randomize",
+    "read_port", "rnd", "run", "save_code", "save_data", "save_program", "screen_str", "set_bright",
+    "set_flash", "set_ink", "set_inverse", "set_over", "set_paper", "sgn", "sin", "spend", "sqr",
+    "steps", "stop", "str", "stream", "substring", "tab", "tan", "udg", "usr", "val", "val_str",
+    "verify_code", "verify_data", "verify_program", "write", "write_port",
+]  # fmt: skip
