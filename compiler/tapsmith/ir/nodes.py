@@ -190,6 +190,7 @@ class For(Terminator):
     """
 
     identity: int
+    trips: Range = Range(1, ANY.high)  # how often a body that runs at all may run
 
 
 @dataclass(eq=False, slots=True)
@@ -206,7 +207,8 @@ class Next(Terminator):
 class Dispatch(Terminator):
     """A computed jump: the operand, rounded, picks the first target whose line is not below it.
 
-    Outside 0 to 61439 it is report B. The ends past the last line are targets like the others.
+    Below 0 or past them all it is report B. The ways of running off the program's end are targets
+    like the others.
     """
 
     lines: list[int]

@@ -307,7 +307,7 @@ PRINT_TEXT = command("print_text", TEXT, reports=ANY_REPORT)
 PRINT_NUMBER = command("print_number", NUMBER, reports=ANY_REPORT)
 NEWLINE = command("newline", reports=ANY_REPORT)
 COMMA = command("comma", reports=ANY_REPORT)
-AT = command("at", SIGNED, SIGNED.at_most(31), reports=ANY_REPORT)
+AT = command("at", SIGNED, SIGNED, reports=ANY_REPORT)
 TAB = command("tab", WORD, reports=ANY_REPORT)
 
 COLOURS = ("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER")  # in order of their control codes
@@ -324,6 +324,8 @@ INPUT_LINE = _text(
 # These evaluate the next of Program.data. Their ranges and reports depend on which that can be.
 READ_NUMBER = primitive("read_number", reports=ANY_REPORT, effects=Effect.ACTS)
 READ_TEXT = _text("read_text", gives=LENGTH, reports=ANY_REPORT, effects=Effect.ACTS)
+READERS = (READ_NUMBER, READ_TEXT)
+EVALUATORS = (VAL, VAL_TEXT, INPUT_NUMBER, INPUT_TEXT)
 RESTORE = command("restore", WORD)  # a line number
 
 PLOT = command("plot", _X, _Y, reports="B")

@@ -1,0 +1,90 @@
+"""What range analysis knows at one point of a program."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tapsmith.ir.nodes import Shape, Variable
+from tapsmith.ir.ranges import Range
+
+TOP_LEVEL = 1  # in `frames`: no GO SUB is pending
+
+
+class Array(NamedTuple):
+    shape: Shape | None  # None if its rank varies, or if it may be a string with no dimensions
+    items: Range  # of a string array: the length of a row
+
+    def join(self, other: "Array") -> "Array":
+        shape = None
+        if self.shape and other.shape and len(self.shape) == len(other.shape):
+            shape = tuple(map(Range.join, self.shape, other.shape))
+        return Array(shape, self.items.join(other.items))
+
+
+class Fors(frozenset[int]):
+    """The identities of the FORs that a LOOP variable may hold."""
+
+    def join(self, other: "Fors") -> "Fors":
+        return self if other <= self else Fors(self | other)
+
+
+Fact = Range | Array | Fors
+
+
+class Cell(NamedTuple):
+    """One element of an array, known by how its subscripts are written."""
+
+    slot: int
+    subscripts: Hashable
+    depends: int  # the slots that those read
+
+
+class Slots(dict[Variable, int]):
+    """Numbers the variables as they are met."""
+
+    def __missing__(self, variable: Variable) -> int:
+        self[variable] = len(self)
+        return self[variable]
+
+
+@dataclass(slots=True)
+class State:
+    facts: dict[int, Fact]  # by slot; a variable with none is surely undefined
+    #: The element of each array that was last stored or tested. It stays apart from the array's
+    #: `items`, so that a test that follows a store can still bound what the array holds.
+    cells: dict[int, tuple[Cell, Range]]
+    defined: int = 0  # the slots that surely are
+    written: int = 0  # the slots that may have changed since the innermost GO SUB
+    frames: int = TOP_LEVEL  # a bit for each subroutine that may be the innermost
+
+    def copy(self) -> "State":
+        return State(self.facts.copy(), self.cells.copy(), self.defined, self.written, self.frames)
+
+    def assign(self, slot: int, fact: Fact) -> None:
+        bit = 1 << slot
+        if self.cells:
+            self.cells.pop(slot, None)
+            for cell, _ in list(self.cells.values()):
+                if cell.depends & bit:
+                    self.absorb(cell.slot)
+        self.facts[slot] = fact
+        self.defined |= bit
+        self.written |= bit
+
+    def focus(self, cell: Cell, known: Range) -> None:
+        if cell.slot in self.cells and self.cells[cell.slot][0] != cell:
+            self.absorb(cell.slot)
+        self.cells[cell.slot] = cell, known
+
+    def absorb(self, slot: int) -> None:
+        """Lets an array's cell become one of its items."""
+        self.include(slot, self.cells.pop(slot)[1])
+
+    def absorb_all(self) -> None:
+        for slot in list(self.cells):
+            self.absorb(slot)
+
+    def include(self, slot: int, item: Range) -> None:
+        array = self.facts.get(slot)
+        if isinstance(array, Array):
+            self.facts[slot] = Array(array.shape, array.items.join(item))

@@ -1,0 +1,56 @@
+"""Makes a range that keeps growing round a loop jump ahead, so that the analysis ends."""
+
+from collections.abc import Collection
+from math import ceil, floor
+from typing import TypeVar
+
+from tapsmith.analysis.state import Array
+from tapsmith.ir.ranges import EXACT, LARGEST, Range
+
+_Fact = TypeVar("_Fact", Range, Array)
+
+# Just inside the edges of the machine's forms, which need a spare value to mean "undefined".
+_EDGES = (-LARGEST, -(2**24), -32767, -127, -1, 0, 1, 127, 255, 32767, 65535, 2**24, LARGEST)
+_PATIENCE = 2  # growths allowed before a variable with no landmarks jumps
+_LANDMARKS = 7  # growths after which they are given up
+
+
+def widen(
+    old: _Fact, new: _Fact, growths: int, landmarks: Collection[float], ceiling: Range | None
+) -> _Fact:
+    """`new` includes `old`. `landmarks` are likely limits, and `ceiling` is a proved one."""
+    if isinstance(old, Array):
+        shape = new.shape
+        if old.shape and shape:
+            pairs = zip(old.shape, shape, strict=True)
+            shape = tuple(widen(before, after, growths, (), None) for before, after in pairs)
+        return Array(shape, widen(old.items, new.items, growths, landmarks, None))
+    if growths > 3 * _LANDMARKS:
+        ceiling = None
+    marks = [*(landmarks if growths <= _LANDMARKS else ()), *(ceiling[:2] if ceiling else ())]
+    low, high = new.low, new.high
+    if high > old.high:
+        high = _next_stop(high, marks, growths, ceiling is not None)
+    if low < old.low:
+        low = -_next_stop(-low, [-mark for mark in marks], growths, ceiling is not None, sign=-1)
+    if not new.whole:
+        return Range(low, high, 0)
+    if low <= -EXACT or high >= EXACT:
+        return Range(low if low <= -EXACT else ceil(low), high if high >= EXACT else floor(high))
+    stride = new.stride
+    return Range(
+        new.low - int((new.low - low) // stride) * stride,
+        new.high + int((high - new.high) // stride) * stride,
+        stride,
+    )
+
+
+def _next_stop(
+    bound: float, marks: list[float], growths: int, proved: bool, sign: int = 1
+) -> float:
+    mark = min((each for each in marks if each >= bound), default=LARGEST)
+    if mark == LARGEST and growths <= _PATIENCE:
+        return bound
+    if proved and mark < LARGEST:
+        return mark
+    return min(mark, *(sign * edge for edge in _EDGES if sign * edge >= bound))

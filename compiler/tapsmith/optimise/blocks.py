@@ -1,0 +1,44 @@
+"""Skips empty blocks, drops unreachable ones, and joins those that always run together."""
+
+from tapsmith.analysis.graph import predecessors, reachable
+from tapsmith.ir.nodes import Block, For, Jump, Next, Program
+
+
+def tidy_blocks(program: Program) -> None:
+    _thread_jumps(program)
+    reached = reachable(program.blocks[:1])
+    program.blocks = [block for block in program.blocks if block in reached]
+    before = predecessors(program)
+    absorbed = set()
+    for block in program.blocks:
+        while block not in absorbed and isinstance(block.end, Jump):
+            target = block.end.targets[0]
+            if target is block or len(before[target]) > 1:
+                break
+            block.body += target.body
+            block.end = target.end
+            absorbed.add(target)
+    program.blocks = [block for block in program.blocks if block not in absorbed]
+
+
+def _thread_jumps(program: Program) -> None:
+    # A FOR's body keeps a block of its own, so that no other loop has the same header.
+    bodies = {block.end.targets[0] for block in program.blocks if isinstance(block.end, For)}
+    for block in program.blocks:
+        if isinstance(block.end, Next):
+            bodies.update(block.end.targets[1:])
+    destinations: dict[Block, Block] = {}
+
+    def destination(block: Block) -> Block:
+        passed: dict[Block, None] = {}
+        while not block.body and isinstance(block.end, Jump) and block not in bodies:
+            if block in passed or block in destinations:
+                break
+            passed[block] = None
+            block = block.end.targets[0]
+        block = destinations.get(block, block)
+        destinations.update(dict.fromkeys(passed, block))
+        return block
+
+    for block in program.blocks:
+        block.end.targets = [destination(target) for target in block.end.targets]

@@ -1,0 +1,71 @@
+"""Runs range analysis, and removes the edges and blocks that it shows are never taken."""
+
+from tapsmith.analysis.inference import Inference, infer_ranges
+from tapsmith.ir.expressions import is_quiet
+from tapsmith.ir.nodes import (
+    Assign,
+    Block,
+    Branch,
+    Call,
+    Dispatch,
+    Do,
+    Element,
+    Expression,
+    For,
+    Jump,
+    Next,
+    Program,
+    Return,
+    Stop,
+    Store,
+)
+from tapsmith.ir.ranges import rounded
+from tapsmith.optimise.blocks import tidy_blocks
+
+
+def resolve_edges(program: Program) -> Inference:
+    found = infer_ranges(program)
+    program.blocks = [block for block in program.blocks if block.end in found.taken]
+    reached = set(program.blocks)
+    for block in program.blocks:
+        _keep_targets(block, sorted(found.taken[block.end]), reached)
+        if isinstance(block.end, Return):
+            block.end.checked = found.frames[block.end][0]
+        elif isinstance(block.end, For):
+            block.end.trips = found.trips[block.end]
+        for index, statement in enumerate(block.body):
+            if statement in found.padded and isinstance(statement, Assign):
+                whole = Element(statement.variable, ())
+                block.body[index] = Store(statement.origin, [whole, *statement.operands])
+    program.blocks += [
+        target for block in program.blocks for target in block.end.targets if target not in reached
+    ]
+    tidy_blocks(program)
+    return found
+
+
+def _keep_targets(block: Block, taken: list[int], reached: set[Block]) -> None:
+    end = block.end
+    kept = [end.targets[index] for index in taken]
+    if isinstance(end, Next) and taken not in ([], [0]):
+        end.identities = [end.identities[index - 1] for index in taken if index]
+        way_on = end.targets[0]
+        if way_on not in reached:
+            way_on = Block(end.origin, Stop(end.origin, [], [], None))
+        end.targets = [way_on, *kept[0 in taken :]]
+    elif isinstance(end, Dispatch) and (len(kept) > 1 or not _within_lines(end, taken)):
+        end.lines, end.targets = [end.lines[index] for index in taken], kept
+    elif isinstance(end, Call) or (isinstance(end, For) and 0 in taken):
+        end.targets = kept
+    elif isinstance(end, Branch | For | Next | Dispatch) and len(kept) < 2:
+        _evaluate(block, end.operands[:1] if isinstance(end, Branch | Dispatch) else [])
+        block.end = Jump(end.origin, [], kept) if kept else Stop(end.origin, [], [], None)
+
+
+def _within_lines(end: Dispatch, taken: list[int]) -> bool:
+    wanted = rounded(end.operands[0].range)
+    return bool(taken) and wanted.low >= 0 and wanted.high <= end.lines[taken[-1]]
+
+
+def _evaluate(block: Block, operands: list[Expression]) -> None:
+    block.body += [Do(block.end.origin, [each]) for each in operands if not is_quiet(each)]

@@ -1,0 +1,97 @@
+"""Recognises the ways in which BASIC spells operations that it lacks."""
+
+from collections.abc import Hashable
+
+from tapsmith.analysis.usage import is_clear, written_variable
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import applies, effects, key, rewrite, rewrite_operands, variables
+from tapsmith.ir.nodes import Apply, Assign, Block, Constant, Expression, Load, Program, Variable
+from tapsmith.ir.primitives import Effect
+
+
+def match_idioms(program: Program) -> None:
+    for function in program.functions:
+        function.body = rewrite(function.body, _idiom)
+    for datum in program.data:
+        datum.value = rewrite(datum.value, _idiom)
+    for block in program.blocks:
+        _match_block(block)
+
+
+def _match_block(block: Block) -> None:
+    quotients: dict[Variable, Expression] = {}  # the variables that still hold an INT (a/b)
+
+    def idiom(node: Expression) -> Expression:
+        node = _idiom(node)
+        for dividend, divisor, factor in _subtracted_products(node) if quotients else ():
+            held = quotients.get(factor.variable) if isinstance(factor, Load) else None
+            if held and _operand_keys(held) == (key(dividend), key(divisor)):
+                return Apply(op.LEFT_OVER, dividend, divisor, factor)
+        return node
+
+    for statement in block.statements:
+        rewrite_operands(statement, idiom)
+        changed = written_variable(statement)
+        if isinstance(statement, Assign) and _is_steady_quotient(statement.operands[0]):
+            quotients[statement.variable] = statement.operands[0]
+        elif changed:
+            quotients.pop(changed, None)
+        for holder, quotient in list(quotients.items()):
+            if is_clear(statement) or changed in variables(quotient):
+                del quotients[holder]
+
+
+def _idiom(node: Expression) -> Expression:
+    if applies(node, op.NEGATE) and isinstance(number := node.operands[0], Constant):
+        assert op.NEGATE.fold
+        spelling = f"-{number.spelling}" if number.spelling[:1] not in ("", "-") else ""
+        return Constant(op.NEGATE.fold(number.value), spelling)
+    if applies(node, op.INT):
+        return _rounded_down(node.operands[0]) or node
+    for dividend, divisor, factor in _subtracted_products(node):
+        if _is_steady_quotient(factor) and _operand_keys(factor) == (key(dividend), key(divisor)):
+            return Apply(op.REMAINDER, dividend, divisor)
+    return node
+
+
+def _rounded_down(value: Expression) -> Expression | None:
+    if applies(value, op.DIVIDE):
+        return Apply(op.FLOOR_DIVIDE, *value.operands)
+    if limit := random_factor(value):
+        return Apply(op.RANDOM_BELOW, limit)
+    if applies(value, op.ADD):
+        # RND has sixteen bits, so with small whole numbers nothing here is rounded.
+        for product, offset in (value.operands, value.operands[::-1]):
+            limit = random_factor(product)
+            if limit and _is_small_constant(limit) and _is_small_constant(offset):
+                return Apply(op.ADD, Apply(op.RANDOM_BELOW, limit), offset)
+    return None
+
+
+def random_factor(node: Expression) -> Expression | None:
+    """The n of `RND*n` or `n*RND`."""
+    if applies(node, op.MULTIPLY):
+        for first, second in (node.operands, node.operands[::-1]):
+            if applies(first, op.RND) and not effects(second):
+                return second
+    return None
+
+
+def _subtracted_products(node: Expression) -> list[tuple[Expression, Expression, Expression]]:
+    """The ways to read a node as `a-b*c`."""
+    if not (applies(node, op.SUBTRACT) and applies(node.operands[1], op.MULTIPLY)):
+        return []
+    first, second = node.operands[1].operands
+    return [(node.operands[0], first, second), (node.operands[0], second, first)]
+
+
+def _is_steady_quotient(node: Expression) -> bool:
+    return applies(node, op.FLOOR_DIVIDE) and effects(node) is Effect.NONE
+
+
+def _is_small_constant(node: Expression) -> bool:
+    return isinstance(node, Constant) and node.range.whole and node.range.magnitude < 2**14
+
+
+def _operand_keys(node: Expression) -> tuple[Hashable, ...]:
+    return tuple(map(key, node.operands))
