@@ -1,21 +1,23 @@
 """The tests' oracle: a 48K Spectrum on SkoolKit's simulator, with the real ROM.
 
-It shares no logic with the emulator or the runtime. The ROM's routines for keys, sound, pauses and
-tape are replaced by hooks, so what a program does depends on the order of its requests and not on
-its speed, and an interpreted run can be compared with a compiled one.
+It shares no logic with the emulator, only the tape's format. The ROM's routines for keys, sound,
+pauses and tape are replaced by hooks, so what a program does depends on the order of its requests
+and not on its speed, and an interpreted run can be compared with a compiled one.
 """
 
-import operator
 import zlib
 from dataclasses import dataclass, field
-from functools import cache, reduce
+from functools import cache
 from pathlib import Path
 
 from skoolkit import ROM48, CCMIOSimulator, CSimulator, simutils
 from skoolkit.simutils import IFF, PC, SP, T
 
 from tapsmith.source.program import Program, Source
+from tapsmith.source.reader import read_text
+from tapsmith.source.tapes import tokenised_blocks
 from zxruntime.machine import sysvars
+from zxruntime.machine.tape import make_block
 
 CLOCK_HZ = 3_500_000
 FROZEN_FRAMES = 4660
@@ -283,7 +285,7 @@ class Spectrum:
     def _save_hook(self) -> None:
         self._record("save")
         start = self["ix"]
-        self._saved.append(tape_block(self["a"], (self.memory * 2)[start : start + self["de"]]))
+        self._saved.append(make_block(self["a"], (self.memory * 2)[start : start + self["de"]]))
         self._return_with_border()
 
     def _load_hook(self) -> None:
@@ -317,11 +319,10 @@ def interpret(program: str | bytes | Program | Source, keys="", seconds=120, **o
     """What the ROM does with a listing, a tokenised program area, a Program or a Source."""
     machine = Spectrum(**options)
     if isinstance(program, str):
-        program = read_listing(program)
+        program = read_text(program)
     if isinstance(program, Source):
         first = next(i for i, part in enumerate(program.parts) if isinstance(part, Program))
-        for part in program.parts[first + 1 :]:
-            machine.tape += program_blocks(part) if isinstance(part, Program) else [part]
+        machine.tape = list(tokenised_blocks(program.parts[first + 1 :]))
         program = program.parts[first]
     machine.install(program)
     return machine.run(keys, seconds)
@@ -337,27 +338,6 @@ def loading(blocks, **options) -> Spectrum:
     machine.tape = list(blocks)
     machine.type_command(b'\xef""')
     return machine
-
-
-def read_listing(listing: str) -> Source:
-    raise NotImplementedError
-
-
-def tape_block(flag: int, data: bytes) -> bytes:
-    return bytes([flag, *data, reduce(operator.xor, data, flag)])
-
-
-def program_blocks(program: Program) -> list[bytes]:
-    """The header and the data block that SAVE would write."""
-    area = program.to_bytes()
-    fields = (
-        len(area + program.variables),
-        32768 if program.start is None else program.start,
-        len(area),
-    )
-    header = b"\0" + program.name.encode("latin-1").ljust(10)[:10]
-    header += b"".join(value.to_bytes(2, "little") for value in fields)
-    return [tape_block(0, header), tape_block(255, area + program.variables)]
 
 
 @cache
