@@ -1,0 +1,253 @@
+; Colour items, colour statements and BORDER.
+
+INK_CONTROL equ 16
+PAPER_CONTROL equ 17
+FLASH_CONTROL equ 18
+BRIGHT_CONTROL equ 19
+INVERSE_CONTROL equ 20
+OVER_CONTROL equ 21
+
+CO_TEMP_5 equ $2211
+
+; Plain colours have no mask, except between graphics_open and the drawing, when it covers all but
+; the ink. So each quick path below but INK's clears its bits of MASK T.
+
+; temp_ink: the INK item.
+; In: A.  Changes: AF, DE, HL.
+temp_ink:
+        cp 8
+        jr nc,_general
+        ld hl,screen_state
+        bit STATE_PLAIN,(hl)
+        jr z,_general
+        ld hl,ATTR_T
+        xor (hl)
+        and $07
+        xor (hl)
+        ld (hl),a
+        ret
+_general:
+        ld de,INK_CONTROL*256+10
+        jr temp_colour
+
+; temp_ink [small]: the same, by the ROM.
+; In: A.  Changes: AF, DE, HL.
+temp_ink:
+        ld d,INK_CONTROL
+        jr print_control
+
+; temp_paper: the PAPER item.
+; In: A.  Changes: AF, DE, HL.
+temp_paper:
+        cp 8
+        jr nc,_general
+        ld hl,screen_state
+        bit STATE_PLAIN,(hl)
+        jr z,_general
+        add a,a
+        add a,a
+        add a,a
+        ld hl,ATTR_T
+        xor (hl)
+        and $38
+        xor (hl)
+        ld (hl),a
+        inc hl
+        ld a,(hl)
+        and $c7
+        ld (hl),a
+        ret
+_general:
+        ld de,PAPER_CONTROL*256+10
+        jr temp_colour
+
+; temp_paper [small]: the same, by the ROM.
+; In: A.  Changes: AF, DE, HL.
+temp_paper:
+        ld d,PAPER_CONTROL
+        jr print_control
+
+; temp_flash: the FLASH item.
+; In: A.  Changes: AF, DE, HL.
+temp_flash:
+        cp 2
+        jr nc,_general
+        ld hl,screen_state
+        bit STATE_PLAIN,(hl)
+        jr z,_general
+        rrca
+        ld hl,ATTR_T
+        xor (hl)
+        and $80
+        xor (hl)
+        ld (hl),a
+        inc hl
+        res 7,(hl)
+        ret
+_general:
+        ld de,FLASH_CONTROL*256+2
+        jr temp_colour
+
+; temp_flash [small]: the same, by the ROM.
+; In: A.  Changes: AF, DE, HL.
+temp_flash:
+        ld d,FLASH_CONTROL
+        jr print_control
+
+; temp_bright: the BRIGHT item.
+; In: A.  Changes: AF, DE, HL.
+temp_bright:
+        cp 2
+        jr nc,_general
+        ld hl,screen_state
+        bit STATE_PLAIN,(hl)
+        jr z,_general
+        rrca
+        rrca
+        ld hl,ATTR_T
+        xor (hl)
+        and $40
+        xor (hl)
+        ld (hl),a
+        inc hl
+        res 6,(hl)
+        ret
+_general:
+        ld de,BRIGHT_CONTROL*256+2
+        jr temp_colour
+
+; temp_bright [small]: the same, by the ROM.
+; In: A.  Changes: AF, DE, HL.
+temp_bright:
+        ld d,BRIGHT_CONTROL
+        jr print_control
+
+; temp_inverse: the INVERSE item.
+; In: A.  Changes: AF, DE, HL.
+temp_inverse:
+        ld de,INVERSE_CONTROL*256+2
+        jr temp_colour
+
+; temp_inverse [small]: the same, by the ROM.
+; In: A.  Changes: AF, DE, HL.
+temp_inverse:
+        ld d,INVERSE_CONTROL
+        jr print_control
+
+; temp_over: the OVER item.
+; In: A.  Changes: AF, DE, HL.
+temp_over:
+        ld de,OVER_CONTROL*256+2
+        jr temp_colour
+
+; temp_over [small]: the same, by the ROM.
+; In: A.  Changes: AF, DE, HL.
+temp_over:
+        ld d,OVER_CONTROL
+        jr print_control
+
+; temp_colour: any colour item.
+; In: D = its control code, A = its value, E = a limit below which no value is an error.
+; Changes: AF, DE, HL.
+temp_colour:
+        cp e
+        jr nc,print_control
+        ld hl,screen_state
+        bit STATE_ROM_OUTPUT,(hl)
+        jr z,print_control
+        ld e,d
+        ld d,a
+        ld a,e
+        push bc
+        call CO_TEMP_5
+        pop bc
+        jp colours_changed
+
+; print_control: send the ROM a control code and its operand.
+; In: D = the code, A = the operand.  Changes: AF, DE, HL.
+print_control:
+        ld e,a
+        ld a,d
+        call enter_rom
+        rst $10
+        ld a,e
+        jp print_by_rom
+
+; set_ink: the INK statement.
+; In: A.  Changes: AF, DE, HL.
+set_ink:
+        call set_open
+        call temp_ink
+        jr keep_colours
+
+; set_paper: the PAPER statement.
+; In: A.  Changes: AF, DE, HL.
+set_paper:
+        call set_open
+        call temp_paper
+        jr keep_colours
+
+; set_flash: the FLASH statement.
+; In: A.  Changes: AF, DE, HL.
+set_flash:
+        call set_open
+        call temp_flash
+        jr keep_colours
+
+; set_bright: the BRIGHT statement.
+; In: A.  Changes: AF, DE, HL.
+set_bright:
+        call set_open
+        call temp_bright
+        jr keep_colours
+
+; set_inverse: the INVERSE statement.
+; In: A.  Changes: AF, DE, HL.
+set_inverse:
+        call set_open
+        call temp_inverse
+        jr keep_colours
+
+; set_over: the OVER statement.
+; In: A.  Changes: AF, DE, HL.
+set_over:
+        call set_open
+        call temp_over
+        jr keep_colours
+
+; set_open: colours_open, for a colour statement.
+; Changes: E, HL, F.
+set_open:
+        ld e,a
+        call colours_open
+        ld a,e
+        ret
+
+; keep_colours: make the temporary colours permanent.
+; Changes: AF, HL.
+keep_colours:
+        ld hl,(ATTR_T)
+        ld (ATTR_P),hl
+        ld hl,P_FLAG
+        ld a,(hl)
+        and $55
+        ld (hl),a
+        add a,a
+        or (hl)
+        ld (hl),a
+        ret                     ; screen_state holds: these were already the temporary colours
+
+; border: the BORDER statement. The lower screen takes the colour, with ink that shows on it.
+; In: A.  Changes: AF.
+border:
+        cp 8
+        jp nc,report_k
+        out ($fe),a
+        add a,a
+        add a,a
+        add a,a
+        cp 4*8
+        jr nc,_light
+        or 7
+_light: ld (BORDCR),a
+        ret

@@ -1,0 +1,639 @@
+; CIRCLE, and DRAW with an angle. Both are polygons, whose corners the ROM finds by turning a step
+; vector (u, v) through a fixed angle. Its rounding decides pixels, so the exact routines do the
+; same sums in the same order.
+
+CIRCLE_STACKED equ $232d ; CIRCLE and DRAW, once their numbers are on the calculator's stack
+DRAW_ARC_STACKED equ $2394
+
+; circle [small]: the same, by the ROM.
+; In: HL = the address of x, y and the radius.  Changes: all.
+circle:
+        jr circle_by_rom
+
+; circle: finish a CIRCLE statement.
+; For whole numbers, no corner is near enough to half a pixel for the ROM's rounding errors to move
+; it, so corner m of n is simply at the angle (2m+1) pi/n. The tests compare every such radius.
+; In: HL = the address of x, y and the radius.  Changes: all.
+circle:
+        push hl
+        ld b,3
+_argument:
+        ld a,(hl)
+        inc hl
+        ld d,e
+        ld e,c
+        ld c,(hl)
+        inc hl
+        or (hl)
+        jr nz,_exact
+        inc hl
+        inc hl
+        inc hl
+        djnz _argument
+        ld a,c                  ; D = x, E = y, C = radius
+        dec a
+        cp 88
+        jr nc,_exact
+        ld a,d
+        add a,c
+        jr c,_exact
+        ld d,a
+        ld a,e
+        cp c
+        jr nc,_whole
+_exact: pop hl
+        jp circle_exact
+_whole: pop hl
+        ld (COORDS),de
+        ld hl,_least_radii
+        ld de,_sines
+        ld a,c
+_count: inc b                   ; a quarter of the number of sides
+        cp (hl)
+        jr c,_counted
+        inc hl
+        push bc
+_skip:  inc de
+        inc de
+        djnz _skip
+        pop bc
+        jr _count
+_counted:
+        ld (circle_size),bc
+        ld (circle_sines),de
+        ld a,b
+        call _sine
+        ld (circle_left),hl     ; how far the circle's centre is from its first corner
+        ld (circle_left+2),a
+        ld a,(circle_size+1)
+        add a,a
+        add a,a
+        dec a
+        ld (circle_corner),a
+        call _corner
+        ld (circle_last),de
+        ld hl,(COORDS)          ; H = x + radius, L = y
+        ld a,l
+        add a,d
+        ld l,h
+        ld h,a
+        ld (COORDS),hl
+        xor a
+_side:  ld (circle_corner),a
+        call _corner
+        ld hl,(circle_last)
+        ld (circle_last),de
+        ld a,d
+        sub h
+        call _magnitude
+        ld d,a
+        ld b,c
+        ld a,e
+        sub l
+        call _magnitude
+        ld e,a
+        call draw_line
+        ld a,(circle_size+1)
+        add a,a
+        add a,a
+        ld hl,circle_corner
+        inc (hl)
+        cp (hl)
+        ld a,(hl)
+        jr nz,_side
+        jp reset_colours
+_magnitude:
+        ld c,1
+        ret p
+        ld c,255
+        neg
+        ret
+; D = the y of corner A from the centre, and E = its x from the first corner.
+_corner:
+        push af
+        call _sine
+        add hl,hl
+        adc a,0
+        pop bc
+        push af
+        ld a,(circle_size+1)
+        add a,b
+        call _sine
+        ld de,(circle_left)
+        or a
+        sbc hl,de
+        ld de,(circle_left+2)
+        sbc a,e
+        add hl,hl
+        adc a,0
+        pop de
+        ld e,a
+        ret
+; A.HL = the radius times the sine of corner A's angle.
+_sine:  ld bc,(circle_size)
+        ld e,b
+        sla e
+        ld d,255
+_half_turns:
+        inc d
+        sub e
+        jr nc,_half_turns
+        push de
+        add a,e
+        cp b
+        jr c,_rising
+        cpl
+        add a,e
+_rising:
+        add a,a
+        ld e,a
+        ld d,0
+        ld hl,(circle_sines)
+        add hl,de
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        ld a,c
+        add a,a                 ; the radius has only seven bits
+        ld hl,0
+        ld bc,7*256
+_bit:   add hl,hl
+        rla
+        jr nc,_clear
+        add hl,de
+        adc a,c
+_clear: djnz _bit
+        pop de
+        rr d
+        ret nc
+        ex de,hl
+        ld h,c
+        ld l,c
+        or a
+        sbc hl,de
+        ld b,a
+        sbc a,a
+        sub b
+        ret
+_least_radii:                   ; that have 8, 12, 16 ... sides
+        defb 2,6,14,25,39,56,77,255
+_sines:                         ; 65536 sin ((2m+1) pi/n) over a quarter turn, for n = 4, 8 ... 32
+        defw 46341
+        defw 25080,60547
+        defw 16962,46341,63303
+        defw 12785,36410,54491,64277
+        defw 10252,29753,46341,58393,64729
+        defw 8554,25080,39896,51993,60547,64975
+        defw 7338,21645,34867,46341,55491,61858,65124
+        defw 6424,19024,30893,41576,50660,57798,62714,65220
+
+; circle_size: the radius, and a quarter of the number of sides; then circle's other variables.
+circle_size:
+        defs 2
+circle_sines:
+        defs 2
+circle_left:
+        defs 3
+circle_corner:
+        defs 1
+circle_last:
+        defs 2
+
+; circle_exact [small]: the same, by the ROM.
+; In: HL = the address of x, y and the radius.  Changes: all.
+circle_exact:
+        jr circle_by_rom
+
+; circle_exact: any circle.
+; In: HL = the address of x, y and the radius.  Changes: all.
+circle_exact:
+        call arc_arguments
+        ld hl,arc_angle
+        call num_load
+        call num_abs
+        call below_one
+        jr c,_dot
+        ld bc,arc_size
+        call num_store
+        ld hl,_two_pi
+        ld de,arc_angle
+        call num_copy
+        ld hl,arc_size
+        call num_load
+        call arc_divide
+        ld hl,arc_size
+        call num_load
+        ld bc,arc_half_sine
+        call num_multiply
+        ld bc,arc_v
+        call num_store
+        cp $80
+        jr c,_dot
+        ld bc,arc_end_y
+        call num_subtract_from
+        ld bc,arc_end_y
+        call num_store
+        ld bc,arc_y
+        call num_store
+        call num_to_byte
+        ld (COORDS+1),a
+        ld hl,arc_end_x
+        call num_load
+        ld bc,arc_size
+        call num_add
+        ld bc,arc_end_x
+        call num_store
+        ld bc,arc_x
+        call num_store
+        call num_to_byte
+        ld (COORDS),a
+        ld hl,arc_v
+        inc (hl)
+        xor a
+        ld h,a
+        ld l,a
+        ld bc,arc_u
+        call num_store
+        jr arc_sides
+_dot:
+        call arc_magnitudes
+        jp plot
+_two_pi:
+        defb $83,$a2,$da,$0f,$49
+
+; circle_by_rom: have the ROM finish a CIRCLE statement.
+; In: HL = the address of x, y and the radius.  Changes: all.
+circle_by_rom:
+        ld b,3
+        call stack_numbers
+        jp CIRCLE_STACKED
+
+; draw_arc [small]: the same, by the ROM.
+; In: HL = the address of dx, dy and the angle.  Changes: all.
+draw_arc:
+        ld b,3
+        call stack_numbers
+        jp DRAW_ARC_STACKED
+
+; draw_arc: finish a DRAW statement that has an angle.
+; In: HL = the address of dx, dy and the angle.  Changes: all.
+draw_arc:
+        call arc_arguments
+        ld hl,arc_angle
+        call num_load
+        call half_sine
+        call num_test
+        jr z,arc_straight
+        ld bc,arc_v             ; the sine of half the whole angle
+        call num_store
+        ld hl,arc_end_x
+        call num_load
+        call num_abs
+        ld bc,arc_u
+        call num_store
+        ld hl,arc_end_y
+        call num_load
+        call num_abs
+        ld bc,arc_u
+        call num_add
+        ld bc,arc_v
+        call num_divide
+        call num_abs
+        call below_one
+        jr c,arc_straight
+        call arc_divide
+        ld hl,arc_half_sine
+        call num_load
+        ld bc,arc_v             ; a side's length over the chord's
+        call num_divide
+        ld bc,arc_size
+        call num_store
+        ld bc,arc_end_x
+        call num_multiply
+        ld bc,arc_u
+        call num_store
+        ld hl,arc_size
+        call num_load
+        ld bc,arc_end_y
+        call num_multiply
+        ld bc,arc_v
+        call num_store
+        ld hl,arc_step          ; the first side is the chord, scaled and turned back
+        call num_load
+        ld bc,arc_angle
+        call num_subtract_from
+        call halve
+        ld bc,arc_angle
+        call num_store
+        call num_sin
+        ld bc,arc_x
+        call num_store
+        ld hl,arc_angle
+        call num_load
+        call num_cos
+        ld bc,arc_y
+        call num_store
+        call _turn_back
+        call num_abs
+        ld bc,arc_size
+        call num_store
+        ld hl,arc_u
+        call num_load
+        call num_abs
+        ld bc,arc_size
+        call num_add
+        call below_one
+        jr c,arc_straight
+        ld a,(COORDS)
+        call from_byte
+        ld bc,arc_x
+        call num_store
+        ld bc,arc_end_x
+        call num_add
+        ld bc,arc_end_x
+        call num_store
+        ld a,(COORDS+1)
+        call from_byte
+        ld bc,arc_y
+        call num_store
+        ld bc,arc_end_y
+        call num_add
+        ld bc,arc_end_y
+        call num_store
+        jr arc_sides
+_turn_back:
+        ld hl,arc_u
+        call num_load
+        ld bc,arc_x
+        call num_multiply
+        ld bc,arc_size
+        call num_store
+        ld hl,arc_u
+        call num_load
+        ld bc,arc_y
+        call num_multiply
+        ld bc,arc_u
+        call num_store
+        ld hl,arc_v
+        call num_load
+        ld bc,arc_x
+        call num_multiply
+        ld bc,arc_u
+        call num_add
+        ld bc,arc_u
+        call num_store
+        ld hl,arc_v
+        call num_load
+        ld bc,arc_y
+        call num_multiply
+        ld bc,arc_size
+        call num_subtract
+        ld bc,arc_v
+        jp num_store
+
+; arc_sides: draw the polygon from (arc_x, arc_y) to (arc_end_x, arc_end_y).
+; Changes: all.
+arc_sides:
+        ld hl,arc_count
+        dec (hl)
+_side:
+        ld hl,arc_x
+        call num_load
+        ld bc,arc_u
+        call num_add
+        ld bc,arc_x
+        call num_store
+        ld hl,arc_y
+        call num_load
+        ld bc,arc_v
+        call num_add
+        ld bc,arc_y
+        call num_store
+        ld hl,arc_x
+        call _distances
+        call draw_line
+        ld hl,arc_count
+        dec (hl)
+        jr z,_last
+        ld hl,arc_v
+        call num_load
+        ld bc,arc_sine
+        call num_multiply
+        ld bc,arc_size
+        call num_store
+        ld hl,arc_u
+        call num_load
+        ld bc,arc_sine
+        call num_multiply
+        ld bc,arc_step
+        call num_store
+        ld hl,arc_u
+        call num_load
+        ld bc,arc_cosine
+        call num_multiply
+        ld bc,arc_size
+        call num_subtract
+        ld bc,arc_u
+        call num_store
+        ld hl,arc_v
+        call num_load
+        ld bc,arc_cosine
+        call num_multiply
+        ld bc,arc_step
+        call num_add
+        ld bc,arc_v
+        call num_store
+        jr _side
+_last:
+        ld hl,arc_end_x
+        call _distances
+        jp draw
+_distances:
+        ld de,arc_size          ; which with arc_step holds the corner, while they are worked out
+        ld bc,10
+        ldir
+        ld hl,arc_size
+        ld a,(COORDS)
+        call _from
+        ld hl,arc_step
+        ld a,(COORDS+1)
+        call _from
+        ld hl,arc_size
+        jr pair_magnitudes
+_from:
+        neg
+        ld e,a
+        sbc a,a
+        ld d,a
+        jp num_add_to
+
+; arc_straight: finish a DRAW whose arc is too slight to bend.
+; Changes: all.
+arc_straight:
+        call arc_magnitudes
+        jp draw
+
+; arc_magnitudes: round the statement's first two numbers.
+; Out: E and D = their magnitudes, C and B = their signs.  Changes: all.
+arc_magnitudes:
+        ld hl,arc_end_x
+
+; pair_magnitudes: round two numbers, or give report B.
+; In: HL = their address.  Out: E and D = their magnitudes, C and B = their signs.  Changes: all.
+pair_magnitudes:
+        ld (arc_pair),hl
+        call _round
+        ld hl,(arc_pair)
+        ld (arc_pair),bc
+        ld de,5
+        add hl,de
+        call _round
+        ld d,b
+        ld b,c
+        ld hl,(arc_pair)
+        ld e,h
+        ld c,l
+        ret
+_round: call num_load
+        call num_to_magnitude
+        ld b,a
+        sbc a,a
+        or 1
+        ld c,a
+        ret
+
+; arc_divide: choose the number of sides, and work out the turn between two of them.
+; In: A,DEHL = the curve's size, and arc_angle.  Changes: all.
+arc_divide:
+        call num_sqr
+        ld bc,_two
+        call num_divide_into
+        ld bc,arc_angle
+        call num_divide_into
+        call num_abs
+        cp $89
+        jr nc,_most
+        call num_to_word
+        ld a,l
+        and $fc
+        add a,4
+        jr c,_most
+        inc h
+        dec h
+        jr z,_counted
+_most:
+        ld a,252
+_counted:
+        ld (arc_count),a
+        call from_byte
+        ld bc,arc_angle
+        call num_divide_into
+        ld bc,arc_step
+        call num_store
+        call num_sin
+        ld bc,arc_sine
+        call num_store
+        ld hl,arc_step
+        call num_load
+        call half_sine
+        ld bc,arc_half_sine
+        call num_store
+        call num_square
+        ld c,1
+        call num_scale
+        ld bc,_one
+        call num_subtract
+        call num_negate
+        ld bc,arc_cosine
+        jp num_store
+_one:
+        defb 0,1,0
+_two:
+        defb 0,2,0
+
+; half_sine: the sine of half a number.
+; In and out: A,DEHL.  Changes: all.
+half_sine:
+        call halve
+        jp num_sin
+
+; halve: half a number.
+; In and out: A,DEHL.  Changes: all.
+halve:
+        ld c,-1
+        jp num_scale
+
+; from_byte: a byte as a general number.
+; In: A.  Out: A,DEHL.  Changes: AF, HL.
+from_byte:
+        ld l,a
+        xor a
+        ld h,a
+        ret
+
+; below_one: whether a number that is not negative is less than 1.
+; In: A,DEHL, which is kept.  Out: carry if so.  Changes: F.
+below_one:
+        or a
+        jr nz,_floating
+        cp h
+        jr c,_whole
+        cp l
+_whole: ccf
+        ret
+_floating:
+        cp $81
+        ret
+
+; arc_arguments: take the statement's three numbers.
+; In: HL = their address.  Changes: F, BC, DE, HL.
+arc_arguments:
+        ld de,arc_end_x
+        ld bc,15
+        ldir
+        ret
+
+; stack_numbers: put numbers on the calculator's stack for a ROM routine.
+; In: HL = their address, B = how many.  Changes: all.
+stack_numbers:
+        call enter_rom
+_next:  push bc
+        push hl
+        call num_load
+        call num_stack
+        pop hl
+        ld bc,5
+        add hl,bc
+        pop bc
+        djnz _next
+        ret
+
+; arc_end_x: the numbers of a curve. Each x is followed by its y, and arc_size by arc_step.
+arc_end_x:
+        defs 5
+arc_end_y:
+        defs 5
+arc_angle:
+        defs 5
+arc_x:
+        defs 5
+arc_y:
+        defs 5
+arc_u:
+        defs 5
+arc_v:
+        defs 5
+arc_size:
+        defs 5
+arc_step:
+        defs 5
+arc_sine:
+        defs 5
+arc_cosine:
+        defs 5
+arc_half_sine:
+        defs 5
+arc_pair:
+        defs 2
+arc_count:
+        defs 1

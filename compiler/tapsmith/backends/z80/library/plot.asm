@@ -1,0 +1,163 @@
+; PLOT, POINT and ATTR.
+
+PLOT_SUB equ $22e5
+
+; graphics_open [small]: the same, by the ROM.
+; Changes: AF, HL.
+graphics_open:
+        call colours_open
+        jr mask_graphics
+
+; graphics_open: start a drawing statement, in which only the ink counts unless an item says more.
+; Changes: AF, HL.
+graphics_open:
+        ld a,(screen_state)
+        and 1<<STATE_PLAIN
+        jr z,_general
+        ld hl,(ATTR_P)
+        ld h,$f8
+        ld (ATTR_T),hl
+        ret
+_general:
+        call colours_open
+
+; mask_graphics: make the temporary paper, bright and flash transparent.
+; Changes: AF, HL.
+mask_graphics:
+        ld hl,MASK_T
+        ld a,(hl)
+        or $f8
+        ld (hl),a
+        inc hl
+        res 6,(hl)
+        ret
+
+; plot_plain [small]: the same, by the ROM.
+; In: E = x, D = y.  Changes: AF, DE, HL.
+plot_plain:
+        call graphics_open
+        jr plot
+
+; plot_plain: a PLOT statement that has no colour items.
+; In: E = x, D = y.  Changes: AF, DE, HL.
+plot_plain:
+        ld a,(screen_state)
+        and 1<<STATE_PLAIN
+        jr z,_general
+        ld (COORDS),de
+        call pixel_address
+        or (hl)
+        ld (hl),a
+        ld a,h
+        rrca
+        rrca
+        rrca
+        and 3
+        or high ATTRIBUTE_FILE
+        ld h,a
+        ld a,(ATTR_P)
+        ld (ATTR_T),a
+        xor (hl)
+        and 7
+        ret z
+        xor (hl)
+        ld (hl),a
+        ret
+_general:
+        call graphics_open
+
+; plot [small]: the same, by the ROM.
+; In: E = x, D = y.  Changes: AF, DE, HL.
+plot:
+        call enter_rom
+        push bc
+        ld b,d
+        ld c,e
+        call PLOT_SUB
+        pop bc
+        jp TEMPS
+
+; plot: finish a PLOT statement.
+; In: E = x, D = y.  Changes: AF, DE, HL.
+plot:
+        ld (COORDS),de
+        call pixel_address
+        ld e,a
+        ld a,(P_FLAG)
+        ld d,a
+        rrca
+        ld a,(hl)
+        jr c,_over
+        or e
+        xor e
+_over:  bit 2,d                 ; INVERSE leaves the pixel as it now is
+        jr nz,_store
+        xor e
+_store: ld (hl),a
+        call PO_ATTR
+        jp reset_colours
+
+; point: the POINT function.
+; In: E = x, D = y.  Out: A.  Changes: AF, DE, HL.
+point:
+        call pixel_address
+        and (hl)
+        ret z
+        ld a,1
+        ret
+
+; pixel_address: where a pixel is, or report B.
+; In: E = x, D = y.  Out: HL = its byte, A = its bit.  Changes: AF, DE, HL.
+pixel_address:
+        ld a,175
+        sub d
+        jp c,report_b
+        ld d,a                  ; ttrrrlll: third, row and line, for the address 010ttlll rrrccccc
+        rra
+        scf
+        rra
+        srl a
+        xor d
+        and $f8
+        xor d
+        ld h,a
+        ld a,e
+        rlca
+        rlca
+        rlca
+        xor d
+        and $c7
+        xor d
+        rlca
+        rlca
+        ld l,a
+        ld a,e
+        and 7
+        ld de,pixel_bits
+        or e
+        ld e,a
+        ld a,(de)
+        ret
+
+; pixel_bits: the bit of each pixel in a byte.
+        align 8
+pixel_bits:
+        defb $80,$40,$20,$10,$08,$04,$02,$01
+
+; attr: the ATTR function. Like the ROM's, it lets a row or column that is too big wrap.
+; In: D = row, E = column.  Out: A.  Changes: AF, HL.
+attr:
+        ld a,d
+        rrca
+        rrca
+        rrca
+        ld h,a
+        and $e0
+        xor e
+        ld l,a
+        ld a,h
+        and 3
+        or high ATTRIBUTE_FILE
+        ld h,a
+        ld a,(hl)
+        ret

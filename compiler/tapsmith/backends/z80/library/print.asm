@@ -1,0 +1,488 @@
+; Printing one code at a time, and moving the print position. The upper screen is done here; other
+; channels, tokens, `scroll?` and every error are left to the ROM.
+
+COMMA_CONTROL equ 6
+ENTER_CONTROL equ 13
+AT_CONTROL equ 22
+TAB_CONTROL equ 23
+FIRST_BLOCK equ 128
+FIRST_UDG equ 144
+FIRST_TOKEN equ 165
+
+PO_ATTR equ $0bdb
+TEMPS equ $0d4d
+
+; print_open: start a PRINT statement.
+; Changes: AF, HL.
+print_open:
+        call BREAK_KEY
+        jp nc,report_l
+        ld a,(screen_state)
+        rrca
+        jr nc,open_screen
+        ld a,(ATTR_P)
+        ld (ATTR_T),a
+        ret
+
+; print_open [small]: the same, by the ROM.
+; Changes: AF, HL.
+print_open:
+        ld a,2
+        jr open_for_print
+
+; open_screen: open stream 2, unless it is known to be open, and reset its colours.
+; Changes: AF, HL.
+open_screen:
+        ld a,(screen_state)
+        and 1<<STATE_ON_SCREEN
+        jp nz,reset_colours
+        ld a,2
+        jr open_for_print
+
+; print_open_printer: start an LPRINT statement.
+; Changes: AF, HL.
+print_open_printer:
+        ld a,3
+
+; open_for_print: open a stream and reset the temporary colours, which the printer's would not.
+; In: A.  Changes: AF, HL.
+open_for_print:
+        ld l,a
+        call check_break
+        ld a,l
+        call print_stream
+        call TEMPS
+        jp screen_check
+
+; print_stream: the # item.
+; In: A.  Changes: AF, HL.
+print_stream:
+        cp 16
+        jp nc,report_o
+        call enter_rom
+        push bc
+        push de
+        call CHAN_OPEN
+        pop de
+        pop bc
+        jp screen_check
+
+; print_open_at [small]: print_open, then print_at.
+; In: D = row, E = column.  Changes: AF, DE, HL.
+print_open_at:
+        call print_open
+        jr print_at
+
+; print_open_at: print_open, then print_at.
+; In: D = row, E = column.  Changes: AF, DE, HL.
+print_open_at:
+        call BREAK_KEY
+        jp nc,report_l
+        ld a,(screen_state)
+        rrca
+        jr nc,_not_quick
+        ld a,(ATTR_P)
+        ld (ATTR_T),a
+        jp at_upper_screen
+_not_quick:
+        call open_screen
+
+; print_at [small]: the AT item, by the ROM.
+; In: D = row, E = column.  Changes: AF, DE, HL.
+print_at:
+        jr at_by_rom
+
+; print_at: the AT item.
+; In: D = row, E = column.  Changes: AF, DE, HL.
+print_at:
+        ld a,(screen_state)
+        rrca
+        jr c,at_upper_screen
+        and 1<<STATE_ON_SCREEN-1
+        jr z,at_by_rom
+        ld a,24
+        sub d
+        cp (iy+DF_SZ-ERR_NR)
+        jr c,at_by_rom
+
+; at_upper_screen: AT, when the lower screen is known not to cover the row.
+; In: D = row, E = column.  Changes: AF, DE, HL.
+at_upper_screen:
+        ld a,e
+        cp 32
+        jr nc,at_by_rom
+        ld a,d
+        cp 22
+        jr nc,at_by_rom
+
+; set_position: move to a cell of the upper screen.
+; In: A = D = row, E = column, carry set.  Changes: AF, HL.
+set_position:
+        ld hl,24*256+33+1
+        sbc hl,de
+        ld (S_POSN),hl
+        rrca
+        rrca
+        rrca
+        and $e0
+        or e
+        ld l,a
+        ld a,d
+        and $18
+        or $40
+        ld h,a
+        ld (DF_CC),hl
+        ret
+
+; at_by_rom: AT on any channel.
+; In: D = row, E = column.  Changes: AF, DE, HL.
+at_by_rom:
+        ld l,d
+        ld h,e
+        ld a,AT_CONTROL
+
+; print_pair_control: send the ROM a control code and its two operands.
+; In: A = the code, L and H = the operands.  Changes: AF, HL.
+print_pair_control:
+        call enter_rom
+        rst $10
+        ld a,l
+        rst $10
+        ld a,h
+
+; print_by_rom: have the ROM print one code.
+; In: A.  Changes: AF, HL.
+print_by_rom:
+        call enter_rom
+        rst $10
+        jp screen_check
+
+; print_char [small]: print any code, by the ROM.
+; In: A.  Changes: AF, DE, HL.
+print_char:
+        jr print_by_rom
+
+; print_char: print any code.
+; In: A.  Changes: AF, DE, HL.
+print_char:
+        ld e,a
+        ld a,(screen_state)
+        rrca
+        jr nc,print_code
+        ld hl,S_POSN
+        ld a,(hl)
+        sub 2
+        cp 31
+        jr nc,print_code        ; either end of a row, where the ROM thinks about scrolling
+        ld a,e
+        add a,a
+        jr c,_graphic
+        cp ROM_FONT_LIMIT
+        jr c,_space_or_control
+        dec (hl)
+        res 0,(iy+FLAGS-ERR_NR)
+_font:  ld de,(CHARS)
+_glyph: ld l,a
+        ld h,0
+        add hl,hl
+        add hl,hl
+        add hl,de
+        ld de,(DF_CC)
+        rept 7
+        ld a,(hl)
+        ld (de),a
+        inc l
+        inc d
+        endm
+        ld a,(hl)
+_last:  ld (de),a
+_drawn: ld a,d                  ; $47, $4f or $57 becomes $58, $59 or $5a
+        rrca
+        rrca
+        rrca
+        xor $b0
+        ld d,a
+        ld a,(ATTR_T)
+        ld (de),a
+        ld hl,DF_CC
+        inc (hl)
+        ret nz
+        inc hl
+        inc (hl)
+        ret
+_space_or_control:
+        cp 2*' '
+        jr c,print_code
+        dec (hl)
+        set 0,(iy+FLAGS-ERR_NR)
+        ld a,(screen_state+1)
+        sub ROM_FONT_LIMIT
+        jr nz,_own_space
+        ld de,(DF_CC)
+        rept 7
+        ld (de),a
+        inc d
+        endm
+        jr _last
+_own_space:
+        ld a,2*' '
+        jr _font
+_graphic:
+        cp 2*(FIRST_TOKEN-128)
+        jr nc,print_code
+        dec (hl)
+        sub 2*(FIRST_UDG-128)
+        jr c,_block
+        res 0,(iy+FLAGS-ERR_NR)
+        ld de,(UDG)
+        jr _glyph
+_block: ld de,(DF_CC)
+        call draw_block
+        jr _drawn
+
+; print_code: print any code in any state.
+; In: E.  Changes: AF, DE, HL.
+print_code:
+        ld a,(screen_state)
+        and 1<<STATE_ON_SCREEN
+        jr z,_by_rom
+        ld a,e
+        cp ENTER_CONTROL
+        jr z,print_newline
+        cp COMMA_CONTROL
+        jr z,print_comma
+        sub ' '
+        cp FIRST_TOKEN-' '
+        jr nc,_by_rom
+        ld hl,(S_POSN)
+        ld a,l
+        cp 33
+        jr z,_new_row
+        dec a
+        jr nz,_draw
+        dec h
+_new_row:
+        push de
+        call start_row
+        pop de
+        jr c,_draw
+_by_rom:
+        ld a,e
+        jr print_by_rom
+_draw:  dec (iy+S_POSN-ERR_NR)
+        ld a,e
+        sub FIRST_BLOCK
+        cp FIRST_UDG-FIRST_BLOCK
+        jr nc,_in_a_font
+        add a,a
+        ld hl,MEMBOT            ; where the ROM too builds a block graphic
+        call _half_block
+        call _half_block
+        ld de,MEMBOT
+        jr _combine
+_half_block:
+        rrca
+        push af
+        call block_row
+        rept 4
+        ld (hl),a
+        inc hl
+        endm
+        pop af
+        rrca
+        ret
+_in_a_font:
+        ld hl,FLAGS
+        res 0,(hl)
+        ld a,e
+        cp ' '
+        jr nz,_not_space
+        inc (hl)
+_not_space:
+        ld de,(CHARS)
+        cp FIRST_UDG
+        jr c,_index
+        ld de,(UDG)
+        sub FIRST_UDG
+_index: add a,a
+        ld l,a
+        ld h,0
+        add hl,hl
+        add hl,hl
+        add hl,de
+        ex de,hl
+_combine:
+        push bc
+        ld a,(P_FLAG)
+        ld c,a
+        rrca
+        sbc a,a
+        ld b,a                  ; what OVER keeps of the screen
+        ld a,c
+        and 4
+        add a,255
+        sbc a,a
+        ld c,a                  ; what INVERSE flips
+        ld hl,(DF_CC)
+        inc hl
+        ld (DF_CC),hl
+        dec hl
+        ex de,hl
+        call _four_rows
+        call _four_rows
+        pop bc
+        ex de,hl
+        dec h
+        jp PO_ATTR
+_four_rows:
+        rept 4
+        ld a,(de)
+        and b
+        xor c
+        xor (hl)
+        ld (de),a
+        inc hl
+        inc d
+        endm
+        ret
+
+; draw_block: draw a block graphic in plain colours.
+; In: bits 1 to 4 of A = its quarters, DE = the cell.  Out: DE = its last row.  Changes: AF, D, HL.
+draw_block:
+        rrca
+        ld l,a
+        call _half
+        inc d
+        ld a,l
+        rrca
+        rrca
+_half:  call block_row
+        rept 3
+        ld (de),a
+        inc d
+        endm
+        ld (de),a
+        ret
+
+; block_row: the pixels of one half of a block graphic.
+; In: bit 0 of A = its right quarter, bit 1 its left.  Out: A.  Changes: AF.
+block_row:
+        and 3
+        ret z
+        cp 2
+        ld a,$0f
+        ret c
+        cpl
+        ret z
+        sbc a,a
+        cpl
+        ret
+
+; print_newline [small]: the same, by the ROM.
+; Changes: AF, DE, HL.
+print_newline:
+        ld a,ENTER_CONTROL
+        jr print_by_rom
+
+; print_newline: move to the next row. If that is past the bottom, whatever follows will scroll.
+; Changes: AF, DE, HL.
+print_newline:
+        ld a,(screen_state)
+        and 1<<STATE_ON_SCREEN
+        jr z,_by_rom
+        ld hl,(S_POSN)
+        call make_room
+        jr nc,_by_rom
+        dec h
+        jr row_position
+_by_rom:
+        ld a,ENTER_CONTROL
+        jr print_by_rom
+
+; start_row: move to the start of a row to print there, scrolling if need be.
+; In: H = the row, as S POSN counts.  Out: carry clear if that is left to the ROM.
+; Changes: AF, DE, HL.
+start_row:
+        call make_room
+        ret nc
+
+; row_position: move to the start of a row.
+; In: H = the row, as S POSN counts.  Out: carry set.  Changes: AF, DE, HL.
+row_position:
+        ld a,24
+        sub h
+        ld d,a
+        ld e,0
+        scf
+        call set_position
+        scf
+        ret
+
+; make_room: scroll if a row is the first of the lower screen.
+; In: H = the row, as S POSN counts.  Out: H = the row to use, and carry; or carry clear, with
+; nothing done, for an error or `scroll?`.  Changes: AF, DE, HL.
+make_room:
+        ld a,(DF_SZ)
+        cp h
+        ret nz
+        ld a,(SCR_CT)
+        dec a
+        ret z
+        ld (SCR_CT),a
+        push bc
+        call scroll_screen
+        ld h,b
+        pop bc
+        scf
+        ret
+
+; print_comma [small]: the same, by the ROM.
+; Changes: AF, DE, HL.
+print_comma:
+        ld a,COMMA_CONTROL
+        jr print_by_rom
+
+; print_comma: move to the next half of a row.
+; Changes: AF, DE, HL.
+print_comma:
+        ld a,(screen_state)
+        and 1<<STATE_ON_SCREEN
+        ld a,COMMA_CONTROL
+        jr z,print_by_rom
+        ld a,(S_POSN)
+        sub 2
+        and 16
+        ld l,a
+
+; print_tab [small]: the TAB item, by the ROM.
+; In: HL.  Changes: AF, DE, HL.
+print_tab:
+        ld a,TAB_CONTROL
+        jr print_pair_control
+
+; print_tab: the TAB item, which prints spaces up to a column.
+; In: HL.  Changes: AF, DE, HL.
+print_tab:
+        ld a,(screen_state)
+        and 1<<STATE_ON_SCREEN
+        ld a,TAB_CONTROL
+        jr z,print_pair_control
+        ld a,(S_POSN)
+        add a,l
+        dec a
+        and 31
+        ret z
+        ld (tab_saved),bc       ; not pushed, because `scroll?` may need the stack to be bare
+        ld (tab_saved+2),ix
+        ld d,a
+        ld bc,_spaces
+        call print_codes
+        ld bc,(tab_saved)
+        ld ix,(tab_saved+2)
+        ret
+_spaces:
+        defs 31,' '
+
+; tab_saved: the registers that print_tab keeps.
+tab_saved:
+        defs 4

@@ -1,0 +1,298 @@
+; Printing texts and numbers.
+
+PR_STRING equ $203c
+
+; print_byte: print a whole number.
+; In: A.  Changes: all.
+print_byte:
+        ld l,a
+        ld h,0
+
+; print_word: print a whole number.
+; In: HL, unsigned.  Changes: all.
+print_word:
+        call word_to_text
+        jr print_text
+
+; print_signed: print a whole number.
+; In: HL, signed.  Changes: all.
+print_signed:
+        call signed_to_text
+        jr print_text
+
+; print_num: print any number.
+; In: A,DEHL.  Changes: all.
+print_num:
+        call num_to_text
+        jr print_text
+
+; print_open_inline: print_open, then print_inline.
+; Inline: a length, 1 to 255, and the codes.  Changes: all.
+print_open_inline:
+        call print_open
+
+; print_inline: print constant codes.
+; Inline: a length, 1 to 255, and the codes.  Changes: all.
+print_inline:
+        pop bc
+        ld a,(bc)
+        inc bc
+        ld d,a
+        ld l,a
+        ld h,0
+        add hl,bc
+        push hl
+        jp print_codes
+
+; print_text [small]: print a text, by the ROM.
+; In: DE = address, BC = length.  Changes: all.
+print_text:
+        jr text_by_rom
+
+; print_text: print a text.
+; In: DE = address, BC = length.  Changes: all.
+print_text:
+        ld a,b
+        or a
+        jr z,_short
+        ld hl,-255
+        add hl,bc
+        ld (text_unprinted),hl
+        ld a,255
+        call _first_part
+        ld d,b
+        ld e,c
+        ld bc,(text_unprinted)
+        jr print_text
+_short: or c
+        ret z
+_first_part:
+        ld b,d
+        ld c,e
+        ld d,a
+
+; print_codes [small]: the same, by the ROM.
+; In: BC = address, D = length, not 0.  Out: BC = their end.  Changes: all.
+print_codes:
+        jr codes_by_rom
+
+; print_codes: print codes, taking each run of characters in a row at one go.
+; In: BC = address, D = length, not 0.  Out: BC = their end.  Changes: all.
+print_codes:
+        ld a,(bc)
+        sub ' '
+        cp FIRST_TOKEN-' '
+        jr nc,_control
+        ld a,(screen_state)
+        rrca
+        jr nc,_one_code
+        ld a,(S_POSN)
+        cp 33
+        jr z,_row_start
+_fit:   ld ixl,0                ; the codes that do not fit in this row
+        scf
+        sbc a,d
+        jr c,_split
+        inc a
+_run:   ld (S_POSN),a           ; as if no control code were going to cut the run short
+        ld hl,(DF_CC)
+        ld a,h
+        rrca
+        rrca
+        rrca
+        or $50
+        ld h,a
+        ld a,(ATTR_T)
+        ld e,a
+        exx
+        ld de,(DF_CC)
+        ld bc,(screen_state+1)
+        ld b,d
+        scf
+        ex af,af'
+        exx
+; Here BC = the text, D = its length, HL = the attribute's address and E = its value. In the other
+; set DE = the cell, B = D and C = the font's limit. F' is about the last character that was not a
+; block graphic: carry for none yet, and zero for a space.
+_next:  ld a,(bc)
+        exx
+        add a,a
+        jr c,_graphic
+        cp c
+        jr c,_not_rom_glyph
+        ld l,a
+        ex af,af'
+        ld h,(CHAR_SET-256)/1024
+        add hl,hl
+        add hl,hl
+_copy:  rept 7
+        ld a,(hl)
+        ld (de),a
+        inc l
+        inc d
+        endm
+        ld a,(hl)
+_last:  ld (de),a
+_drawn: ld d,b
+        inc de
+        exx
+        ld (hl),e
+        inc l
+        inc bc
+        dec d
+        jp nz,_next
+_run_over:
+        exx
+        ld (DF_CC),de
+        exx
+        ex af,af'
+        jr c,_rest
+        ld hl,FLAGS
+        res 0,(hl)
+        jr nz,_rest
+        inc (hl)
+_rest:  ld a,ixl
+        add a,d
+        ret z
+        ld d,a
+        jr print_codes
+_not_rom_glyph:
+        cp 2*' '
+        jr c,_cut_short
+        ld l,a
+        ex af,af'
+        ld a,c
+        sub ROM_FONT_LIMIT
+        jr nz,_own_font
+        rept 7
+        ld (de),a
+        inc d
+        endm
+        jp _last
+_own_font:
+        ld a,l
+        ld hl,(CHARS)
+_glyph: push de
+        ex de,hl
+        ld l,a
+        ld h,0
+        add hl,hl
+        add hl,hl
+        add hl,de
+        pop de
+        jr _copy
+_graphic:
+        sub 2*(FIRST_UDG-128)
+        jr c,_block
+        cp 2*(FIRST_TOKEN-FIRST_UDG)
+        jr nc,_cut_short
+        ld l,a
+        or 1
+        ex af,af'
+        ld a,l
+        ld hl,(UDG)
+        jr _glyph
+_block: call draw_block
+        jr _drawn
+_cut_short:
+        exx
+        ld hl,S_POSN
+        ld a,(hl)
+        add a,d
+        ld (hl),a
+        jr _run_over
+_split: neg
+        cp d
+        jr z,_row_end
+        ld ixl,a
+        neg
+        add a,d
+        ld d,a
+        ld a,1
+        jr _run
+_row_end:
+        ld hl,(S_POSN)
+        dec h
+        jr _new_row
+_row_start:
+        ld hl,(S_POSN)
+_new_row:
+        ld ixl,d
+        call start_row
+        ld d,ixl
+        ld a,33
+        jr c,_fit
+_one_code:
+        ld a,(screen_state)
+        and 1<<STATE_ON_SCREEN
+        jr z,codes_by_rom
+        ld ixl,d
+        ld a,(bc)
+        ld e,a
+        call print_code
+_done:  inc bc
+        ld d,ixl
+        dec d
+        ret z
+        jp print_codes
+_control:
+        sub INK_CONTROL-' '+256
+        cp 8
+        jr nc,_one_code
+        ld e,a
+        cp AT_CONTROL-INK_CONTROL
+        ld a,d
+        adc a,-2                ; the codes that are left at its last operand
+        jr z,_one_code
+        cp d
+        jr nc,_one_code
+        ld ixl,a
+        inc bc
+        call _obey
+        jr _done
+_obey:  ld a,(bc)
+        dec e
+        jp m,temp_ink
+        jp z,temp_paper
+        ld d,a
+        ld a,e
+        sub AT_CONTROL-PAPER_CONTROL
+        jr c,_switch
+        inc bc
+        ld a,(bc)
+        ld e,a
+        jp z,print_at
+        ld l,d
+        ld h,e
+        jp print_tab
+_switch:
+        ld a,d
+        dec e
+        jp z,temp_flash
+        dec e
+        jp z,temp_bright
+        dec e
+        jp z,temp_inverse
+        jp temp_over
+
+; codes_by_rom: have the ROM print codes.
+; In: BC = address, D = length.  Out: BC = their end.  Changes: all.
+codes_by_rom:
+        ld a,d
+        ld d,b
+        ld e,c
+        ld c,a
+        ld b,0
+
+; text_by_rom: have the ROM print a text.
+; In: DE = address, BC = length.  Out: BC = its end.  Changes: all.
+text_by_rom:
+        call enter_rom
+        call PR_STRING
+        ld b,d
+        ld c,e
+        jp screen_check
+
+; text_unprinted: how much of a long text is still to come.
+text_unprinted:
+        defs 2

@@ -1,0 +1,161 @@
+; What the screen routines remember about the system variables, so that each call need not look.
+; Whatever else may change the channel, the print position, the font or the colour masks (ROM
+; calls, USR, a POKE) runs screen_forget. With no bit set, everything goes through the ROM.
+
+STATE_QUICK equ 0       ; STATE_MAY_BE_QUICK, and the colours are plain
+STATE_MAY_BE_QUICK equ 1 ; STATE_ON_SCREEN, glyphs on 8-byte boundaries, and rows 0 to 21 in use
+STATE_PLAIN equ 2       ; STATE_ROM_OUTPUT, and the colours are plain: no OVER, INVERSE, 8 or 9
+STATE_ROM_OUTPUT equ 3  ; the channel prints through PRINT-OUT, with no control code half sent
+STATE_ON_SCREEN equ 4   ; that channel is stream 2's, the upper screen, and its position is sound
+
+; The two limits on twice a character's code, below which it is not looked up in the ROM's font.
+ROM_FONT_LIMIT equ 2*' '+1
+OWN_FONT_LIMIT equ 255
+
+; screen_state: the STATE bits, and the font's limit, which holds while STATE_QUICK does.
+screen_state:
+        defs 2
+
+; enter_rom: get ready for a ROM call that may fail or may disturb the screen's variables.
+; Changes: nothing.
+enter_rom:
+        call note_site
+
+; screen_forget: have the system variables looked at afresh.
+; Changes: nothing.
+screen_forget:
+        push hl
+        ld hl,screen_state
+        ld (hl),0
+        pop hl
+        ret
+
+; screen_check: work out screen_state from the system variables.
+; Changes: AF, HL.
+screen_check:
+        push bc
+        push de
+        ld b,0
+        call _inspect
+        ld a,b
+        ld (screen_state),a
+        pop de
+        pop bc
+        jr colours_changed
+_inspect:
+        ld hl,(FLAGS)           ; H = TV FLAG
+        bit 0,h
+        ret nz
+        ld c,l
+        ld hl,(CURCHL)
+        ld d,h
+        ld e,l
+        ld a,(hl)
+        cp low PRINT_OUT
+        ret nz
+        inc hl
+        ld a,(hl)
+        cp high PRINT_OUT
+        ret nz
+        set STATE_ROM_OUTPUT,b
+        bit 1,c                 ; the printer
+        ret nz
+        bit 4,(iy+FLAGS2-ERR_NR) ; channel K
+        ret nz
+        push de
+        ld hl,(CHANS)
+        ld de,(STRMS+10)
+        add hl,de
+        pop de
+        scf
+        sbc hl,de
+        ret nz
+        ld de,(S_POSN)
+        ld a,d
+        cp 25
+        ret nc
+        dec e                   ; at the end of a row the address is not used
+        jr z,_sound
+        ld hl,(DF_CC)
+        ld a,l
+        or $e0
+        add a,e
+        ret nz
+        ld a,h
+        cp $51
+        ret nc
+        and $e7
+        cp $40
+        ret nz
+_sound: set STATE_ON_SCREEN,b
+        ld a,(DF_SZ)
+        cp 4
+        ret nc
+        ld hl,(CHARS)
+        ld a,(UDG)
+        or l
+        and 7
+        ret nz
+        set STATE_MAY_BE_QUICK,b
+        ld a,h
+        xor high (CHAR_SET-256)
+        or l
+        ld a,ROM_FONT_LIMIT
+        jr z,_font
+        ld a,OWN_FONT_LIMIT
+_font:  ld (screen_state+1),a
+        ret
+
+; screen_check [small]: with the ROM doing the printing there is nothing worth knowing.
+; Changes: AF, HL.
+screen_check:
+        jp screen_forget
+
+; colours_open: turn to the upper screen's colours, as colour and drawing statements do.
+; Changes: AF, HL.
+colours_open:
+        ld a,(screen_state)
+        and 1<<STATE_ROM_OUTPUT
+        jr nz,reset_colours
+        res 0,(iy+TV_FLAG-ERR_NR)
+        call screen_check
+
+; colours_open [small]: the same, by the ROM.
+; Changes: AF, HL.
+colours_open:
+        res 0,(iy+TV_FLAG-ERR_NR)
+        call screen_forget
+        jp TEMPS
+
+; reset_colours: make the upper screen's temporary colours the permanent ones.
+; Changes: AF, HL.
+reset_colours:
+        ld hl,(ATTR_P)
+        ld (ATTR_T),hl
+        ld hl,P_FLAG
+        ld a,(hl)
+        and $aa
+        ld (hl),a
+        rrca
+        or (hl)
+        ld (hl),a
+
+; colours_changed: bring the two bits of screen_state that depend on colours up to date.
+; Changes: AF, HL.
+colours_changed:
+        ld hl,(MASK_T)          ; H = P FLAG
+        ld a,(MASK_P)
+        or h
+        or l
+        ld hl,screen_state
+        ld a,(hl)
+        jr nz,_not_plain
+        rrca                    ; each bit's other condition is the bit above it
+        and 1<<STATE_QUICK|1<<STATE_PLAIN
+        or (hl)
+        ld (hl),a
+        ret
+_not_plain:
+        and 255-(1<<STATE_QUICK|1<<STATE_PLAIN)
+        ld (hl),a
+        ret
