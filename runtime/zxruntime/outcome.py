@@ -10,6 +10,7 @@ from zxruntime.machine.screen import SCREEN, SCREEN_END, screen_text
 from zxruntime.machine.scripted import Event
 from zxruntime.machine.world import Ending
 
+INTERRUPTED = 130  # the exit status after Ctrl-C
 _EXPLANATIONS: dict[Ending, str] = {
     "keys": "Stopped: the program wants a key, and there are no more.",
     "tape": "Stopped: the program wants to load, and the tape has ended.",
@@ -49,7 +50,7 @@ class Outcome:
     @property
     def exit_status(self) -> int:
         if self.end == "interrupted":
-            return 130
+            return INTERRUPTED
         return int(self.report is not None and self.report.is_error)
 
     def to_json(self) -> str:

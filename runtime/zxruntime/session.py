@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,12 +16,12 @@ from zxruntime.machine.replay import Replay
 from zxruntime.machine.reports import Report
 from zxruntime.machine.rom import RomError, read_rom
 from zxruntime.machine.screen import write_bottom_lines
-from zxruntime.machine.scripted import Script, ScriptedWorld
+from zxruntime.machine.scripted import Event, Script, ScriptedWorld
 from zxruntime.machine.state import Machine
 from zxruntime.machine.tape import Deck, TapeError, tap_blocks
 from zxruntime.machine.world import Ending, RunEnded, World
 from zxruntime.options import EXIT_STATUSES, RunOptions, run_options
-from zxruntime.outcome import Outcome
+from zxruntime.outcome import INTERRUPTED, Outcome
 
 if TYPE_CHECKING:
     from zxruntime.display.film import Film
@@ -119,8 +119,7 @@ def run(
     return outcome
 
 
-def conclude(outcome: Outcome, options: RunOptions) -> NoReturn:
-    """Print the result, and exit with its status."""
+def show(outcome: Outcome, options: RunOptions) -> None:
     if options.json:
         click.echo(outcome.to_json())
     else:
@@ -128,7 +127,6 @@ def conclude(outcome: Outcome, options: RunOptions) -> NoReturn:
         click.echo(text.encode(sys.stdout.encoding or "utf-8", errors="replace"))
     if outcome.saved_to:
         click.echo(f"The program saved to {outcome.saved_to}", err=True)
-    sys.exit(outcome.exit_status)
 
 
 @contextmanager
@@ -138,6 +136,8 @@ def plain_errors() -> Iterator[None]:
         yield
     except (DisplayError, RomError) as error:
         raise RunError(str(error)) from None
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -152,7 +152,9 @@ def main(play: Play, blocks: Iterable[bytes] = ()) -> None:
     def command(**values: Any) -> None:
         options = RunOptions(**values)
         with plain_errors():
-            conclude(run(play, options, blocks, Path(sys.argv[0]).stem), options)
+            outcome = run(play, options, blocks, Path(sys.argv[0]).stem)
+            show(outcome, options)
+        sys.exit(outcome.exit_status)
 
     command()
 
@@ -221,12 +223,13 @@ def _check_recording_place(path: Path | None) -> None:
 def _start_film(world: World) -> "Film":
     from zxruntime.display.film import Film
 
+    def dwell(event: Event) -> None:
+        film.roll(_KEY_FRAMES if event.kind == "key" or event[:2] == ("pause", "0") else 0)
+
     film = Film(world.machine)
-    world.on_frames = film.roll
+    world.on_frames.append(film.roll)
     if isinstance(world, ScriptedWorld):
-        world.on_event = lambda event: film.roll(
-            _KEY_FRAMES if event.kind == "key" or event[:2] == ("pause", "0") else 0
-        )
+        world.on_event.append(dwell)
     return film
 
 

@@ -1,1 +1,1 @@
-"""Differential runs and the profiler."""
+"""Checks and measures a user's own program by running it."""

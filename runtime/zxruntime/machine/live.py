@@ -93,10 +93,7 @@ class LiveWorld(World):
         super().click()
 
     def break_pressed(self) -> bool:
-        pressed = self._controls.chord() & BREAK == BREAK
-        if self.recording:
-            self.recording.add_break_check(pressed)
-        return pressed
+        return self._record_break(self._controls.chord() & BREAK == BREAK)
 
     def wait_for_a_key(self) -> None:
         """Keep the last screen up. Keys still down from the game's last moments do not count."""

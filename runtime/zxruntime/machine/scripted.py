@@ -57,7 +57,7 @@ class ScriptedWorld(World):
         super().__init__(machine, deck)
         self.script = script or Script()
         self.events: list[Event] = []
-        self.on_event: Callable[[Event], None] | None = None  # called after each is logged
+        self.on_event: list[Callable[[Event], None]] = []  # called after each is logged
         self._screen = memoryview(machine.memory)[SCREEN:SCREEN_END]
         self._last_request = machine.tstates
 
@@ -107,7 +107,7 @@ class ScriptedWorld(World):
         super().save_block(flag, data)
 
     def break_pressed(self) -> bool:
-        return self.script.break_pressed()
+        return self._record_break(self.script.break_pressed())
 
     def _has_waited_for_a_key(self) -> bool:
         return not self.clock_is_frozen and self.machine.tstates - self._last_request >= CLOCK_HZ
@@ -130,5 +130,5 @@ class ScriptedWorld(World):
 
     def _log(self, kind: str, detail: str = "") -> None:
         self.events.append(Event(kind, detail, self.machine.border, crc32(self._screen)))
-        if self.on_event:
-            self.on_event(self.events[-1])
+        for listener in self.on_event:
+            listener(self.events[-1])

@@ -81,9 +81,16 @@ class Deck:
 
     def __init__(self, blocks: Iterable[bytes] = ()) -> None:
         self.blocks = deque(blocks)
+        self.played = 0
         self.saved: list[bytes] = []
         self.saved_to: Path | None = None
         self.folder: Path | None = None
+
+    def play(self) -> bytes | None:
+        if not self.blocks:
+            return None
+        self.played += 1
+        return self.blocks.popleft()
 
     def record(self, block: bytes) -> None:
         self.saved.append(block)

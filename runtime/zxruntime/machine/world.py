@@ -47,7 +47,7 @@ class World(ABC):
         self.clock_is_frozen = False
         self.deadline = NEVER
         self.recording: Recording | None = None  # if there is one, every answer is added to it
-        self.on_frames: Callable[[int], None] | None = None  # called as frames pass
+        self.on_frames: list[Callable[[int], None]] = []  # called as frames pass
         self.start_timing()
 
     def start_timing(self) -> None:
@@ -73,8 +73,8 @@ class World(ABC):
             raise RunEnded("time")
         frames = self._count_frames()
         self.due = self.next_frame
-        if frames and self.on_frames:
-            self.on_frames(frames)
+        for listener in self.on_frames if frames else ():
+            listener(frames)
         return frames
 
     def catch_up(self) -> None:
@@ -126,10 +126,10 @@ class World(ABC):
 
     def load_block(self) -> bytes:
         """The next block on the tape, from flag to checksum."""
-        if not self.deck.blocks:
+        if (block := self.deck.play()) is None:
             raise RunEnded("tape")
         self._restore_border()
-        return self.deck.blocks.popleft()
+        return block
 
     @abstractmethod
     def poll_editor_key(self) -> int:
@@ -159,6 +159,11 @@ class World(ABC):
     def _record(self, kind: str, answer: int = 0) -> None:
         if self.recording:
             self.recording.add(kind, answer)
+
+    def _record_break(self, pressed: bool) -> bool:
+        if self.recording:
+            self.recording.add_break_check(pressed)
+        return pressed
 
     def _set_last_key(self, code: int) -> int:
         code = self.machine.memory[sv.LAST_K] = with_caps_lock(code, self.machine.memory)

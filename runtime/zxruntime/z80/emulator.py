@@ -38,6 +38,7 @@ class Emulator:
         self.world, self.machine = world, world.machine
         self.cpu = Cpu(self.machine.memory, self, rom.ROM_SIZE)
         self.on_load: Callable[[], None] | None = None  # called after each block is read
+        self.waited = 0  # T-states spent in PAUSE, BEEP and waiting for keys
         self._scanned = 0  # the keys that KEY-SCAN or BREAK-KEY is part way through reading
         self.serve(KEY_TEST, self._editor_key)
         self.serve(rom.PAUSE_1, self._pause)
@@ -56,6 +57,7 @@ class Emulator:
             try:
                 return service()
             finally:
+                self.waited += self.machine.tstates - self.cpu.t
                 self.cpu.t = self.machine.tstates
 
         self.cpu.set_trap(address, trap)

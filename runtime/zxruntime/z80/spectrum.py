@@ -9,7 +9,7 @@ from zxruntime.machine.tape import NO_AUTO_START, PROGRAM, Deck, file_blocks, he
 from zxruntime.machine.world import RunEnded, World
 from zxruntime.z80.emulator import KEY_READ, Emulator
 
-_LOAD, _RUN, _CLS_AND_GO_TO = b'\xef""', b"\xf7", b"\xfb:\xec"
+_LOAD, _CLEAR, _RUN, _CLS_AND_GO_TO = b'\xef""', b"\xfd", b"\xf7", b"\xfb:\xec"
 _SETTING_UP_SECONDS = 20
 
 
@@ -37,6 +37,10 @@ class Spectrum(Emulator):
         machine.memory[sv.LAST_K] = ENTER
         self.cpu.pc = KEY_READ
 
+    def clear(self, ramtop: int) -> None:
+        if not self._obey(_CLEAR + b"%d" % ramtop):
+            raise rom.RomError(f"the ROM refuses {ramtop} as RAMTOP")
+
     def start_by_itself(self) -> None:
         """Type LOAD, and leave the rest to the tape."""
         self.enter(_LOAD)
@@ -51,19 +55,25 @@ class Spectrum(Emulator):
             self.start_by_itself()
             return
         held_back = file_blocks(header._replace(start=NO_AUTO_START), b"")[0]
-        self.enter(_LOAD)
-        if self._set_up(Deck([held_back, blocks[first + 1]])) != "0":
+        if not self._obey(_LOAD, held_back, blocks[first + 1]):
             return  # the ROM stands at the report, which the run will give
         for _ in range(first + 2):
-            blocks.popleft()
-        self.cpu.pc = rom.MAIN_4 + 1
-        self._set_up(Deck())
+            self.world.deck.play()
         self.enter(_CLS_AND_GO_TO + b"%d" % header.start if header.start < 0x4000 else _RUN)
 
     def play(self) -> Report:
         self.world.start_timing()
         self.run()
         return self.report()
+
+    def _obey(self, command: bytes, *blocks: bytes) -> bool:
+        """Carry out a command as part of setting up, and say whether it went well."""
+        self.enter(command)
+        if self._set_up(Deck(blocks)) != "0":
+            return False
+        self.cpu.pc = rom.MAIN_4 + 1
+        self._set_up(Deck())
+        return True
 
     def _loaded(self) -> None:
         if self.cpu.a:  # the program itself, and not its header

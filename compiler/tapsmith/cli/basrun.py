@@ -1,0 +1,57 @@
+"""The basrun command."""
+
+from typing import Any
+
+import click
+
+from tapsmith.cli.options import SETTINGS, compile_options, start_option, version_option
+from zxruntime.options import run_options
+
+_EPILOG = """\b
+Examples:
+  basrun game.bas                          compile, and play in a window
+  basrun old.tap --target rom              let the ROM interpret it
+  basrun game.bas --keys '1234\\n'          run headless and print the screen
+  basrun game.bas --verify                 check both back ends against the ROM
+  basrun game.bas --profile                find the slow lines
+  basrun game.bas --record-keys game.keys  keep a game, for --keys-file
+
+\b
+In the window: Esc BREAK, F5 pause, F6 turbo, F11 full screen, F12 screenshot.
+
+\b
+Exit status: 0 the run ended with 0 OK, 9 STOP or no report; 1 any other
+report, or --verify found a difference; 2 a bad option or file; 130 Ctrl-C.
+"""
+
+
+@click.command("basrun", context_settings=SETTINGS, epilog=_EPILOG)
+@click.argument("file")
+@click.option(
+    "--target",
+    type=click.Choice(["z80", "python", "rom"]),
+    help="Compile to Z80 code (the default), translate to Python, or interpret.",
+)
+@run_options
+@compile_options
+@start_option
+@click.option("--verify", is_flag=True, help="Compare the ROM, Z80 and Python on the same keys.")
+@click.option(
+    "--games",
+    metavar="N",
+    type=click.IntRange(1),
+    default=3,
+    help="Random games for --verify, when no keys are given.  [default: 3]",
+)
+@click.option("--seed", metavar="N", default=1, help="Chooses those games.  [default: 1]")
+@click.option("--profile", is_flag=True, help="Count the T-states that each line takes.")
+@click.option("-w", "--no-warnings", is_flag=True, help="Leave out the warnings.")
+@version_option
+def main(**options: Any) -> None:
+    """Run a Sinclair BASIC program.
+
+    FILE is a listing, a .tap or .tzx tape, a .sna, .z80 or .szx snapshot, or - for standard input.
+    """
+    from tapsmith.cli.run_job import RunJob
+
+    RunJob.from_options(options).run()

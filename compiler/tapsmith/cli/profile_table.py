@@ -1,0 +1,46 @@
+"""Prints a profile."""
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from tapsmith.cli.display import printable
+from tapsmith.source.listing import list_line
+from tapsmith.source.program import Source
+from tapsmith.verify.lines import Place
+from tapsmith.verify.profile import Profiler
+from zxruntime.machine.state import CLOCK_HZ
+
+_FIGURES_WIDTH = 32
+
+
+def line_name(place: Place, source: Source) -> str:
+    """The number, after the program's name if the tape has several."""
+    programs = source.programs
+    if len(programs) == 1 and place.program == 0:
+        return str(place.line)
+    name = programs[place.program].name if place.program < len(programs) else "(loaded)"
+    return f"{printable(name)} {place.line}"
+
+
+def show_profile(profiler: Profiler, source: Source, to_stderr: bool) -> None:
+    bodies = {
+        Place(index, line.number): line.body
+        for index, program in enumerate(source.programs)
+        for line in reversed(program.lines)
+    }
+    console, total = Console(stderr=to_stderr, highlight=False), profiler.tstates.total()
+    table = Table(box=None, pad_edge=False)
+    for heading in ("T-states", "Share", "Line"):
+        table.add_column(heading, justify="right", no_wrap=True, min_width=len(heading))
+    table.add_column(no_wrap=True, max_width=max(10, console.width - _FIGURES_WIDTH))
+    for place, tstates in profiler.tstates.most_common():
+        text = printable(list_line(bodies.get(place, b""))[0])
+        table.add_row(
+            f"{tstates:,}", f"{tstates / total:.1%}", Text(line_name(place, source)), Text(text)
+        )
+    console.print("", table)
+    summary = f"{total:,} T-states ({total / CLOCK_HZ:.2f} s) of work"
+    if profiler.waited:
+        summary += f", and {profiler.waited / CLOCK_HZ:.2f} s of PAUSE, BEEP and waiting for keys"
+    console.print(summary, soft_wrap=True)

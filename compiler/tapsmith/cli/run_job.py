@@ -1,0 +1,104 @@
+"""What one basrun command line asks for."""
+
+import math
+import sys
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+import click
+
+from tapsmith import running
+from tapsmith.cli.reporting import Reporter
+from tapsmith.source.program import Source
+from tapsmith.source.settings import with_start
+from zxruntime import session
+from zxruntime.options import RunOptions
+
+if TYPE_CHECKING:
+    from tapsmith.pipeline import Options
+
+_NOT_WITH_VERIFY = ("json", "terminal", "record_keys", "screenshot", "gif", "speed")
+
+
+@dataclass(frozen=True)
+class RunJob:
+    run_options: RunOptions
+    file: str
+    target: running.Target | None
+    level: Literal["0", "s", "2"]
+    fast_math: bool
+    keep_delays: bool
+    start: str | None
+    verify: bool
+    games: int
+    seed: int
+    profile: bool
+    no_warnings: bool
+
+    @classmethod
+    def from_options(cls, values: dict[str, Any]) -> Self:
+        run_options = RunOptions(
+            **{each.name: values.pop(each.name) for each in fields(RunOptions)}
+        )
+        return cls(run_options, **values)
+
+    def __post_init__(self) -> None:
+        clashes = [name for name in _NOT_WITH_VERIFY if getattr(self.run_options, name)]
+        if self.verify and (clashes := clashes + ["profile"] * self.profile):
+            raise click.UsageError(f"--verify cannot be used with --{clashes[0].replace('_', '-')}")
+        if self.verify and self.target == "rom":
+            raise click.UsageError("--verify compares with the ROM: its target is z80 or python")
+        if self.profile and self.target == "python":
+            raise click.UsageError("--profile counts T-states, so its target is z80 or rom")
+        for output in (self.run_options.screenshot, self.run_options.gif):
+            if output and output.resolve() == Path(self.file).resolve():
+                raise click.UsageError(f"{output} is the input, and will not be overwritten")
+
+    def run(self) -> None:
+        with Reporter(self.file, status=2, warns=not self.no_warnings) as reporter:
+            source = with_start(reporter.read(), self.start)
+            targets: list[running.Target] = [self.target] if self.target else ["z80", "python"]
+            prepared = {
+                target: running.prepare(
+                    source, target, self._options() if target == "z80" else None
+                )
+                for target in (targets if self.verify else targets[:1])
+            }
+            for each in prepared.values():
+                reporter.show(each.warnings)
+            with session.plain_errors():
+                if self.verify:
+                    from tapsmith.cli.verify_job import verify
+
+                    sys.exit(verify(source, prepared, self.run_options, self.seed, self.games))
+                self._play(source, prepared[targets[0]])
+
+    def _play(self, source: Source, prepared: running.Tape | running.Module) -> None:
+        options, title = self.run_options, Path(source.file_name).stem
+        if self.target in (None, "z80"):  # --speed is compiled in, and the machine is a plain one
+            options = replace(options, speed=None)
+        if self.profile and isinstance(prepared, running.Tape):
+            from tapsmith.cli.profile_table import show_profile
+            from tapsmith.verify.profile import Profiler
+
+            profiler = Profiler(prepared)
+            outcome = session.run(profiler.play, options, prepared.blocks, title)
+            session.show(outcome, options)
+            show_profile(profiler, source, to_stderr=options.json)
+        else:
+            play, blocks = running.load(prepared)
+            outcome = session.run(play, options, blocks, title)
+            session.show(outcome, options)
+        sys.exit(outcome.exit_status)
+
+    def _options(self) -> "Options":
+        from tapsmith.pipeline import Options
+
+        speed = self.run_options.speed
+        return Options(
+            level=self.level,
+            fast_math=self.fast_math,
+            speed=None if speed == math.inf else speed,
+            keep_delays=self.keep_delays,
+        )

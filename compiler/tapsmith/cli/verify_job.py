@@ -1,0 +1,165 @@
+"""basrun --verify: plays the games, and tells the user what they showed."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import Progress as ProgressDisplay
+from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
+
+from tapsmith import running
+from tapsmith.cli.display import printable
+from tapsmith.cli.profile_table import line_name
+from tapsmith.source.program import Source
+from tapsmith.verify.compare import Difference, Game, Progress, play_game
+from tapsmith.verify.player import RandomPlayer
+from zxruntime import session
+from zxruntime.display.picture import picture, png_bytes
+from zxruntime.files import create_numbered
+from zxruntime.machine.keyboard import code_for
+from zxruntime.machine.recording import Recording
+from zxruntime.machine.scripted import Event, Script
+from zxruntime.options import RunOptions
+
+Candidates = Mapping[running.Target, running.Tape | running.Module]
+
+_NAMES = {"z80": "the compiled tape", "python": "the Python module", "rom": "the ROM"}
+_ACTIONS = {
+    "key": "waits for a key",
+    "inkey": "reads INKEY$",
+    "in": "reads port {}",
+    "pause": "does PAUSE {}",
+    "beep": "beeps ({})",
+    "save": "saves a block",
+    "report": "stops with {}",
+    "keys": "asks for a key or a sound that the ROM's run does not have next",
+    "tape": "waits for a tape",
+    "reset": "resets the machine",
+    "time": "runs on without end",
+}
+_KNOWN_DIFFERENCES = (
+    "Known differences: the number -65536; STR$ of a value between -1 and 1 inside a larger"
+    " expression; SCREEN$ inside a larger expression; free memory, the interpreter's pointers and"
+    " the moment when memory runs out; the last digits under --fast-math."
+)
+_MOST_KEYS_SHOWN = 300
+_FRAMES_A_MINUTE = 3000
+
+
+def verify(
+    source: Source, candidates: Candidates, options: RunOptions, seed: int, games: int
+) -> int:
+    """Gives the exit status."""
+    original, played = running.interpreted(source), list[Game]()
+    is_given = options.keys is not None or options.keys_file
+    scripts: Iterator[Script] = (
+        session.read_script(options) if is_given else RandomPlayer(source, seed + game)
+        for game in range(1 if is_given else games)
+    )
+    for number, script in enumerate(scripts, 1):
+        with _progress(f"Game {number}") as progress:
+            played.append(game := play_game(original, candidates, script, options, progress))
+        if game.differences:
+            _show_differences(source, game, candidates, options)
+            return 1
+        if not _typed(game.reference.recording):
+            break  # another game would be the same one
+    return _show_agreement(source, played, candidates)
+
+
+@contextmanager
+def _progress(title: str) -> Iterator[Progress]:
+    """A live line on a terminal. Elsewhere, a line for each minute of Spectrum time on the ROM."""
+    console, frames_run = Console(stderr=True), dict.fromkeys(_NAMES, 0)
+    columns = SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
+    with ProgressDisplay(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as display:
+        task = display.add_task(title)
+
+        def advance(name: str, frames: int) -> None:
+            before, frames_run[name] = frames_run[name], frames_run[name] + frames
+            period = 50 if console.is_terminal else _FRAMES_A_MINUTE
+            if before // period != frames_run[name] // period:
+                status = f"{title}, {_NAMES[name]}: {frames_run[name] // 50} s of Spectrum time"
+                display.update(task, description=status)
+                if name == "rom" and not console.is_terminal:
+                    click.echo(status, err=True)
+
+        yield advance
+
+
+def _show_agreement(source: Source, games: Sequence[Game], candidates: Candidates) -> int:
+    if not (events := sum(game.compared for game in games)):
+        click.echo(
+            "Nothing was compared: the ROM's run was stopped before it asked for a key, made a"
+            " sound or ended. Allow it longer with --max-seconds."
+        )
+        return 2
+    names = " and ".join(_NAMES[target] for target in candidates)
+    extent = f"{_count(events, 'event')} in {_count(len(games), 'game')}"
+    click.echo(f"Same: {names} matched the ROM at {extent}.")
+    if any(game.reference.is_cut_short for game in games):
+        click.echo("The ROM's run was stopped early, so what follows its last event is unchecked.")
+    if compiled_work := sum(game.compiled_work for game in games):
+        speed_up = sum(game.rom_work for game in games) / compiled_work
+        click.echo(f"Speed-up: {speed_up:.1f} times the ROM, leaving out PAUSE and BEEP.")
+    reached = {place for game in games for place in game.reference.reached}
+    lines = {(n, line.number) for n, part in enumerate(source.programs) for line in part.lines}
+    click.echo(f"Lines reached: {len(lines & reached)} of {len(lines)}.")
+    return 0
+
+
+def _show_differences(
+    source: Source, game: Game, candidates: Candidates, options: RunOptions
+) -> None:
+    for difference in game.differences:
+        _show_difference(source, difference)
+    stem = Path(source.file_name).stem.strip("<>")
+    keys_file = create_numbered(Path(f"{stem}-difference.keys"))
+    keys_file.write_text(game.reference.recording.to_text())
+    runs = [run for each in game.differences for run in (each.on_rom, each.on_target)]
+    picture_file = create_numbered(Path(f"{stem}-difference.png"))
+    pictures = [picture(run.screen, run.border) for run in runs]
+    picture_file.write_bytes(png_bytes(pictures, options.scale or session.PICTURE_SCALE))
+    typed = _typed(game.reference.recording)
+    shown = repr(typed[:_MOST_KEYS_SHOWN]).replace("\\r", "\\n").replace("\\x00", "\\0")
+    click.echo(f"Keys: {shown}{'...' * (len(typed) > _MOST_KEYS_SHOWN)}" if typed else "No keys.")
+    again = shlex.join(["basrun", source.file_name, "--verify", "--keys-file", str(keys_file)])
+    click.echo(f"To repeat it, with any other options as before: {printable(again)}")
+    click.echo(f"Screens, with the ROM's on the left: {printable(str(picture_file))}")
+    for warning in dict.fromkeys(w for each in candidates.values() for w in each.warnings):
+        place = "" if warning.line is None else f"line {warning.line}: "
+        click.echo(f"A warning that may explain it: {place}{printable(warning.message)}")
+    click.echo(_KNOWN_DIFFERENCES)
+
+
+def _show_difference(source: Source, difference: Difference) -> None:
+    name, expected, found = _NAMES[difference.target], difference.expected, difference.found
+    place = f" at line {line_name(difference.place, source)}" if difference.place else ""
+    if expected[:2] != found[:2]:
+        detail = f"the ROM {_action(expected)}, but it {_action(found)}"
+    else:
+        part = "border" if expected.screen_crc == found.screen_crc else "screen"
+        detail = f"the {part} is not the same when the program {_action(expected)}"
+    click.echo(f"Different: {name} parts from the ROM{place}: {detail}.")
+
+
+def _action(event: Event) -> str:
+    return _ACTIONS[event.kind].format(event.detail)
+
+
+def _typed(recording: Recording) -> str:
+    """The recording's keys, as --keys would give them."""
+    return "".join(
+        chr(code_for(entry.answer) if entry.kind in ("inkey", "in") else entry.answer) * entry.count
+        for entry in recording.entries
+        if entry.kind in ("key", "pause", "inkey", "in")
+    )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

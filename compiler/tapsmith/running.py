@@ -1,0 +1,134 @@
+"""Runs a BASIC program on any of the three targets. `run` is made for use in a user's own tests.
+
+>>> run('10 INPUT n: PRINT n*n', keys="12\\n").text
+'144'
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from tapsmith.diagnostics import CompileError, Diagnostic
+from tapsmith.source.program import Program, Source
+from tapsmith.source.reader import read_source, read_text
+from tapsmith.source.tapes import tokenised_blocks
+from tapsmith.syntax.parser import mistakes
+from zxruntime import session
+from zxruntime.machine.reports import Report
+from zxruntime.machine.world import World
+from zxruntime.options import RunOptions
+from zxruntime.outcome import Outcome
+
+if TYPE_CHECKING:
+    from tapsmith.pipeline import Compiled, Options
+    from zxruntime.z80.spectrum import Spectrum
+
+Target = Literal["z80", "python", "rom"]
+
+
+@dataclass(frozen=True)
+class Tape:
+    """A program for the emulator: compiled, or else for the ROM to interpret."""
+
+    source: Source
+    blocks: Sequence[bytes]
+    compiled: "Compiled | None" = None
+
+    @property
+    def warnings(self) -> Sequence[Diagnostic]:
+        return self.compiled.warnings if self.compiled else ()
+
+    def play(self, world: World, attach: "Callable[[Spectrum], object] | None" = None) -> Report:
+        """`attach` is shown the machine just before the program starts."""
+        from zxruntime.z80.spectrum import Spectrum
+
+        spectrum = Spectrum(world)
+        if self.compiled:
+            spectrum.start_by_itself()
+        else:
+            first = self.source.programs[0]
+            if first.ramtop is not None:
+                spectrum.clear(first.ramtop)
+            for address, data in first.memory.items():
+                world.machine.write(address, data)
+            spectrum.start_on_a_clear_screen()
+        if attach:
+            attach(spectrum)
+        return spectrum.play()
+
+
+@dataclass(frozen=True)
+class Module:
+    """A program translated to Python."""
+
+    text: str
+    warnings: Sequence[Diagnostic] = ()
+
+    def load(self) -> tuple[session.Play, Sequence[bytes]]:
+        """A fresh copy of the module, with the blocks of its tape."""
+        from zxruntime.basic import runner
+
+        return runner.load(self.text)
+
+
+def interpreted(source: Source) -> Tape:
+    # A snapshot's memory is put straight in place, and not left on the tape.
+    parts = (replace(p, memory={}) if isinstance(p, Program) else p for p in source.parts)
+    return Tape(source, tokenised_blocks(parts))
+
+
+def compiled(source: Source, options: "Options | None" = None) -> Tape:
+    from tapsmith import pipeline
+
+    result = pipeline.compile_tape(source, options or pipeline.Options())
+    return Tape(source, result.blocks, result)
+
+
+def translated(source: Source) -> Module:
+    from tapsmith import pipeline
+
+    result = pipeline.translate(source)
+    return Module(result.text, result.warnings)
+
+
+def prepare(source: Source, target: Target, options: "Options | None" = None) -> Tape | Module:
+    """Raises CompileError."""
+    match target:
+        case "z80":
+            return compiled(source, options)
+        case "python":
+            return translated(source)
+        case "rom":
+            return interpreted(source)
+    raise ValueError(f"the target must be z80, python or rom, and not {target!r}")
+
+
+def load(prepared: Tape | Module) -> tuple[session.Play, Sequence[bytes]]:
+    """What a session needs for one run: the program to play, and the tape for its deck."""
+    return prepared.load() if isinstance(prepared, Module) else (prepared.play, prepared.blocks)
+
+
+def run(
+    program: str | Path | Source,
+    target: Target = "z80",
+    *,
+    keys: str = "",
+    tape: Sequence[bytes] = (),
+    freeze_clock: int | None = None,
+    max_seconds: float = 600,
+    options: "Options | None" = None,
+) -> Outcome:
+    """Run a listing's text, or a file, with no display and writing no file. Raises CompileError.
+
+    `keys` are taken one for each request. `tape` is blocks to LOAD, such as an earlier outcome's
+    `saved`. `max_seconds` is in Spectrum time.
+    """
+    if not isinstance(program, Source):
+        program = read_text(program) if isinstance(program, str) else read_source(program)
+    found = [each for part in program.programs for each in mistakes(part.lines)]
+    if errors := [each for each in found if each.severity == "error"]:
+        raise CompileError(errors)
+    play, blocks = load(prepare(program, target, options))
+    settings = RunOptions(keys=keys, freeze_clock=freeze_clock, max_seconds=max_seconds)
+    return session.finish(play, session.scripted_world(settings, [*blocks, *tape]))

@@ -1,0 +1,72 @@
+"""Follows which BASIC line an emulated program is in."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from tapsmith.running import Tape
+from zxruntime.machine import rom, sysvars
+from zxruntime.machine.tape import PROGRAM, header_of
+from zxruntime.z80.spectrum import Spectrum
+
+if TYPE_CHECKING:
+    from tapsmith.backends.z80.layout import Image
+
+_TYPED_COMMAND = 0xFFFE  # in PPC
+
+
+class Place(NamedTuple):
+    program: int  # counted from 0, among those on the tape
+    line: int
+
+
+class LineFollower:
+    """Keeps `place` up to date, and calls `on_move` just before each change of it."""
+
+    def __init__(self, tape: Tape, on_move: Callable[[Place], None] | None = None) -> None:
+        self.place: Place | None = None
+        self._tape, self._on_move = tape, on_move
+        self._program = 0
+
+    def attach(self, spectrum: Spectrum) -> None:
+        deck, machine = spectrum.world.deck, spectrum.machine
+        spectrum.observe(rom.LD_PROG, lambda: self._program_loads(deck.played))
+        spectrum.observe(rom.NEXT_LINE, lambda: self._interprets(machine.word(sysvars.PPC)))
+        if self._tape.compiled:
+            lines: dict[int, dict[int, int]] = {}
+            for program, image in enumerate(self._tape.compiled.images):
+                for address, line in _lines_by_address(image) if image else ():
+                    lines.setdefault(address, {})[program] = line
+            for address, by_program in lines.items():
+                spectrum.observe(address, partial(self._executes, by_program))
+
+    def _program_loads(self, blocks_played: int) -> None:
+        headers = map(header_of, self._tape.blocks[:blocks_played])
+        self._program = sum(1 for header in headers if header and header.kind == PROGRAM) - 1
+        self._program += blocks_played > len(self._tape.blocks)  # it came from another tape
+
+    def _interprets(self, line: int) -> None:
+        images = self._tape.compiled.images if self._tape.compiled else []
+        is_compiled = self._program < len(images) and images[self._program]
+        if line != _TYPED_COMMAND and not is_compiled:
+            self._move(line)
+
+    def _executes(self, line_by_program: dict[int, int]) -> None:
+        if (line := line_by_program.get(self._program)) is not None:
+            self._move(line)
+
+    def _move(self, line: int) -> None:
+        if (self._program, line) != self.place:
+            place = Place(self._program, line)
+            if self._on_move:
+                self._on_move(place)
+            self.place = place
+
+
+def _lines_by_address(image: "Image") -> Iterator[tuple[int, int]]:
+    """The statements' own code. The library's time goes to the line that called it."""
+    end = image.symbols["shared_start"]
+    starts = [(address, site.line) for address, site in image.sites if address < end]
+    for (start, line), (stop, _) in pairwise([*starts, (end, 0)]):
+        yield from ((address, line) for address in range(start, stop))
