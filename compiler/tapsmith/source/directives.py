@@ -14,7 +14,7 @@ from zxruntime.basic.variables import CharacterArray, LoopVariable, NumberArray,
 from zxruntime.machine.reports import BasicError
 
 DIRECTIVE = re.compile(
-    r"[ \t]*(?:#! *)?(Check(?= +[0-9A-Fa-f]+ *$)|Auto(?= +[0-9@])|Var(?= .*:)"
+    r"[ \t]*(?:#! *)?(Check(?= +[0-9A-Fa-f]+ *$)|(?i:Auto)(?= +[0-9@])|Var(?= .*:)"
     r"|Program(?= +\")|Verbatim$|(?:Ramtop|Memory|Area|Variables|Block)(?= +[0-9a-f]))"
 )
 BASIN_NO_START = 8224

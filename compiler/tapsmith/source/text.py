@@ -62,7 +62,9 @@ class TextReader:
     def read(self) -> Source:
         for cells in self._joined_rows():
             if directive := DIRECTIVE.match(cells.text):
-                self._directive(directive[1], cells.after(directive.end()), cells.positions[0])
+                self._directive(
+                    directive[1].title(), cells.text[directive.end() :], cells.positions[0]
+                )
             elif cells.text.strip():
                 self._draft(cells)
         parts: list[Program | bytes] = []
@@ -101,8 +103,8 @@ class TextReader:
         assert isinstance(self._pieces[-1], _Section)
         return self._pieces[-1]
 
-    def _directive(self, directive: str, cells: Cells, position: Position) -> None:
-        rest = cells.text.strip(" \t")
+    def _directive(self, directive: str, rest: str, position: Position) -> None:
+        rest = rest.strip(" \t")
         try:
             if directive == "Block":
                 self._pieces.append(_block(rest))

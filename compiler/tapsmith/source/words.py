@@ -136,7 +136,7 @@ class Vocabulary:
 
     def _keyword_or_name(self, word: str, keyword: Reading, name: Reading) -> list[Reading]:
         if not self._knows(word):
-            return [keyword]
+            return [keyword] if word.isupper() == self._has_capitals else [keyword, name]
         if keyword.end != name.end:
             return [keyword, name]
         if word.isupper() != self._has_capitals:

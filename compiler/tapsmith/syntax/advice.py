@@ -8,6 +8,8 @@ from tapsmith.syntax.lexer import Token
 from tapsmith.syntax.rules import Refused
 from tapsmith.syntax.tree import Span
 
+_KEYWORD = "begin with a keyword such as LET or PRINT"
+_COMMENT = "REM begins a comment"
 _LOOP = "write the loop with `IF ... THEN GO TO`, or with FOR and NEXT"
 _SUBROUTINE = "use GO SUB and RETURN, or DEF FN"
 _SLICE = "take part of a string with `a$(first TO last)`"
@@ -43,6 +45,7 @@ _FOREIGN = {
     for word in words.split()
 }
 _128K = {"\xa3": "SPECTRUM", "\xa4": "PLAY", "spectrum": "SPECTRUM", "play": "PLAY"}
+_WITH_HASH = ("CLS#", "CLEAR#")
 _CHARACTERS = {
     "?": "write PRINT in full",
     "%": "variables have no type marks, and the remainder of a by b is `a-b*INT (a/b)`",
@@ -110,10 +113,8 @@ def _hardware(tokens: Sequence[Token]) -> str | None:
         return f"`{first.text} !` needs the RAM disk of a 128K Spectrum"
     is_channel = first.text in ("CAT", "FORMAT", "MOVE", "ERASE", "OPEN #")
     has_extras = first.text == "CAT" or any(token.type in (";", "TO") for token in tokens)
-    if (is_channel and has_extras) or (first.type, second.type) in (
-        ("TAPE", "*"),
-        ("COMMAND", "#"),
-    ):
+    has_mark = (first.type, second.type) == ("TAPE", "*") or first.text + second.text in _WITH_HASH
+    if (is_channel and has_extras) or has_mark:
         return f"this form of {first.text} needs an Interface 1 or a disk drive"
     return None
 
@@ -145,13 +146,11 @@ def _bad_start(stop: _Stop) -> Refused | None:
     if token.type == "NUMBER":
         message = "a number is not a statement"
         return Refused(message, token.span, f"to jump to a line, write `GO TO {token.text}`")
-    if token.type == "'":
-        return Refused("a statement cannot begin with `'`", token.span, "REM begins a comment")
     if token.type != "NAME":
         message = f"a statement cannot begin with {_describe(token)}"
-        return Refused(message, token.span, "begin with a keyword such as LET or PRINT")
+        return Refused(message, token.span, _COMMENT if token.type in ("'", ";", "/") else _KEYWORD)
     word = token.words()[0]
-    help = _guess(word, STATEMENT_KEYWORDS) or "begin with a keyword such as LET or PRINT"
+    help = _guess(word, STATEMENT_KEYWORDS) or _KEYWORD
     return Refused(f"`{word.text.upper()}` is not a keyword", word.span, help)
 
 
@@ -193,6 +192,8 @@ def _wanted(expected: set[str]) -> str:
         return "a value"
     if "NAME" in expected:
         return "a name"
+    if "*" in expected:
+        expected = expected - {"=", "("}  # they only go on with the same value
     words = [each if each.isalpha() else f"`{each}`" for each in _SHOWN if each in expected]
     words += ["an operator"] * ("*" in expected) + ["the end of the statement"] * (
         "END" in expected

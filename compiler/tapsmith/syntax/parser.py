@@ -1,6 +1,7 @@
 """Parses each statement of a program on its own, so that one run finds every mistake."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -19,6 +20,7 @@ from tapsmith.syntax.tree import Span
 MAX_BRACKETS = 200
 MAX_STATEMENTS = 127  # the ROM's own limit
 
+_JUMPS = ("GO TO", "GO SUB", "RETURN", "RUN", "STOP", "NEW")  # they never see what follows them
 _NONSENSE = tree.Operation("VAL", (tree.Text(""),))  # gives report C when it is evaluated
 
 
@@ -81,7 +83,7 @@ def _parse_body(number: int, body: bytes, is_typed: bool) -> tuple[tree.Line, li
         except Refused as error:
             mistake = Diagnostic("error", error.message, error.help, number, index, error.span)
             if not is_typed:
-                help = "the program stops with `C Nonsense in BASIC` if it gets here"
+                help = "the program may stop here with `C Nonsense in BASIC`"
                 mistake = replace(mistake, severity="warning", help=help)
             found.append(mistake)
             statements.append(_unrunnable(tokens, error.message, span))
@@ -114,7 +116,24 @@ def _unrunnable(tokens: list[Token], reason: str, span: Span) -> tree.Statement:
     if tokens[0].type == "DATA":
         # The ROM steps over DATA unread, so only the READ of a bad item fails.
         return tree.Data((*_sound_items(tokens), _NONSENSE), span=span)
-    return tree.Nonsense(reason, advice.is_for_other_hardware(tokens), span=span)
+    if advice.is_for_other_hardware(tokens):
+        return tree.Nonsense(reason, foreign=True, span=span)
+    before = _sound_start(tokens)
+    if isinstance(before, tree.DefFn) or getattr(before, "keyword", "") in _JUMPS:
+        assert before is not None
+        return before
+    return tree.Nonsense(reason, before=before, span=span)
+
+
+def _sound_start(tokens: list[Token]) -> tree.Statement | None:
+    """A running program looks for the end of a statement only after obeying it."""
+    with suppress(Refused):
+        try:
+            _run(tokens)
+        except Unexpected as error:
+            if "END" in _expected() and (count := tokens.index(error.token)):
+                return _statement([*tokens[:count], Token("END", "", error.token.span)])
+    return None
 
 
 def _sound_items(data: list[Token]) -> Iterator[tree.Expression]:

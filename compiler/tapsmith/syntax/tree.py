@@ -211,6 +211,7 @@ class Nonsense(Statement):
 
     reason: str
     foreign: bool = False  # valid on another machine, such as PLAY on the 128K
+    before: Statement | None = None  # a whole statement before the nonsense, which the ROM runs
 
 
 @dataclass(frozen=True)
