@@ -51,9 +51,20 @@ def _as_tuple(subscripts: Subscripts) -> tuple[Numeric, ...]:
     return subscripts if isinstance(subscripts, tuple) else (subscripts,)
 
 
-class _Numbers(Generic[Element]):
+class _Shaped:
+    __slots__ = ("dimensions",)
+
+    dimensions: tuple[int, ...]
+
+    def checked(self, subscript: Numeric, axis: int = 0) -> Numeric:
+        """One subscript, checked before the next is worked out."""
+        _checked((subscript,), self.dimensions[axis : axis + 1])
+        return subscript
+
+
+class _Numbers(_Shaped, Generic[Element]):
     # Elements are kept by their subscripts, so that finding one is also the whole range check.
-    __slots__ = ("_cells", "dimensions")
+    __slots__ = ("_cells",)
 
     def __init__(self, sizes: Sequence[Numeric], zero: Element) -> None:
         self.dimensions = _dimensions(sizes, 5)
@@ -111,31 +122,53 @@ class Array(_Numbers[Number]):
         return self
 
 
-class StringArray:
+class StringArray(_Shaped):
     """`DIM a$(...)`: strings whose fixed length is the last dimension.
 
     One subscript fewer than that gives a string, and the full number a character. What is stored
-    is cut or padded to fit.
+    is cut or padded to fit. With no dimensions it stands for a name that has not had its DIM yet,
+    and that may meanwhile hold the `plain` string.
     """
 
-    __slots__ = ("_rows", "dimensions")
+    __slots__ = ("_rows", "plain")
 
     def __init__(self, *sizes: Numeric) -> None:
         self.dimensions = _dimensions(sizes, 1)
-        self._rows = dict.fromkeys(_keys(self.dimensions[:-1]), " " * self.dimensions[-1])
+        self._rows = (
+            dict.fromkeys(_keys(self.dimensions[:-1]), " " * self.dimensions[-1]) if sizes else {}
+        )
+        self.plain: str | None = None
 
     def __getitem__(self, subscripts: Subscripts) -> str:
         if (row := self._rows.get(subscripts)) is not None:
             return row
+        if not self.dimensions:
+            text, position = self._plain_text(), self._plain_position(subscripts)
+            return text if position is None else character(text, position)
         key, position = self._locate(_as_tuple(subscripts))
         return self._rows[key] if position is None else character(self._rows[key], position)
 
     def __setitem__(self, subscripts: Subscripts, text: str) -> None:
+        if not self.dimensions:
+            at = self._plain_position(subscripts)
+            self.plain = text if at is None else overwrite(self._plain_text(), at, at, text)
+            return
         key, position = self._locate(_as_tuple(subscripts))
         if position is None:
             self._rows[key] = fit(text, self.dimensions[-1])
         else:
             self._rows[key] = overwrite(self._rows[key], position, position, text)
+
+    def _plain_text(self) -> str:
+        if self.plain is None:
+            raise BasicError("2")
+        return self.plain
+
+    def _plain_position(self, subscripts: Subscripts) -> "Numeric | None":
+        given = _as_tuple(subscripts)
+        if len(given) > 1:
+            raise BasicError("2" if self.plain is None else "C")
+        return given[0] if given else None
 
     def _locate(self, subscripts: tuple[Numeric, ...]) -> "tuple[Subscripts, Numeric | None]":
         depth = len(self.dimensions) - 1

@@ -1,5 +1,6 @@
 """INPUT."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -26,6 +27,7 @@ from zxruntime.machine.sysvars import DF_SZ, FLAGS2, FLAGX, S_POSN, SCR_CT, TV_F
 Answer = TypeVar("Answer")
 
 _ASKING, _NUMERIC, _LINE = 0x20, 0x40, 0x80  # in FLAGX
+_STOP = re.compile(rb"(?:[\x10-\x15].|[\x00- ])*+%c" % TOKENS["STOP"], re.DOTALL)
 
 
 class Questions:
@@ -63,7 +65,7 @@ def _ask_expression(line: bytes, kind: int, evaluate: Callable[[str], Answer]) -
     with _editing(line, kind) as editor:
         while not (editor.edit() and _is_accepted(editor, kind)):
             pass
-    if editor.line.lstrip(b" ").startswith(bytes((TOKENS["STOP"],))):
+    if _STOP.match(editor.line):
         raise BasicError("H")
     return evaluate(editor.line.decode("latin-1"))
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from itertools import islice
 from types import CodeType, TracebackType
 
-_MARKER = re.compile(r"\S\s+# (\d+)(?::(\d+))?$")
+_MARKER = re.compile(r"\s*[^\s#].*\s# (\d+)(?::(\d+))?$")
 _UNMARKED = (0, 1)
 
 
 def _first_marker(code: CodeType, rows: Iterable[int]) -> tuple[int, int] | None:
     for row in rows:
-        if match := _MARKER.search(linecache.getline(code.co_filename, row).rstrip()):
+        if match := _MARKER.match(linecache.getline(code.co_filename, row).rstrip()):
             return int(match[1]), int(match[2] or 1)
     return None
 

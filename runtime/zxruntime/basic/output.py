@@ -123,14 +123,16 @@ def _print_glyphs(memory: bytearray, codes: bytes, advance: bool = True) -> None
     context.credit -= costs.CHARACTER * len(codes)
     line, column, address = position(memory)
     to_printer = memory[FLAGS] & TO_PRINTER
+    noted = 0
     while codes:
         if column == 1 or column == FIRST_COLUMN:
+            _note_last_glyph(memory, codes[:1])  # before `scroll?`, which changes the note
             if not to_printer:
                 line = _make_room(memory, line - 1 if column == 1 else line)
                 address = move_to(memory, line, FIRST_COLUMN)
             elif column == 1:
                 address = empty_printer_buffer(memory)
-            column = FIRST_COLUMN
+            column, noted = FIRST_COLUMN, 1
         run, codes = codes[: column - 1], codes[column - 1 :]
         if to_printer:
             memory[FLAGS2] |= PRINTER_HAS_TEXT
@@ -138,11 +140,15 @@ def _print_glyphs(memory: bytearray, codes: bytes, advance: bool = True) -> None
         elif SCREEN <= address < 0xF000:  # a POKE to DF CC can send it anywhere
             cells.paint(memory, address, run)
             cells.colour(memory, address, len(run))
-        if last := run.rstrip(_BLOCK_GRAPHICS):
-            memory[FLAGS] = memory[FLAGS] & ~AFTER_SPACE | (last[-1] == SPACE)
+        _note_last_glyph(memory, run[noted:])
         column, address = column - len(run) & 255, address + len(run) & 0xFFFF
         if advance:
             store_position(memory, line, column, address)
+
+
+def _note_last_glyph(memory: bytearray, codes: bytes) -> None:
+    if last := codes.rstrip(_BLOCK_GRAPHICS):
+        memory[FLAGS] = memory[FLAGS] & ~AFTER_SPACE | (last[-1] == SPACE)
 
 
 def _print_keyword(memory: bytearray, token: int) -> None:
@@ -194,7 +200,7 @@ def _print_at(memory: bytearray, row: int, column: int) -> None:
             raise BasicError("B")
         if memory[TV_FLAG] & LOWER_SCREEN:
             _grow_lower_screen(memory, line)
-        elif line < memory[DF_SZ]:
+        elif line <= memory[DF_SZ]:
             raise BasicError("5")
     move_to(memory, line, FIRST_COLUMN - column)
 

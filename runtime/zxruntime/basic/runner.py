@@ -2,18 +2,20 @@
 
 import linecache
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
 from zxruntime.basic import emulated, markers, workspace
 from zxruntime.basic.context import context
+from zxruntime.basic.scope import forget_variables
 from zxruntime.basic.system import set_ramtop
 from zxruntime.basic.tapes import Chain, Program
 from zxruntime.machine.reports import BasicError, Report
 from zxruntime.machine.world import World
 
-_DEEPEST_CALL = 14_000  # a Spectrum has room for fewer GO SUBs than this
+_DEEPEST_CALL = 42_000  # a Spectrum has room for under 14,000 GO SUBs; each may take three calls
 _LOADED = "__zx_loaded__"
 
 
@@ -52,29 +54,37 @@ def load(text: str, file_name: str = "<translation>") -> Loaded:
     """Execute a module's text as `python` would, but take the program from its call of `run`."""
     linecache.cache[file_name] = (len(text), None, text.split("\n"), file_name)
     namespace: dict[str, object] = {"__name__": "__main__", _LOADED: None}
-    exec(compile(text, file_name, "exec"), namespace)
+    with _deep_calls():
+        exec(compile(text, file_name, "exec"), namespace)
     loaded = namespace[_LOADED]
     if not isinstance(loaded, Loaded):
         raise ValueError(f"{file_name} does not call zx.run")
     return loaded
 
 
-def play(program: Program, world: World) -> Report:
-    """Run a program, and any that it loads, on the world's machine."""
-    context.attach(world)
+@contextmanager
+def _deep_calls() -> Iterator[None]:
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _DEEPEST_CALL))
     try:
-        while True:
-            try:
-                return _play_one(program)
-            except Chain as chain:
-                if not isinstance(chain.successor, Program):
-                    return emulated.interpret_from(chain.successor)
-                program = chain.successor
+        yield
     finally:
         sys.setrecursionlimit(limit)
-        context.settle()
+
+
+def play(program: Program, world: World) -> Report:
+    """Run a program, and any that it loads, on the world's machine."""
+    context.attach(world)
+    while True:
+        try:
+            with _deep_calls():
+                return _play_one(program)
+        except Chain as chain:
+            if not isinstance(chain.successor, Program):
+                return emulated.interpret_from(chain.successor)
+            program = chain.successor
+        finally:
+            context.settle()
 
 
 def _play_one(program: Program) -> Report:
@@ -82,12 +92,20 @@ def _play_one(program: Program) -> Report:
     try:
         _install(program)
         program.main()
-    except BasicError as error:
-        return Report(error.code, *markers.place_of(error, context.namespace))
-    except (NameError, RecursionError, MemoryError) as error:
-        code = "2" if isinstance(error, NameError) else "4"
-        return Report(code, *markers.place_of(error, context.namespace))
+    except (BasicError, NameError, RecursionError, MemoryError, ZeroDivisionError) as error:
+        return Report(_report_code(error), *markers.place_of(error, context.namespace))
     return Report("0", *markers.last_place(program.main.__code__))
+
+
+def _report_code(error: Exception) -> str:
+    match error:
+        case BasicError():
+            return error.code
+        case NameError():
+            return "2"
+        case ZeroDivisionError():
+            return "6"
+    return "4"
 
 
 def _install(program: Program) -> None:
@@ -96,3 +114,4 @@ def _install(program: Program) -> None:
     if program.ramtop is not None:
         set_ramtop(program.ramtop)
     workspace.set_program(program.listing)
+    forget_variables()

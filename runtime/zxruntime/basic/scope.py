@@ -7,6 +7,7 @@ A Python variable stands for the BASIC one of the same name, less a suffix of `_
 import inspect
 import re
 from collections.abc import Iterator, Mapping
+from types import ModuleType
 from typing import TypeAlias
 
 from zxruntime.basic.arrays import Array, IntArray, StringArray
@@ -45,9 +46,20 @@ def visible_variables() -> dict[str, Held]:
     found: dict[str, Held] = {}
     for namespace in _namespaces():
         for python_name, value in namespace.items():
+            if isinstance(value, StringArray) and not value.dimensions:
+                value = value.plain
             if isinstance(value, Held) and (name := _basic_name(python_name, value)):
                 found.setdefault(name, value)
     return found
+
+
+def forget_variables() -> None:
+    """Unbind the globals that the module declares by annotation, as in `score: int`."""
+    module = ModuleType("program")
+    vars(module).update(context.namespace)  # where annotations are kept depends on the Python
+    for name in inspect.get_annotations(module):
+        if not name.isupper():
+            context.namespace.pop(name, None)
 
 
 def stored_form(value: Held) -> Variable:

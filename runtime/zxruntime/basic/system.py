@@ -8,6 +8,7 @@ from zxruntime.basic.context import context, spend
 from zxruntime.basic.exact import Numeric, byte_of, raw, signed_byte_of, word_of
 from zxruntime.basic.functions import beeper_arguments
 from zxruntime.basic.keys import decode_key
+from zxruntime.basic.scope import forget_variables
 from zxruntime.machine.charset import FIRST_KEYWORD, FIRST_UDG
 from zxruntime.machine.reports import BasicError
 from zxruntime.machine.rom import CHAN_FLAG, KEY_INPUT, MAIN_4, ROM_SIZE
@@ -93,9 +94,10 @@ def _read_stream(stream: int) -> str:
 
 
 def clear(ramtop: Numeric = 0) -> None:
-    """CLEAR's work on the screen and on RAMTOP. The program forgets its own variables."""
+    """Clear the screen, forget the module's declared variables, and perhaps move RAMTOP."""
     machine = context.machine
     top = word_of(ramtop) or machine.word(RAMTOP)
+    forget_variables()
     cls()
     if not machine.word(STKEND) + 50 < top <= machine.word(P_RAMT):
         raise BasicError("M")
@@ -109,6 +111,13 @@ def set_ramtop(top: int) -> None:
     machine.memory[top] = 0x3E
     machine.set_word(top - 3, MAIN_4)
     machine.set_word(ERR_SP, top - 3)
+
+
+def line_number(number: Numeric) -> int:
+    """The target of a computed GO TO or GO SUB."""
+    if (line := word_of(number)) >= 0xF000:
+        raise BasicError("B")
+    return line
 
 
 def copy() -> None:
