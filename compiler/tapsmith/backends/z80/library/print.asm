@@ -98,9 +98,9 @@ print_at:
         ld a,(screen_state)
         rrca
         jr c,at_upper_screen
-        and 1<<STATE_ON_SCREEN-1
+        and 1<<(STATE_ON_SCREEN-1)
         jr z,at_by_rom
-        ld a,24
+        ld a,23
         sub d
         cp (iy+DF_SZ-ERR_NR)
         jr c,at_by_rom
@@ -173,8 +173,8 @@ print_char:
         ld a,(hl)
         sub 2
         cp 31
-        jr nc,print_code        ; either end of a row, where the ROM thinks about scrolling
-        ld a,e
+        jr nc,_edge
+_ready: ld a,e
         add a,a
         jr c,_graphic
         cp ROM_FONT_LIMIT
@@ -239,6 +239,12 @@ _graphic:
 _block: ld de,(DF_CC)
         call draw_block
         jr _drawn
+_edge:  ld a,e
+        sub ' '
+        cp FIRST_TOKEN-' '
+        call c,reach_cell
+        ld hl,S_POSN
+        jr c,_ready
 
 ; print_code: print any code in any state.
 ; In: E.  Changes: AF, DE, HL.
@@ -253,24 +259,24 @@ print_code:
         jr z,print_comma
         sub ' '
         cp FIRST_TOKEN-' '
-        jr nc,_by_rom
-        ld hl,(S_POSN)
-        ld a,l
-        cp 33
-        jr z,_new_row
-        dec a
-        jr nz,_draw
-        dec h
-_new_row:
-        push de
-        call start_row
-        pop de
-        jr c,_draw
+        jr c,print_glyph
 _by_rom:
         ld a,e
         jr print_by_rom
-_draw:  dec (iy+S_POSN-ERR_NR)
+
+; print_glyph [small]: the same, by the ROM.
+; In: E.  Changes: AF, DE, HL.
+print_glyph:
         ld a,e
+        jr print_by_rom
+
+; print_glyph: print a character on the upper screen, in any colours and any font.
+; In: E.  Changes: AF, DE, HL.
+print_glyph:
+        call reach_cell
+        ld a,e
+        jr nc,print_by_rom
+        dec (iy+S_POSN-ERR_NR)
         sub FIRST_BLOCK
         cp FIRST_UDG-FIRST_BLOCK
         jr nc,_in_a_font
@@ -399,28 +405,38 @@ _by_rom:
         ld a,ENTER_CONTROL
         jr print_by_rom
 
-; start_row: move to the start of a row to print there, scrolling if need be.
-; In: H = the row, as S POSN counts.  Out: carry clear if that is left to the ROM.
-; Changes: AF, DE, HL.
-start_row:
+; reach_cell: get ready to print a character. At either end of a row that may mean scrolling.
+; Out: carry clear if that is left to the ROM.  Changes: AF, HL.
+reach_cell:
+        ld hl,(S_POSN)
+        ld a,l
+        cp 33
+        jr z,_new_row
+        dec a
+        scf
+        ret nz
+        dec h
+_new_row:
         call make_room
         ret nc
 
 ; row_position: move to the start of a row.
-; In: H = the row, as S POSN counts.  Out: carry set.  Changes: AF, DE, HL.
+; In: H = the row, as S POSN counts.  Out: carry set.  Changes: AF, HL.
 row_position:
+        push de
         ld a,24
         sub h
         ld d,a
         ld e,0
         scf
         call set_position
+        pop de
         scf
         ret
 
 ; make_room: scroll if a row is the first of the lower screen.
 ; In: H = the row, as S POSN counts.  Out: H = the row to use, and carry; or carry clear, with
-; nothing done, for an error or `scroll?`.  Changes: AF, DE, HL.
+; nothing done, for an error or `scroll?`.  Changes: AF, HL.
 make_room:
         ld a,(DF_SZ)
         cp h
@@ -430,8 +446,10 @@ make_room:
         ret z
         ld (SCR_CT),a
         push bc
+        push de
         call scroll_screen
         ld h,b
+        pop de
         pop bc
         scf
         ret

@@ -88,7 +88,7 @@ print_codes:
         jr nc,_one_code
         ld a,(S_POSN)
         cp 33
-        jr z,_row_start
+        jr z,_edge
 _fit:   ld ixl,0                ; the codes that do not fit in this row
         scf
         sbc a,d
@@ -203,23 +203,14 @@ _cut_short:
         jr _run_over
 _split: neg
         cp d
-        jr z,_row_end
+        jr z,_edge
         ld ixl,a
         neg
         add a,d
         ld d,a
         ld a,1
         jr _run
-_row_end:
-        ld hl,(S_POSN)
-        dec h
-        jr _new_row
-_row_start:
-        ld hl,(S_POSN)
-_new_row:
-        ld ixl,d
-        call start_row
-        ld d,ixl
+_edge:  call reach_cell
         ld a,33
         jr c,_fit
 _one_code:

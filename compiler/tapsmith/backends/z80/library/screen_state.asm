@@ -89,7 +89,7 @@ _inspect:
         ret nz
 _sound: set STATE_ON_SCREEN,b
         ld a,(DF_SZ)
-        cp 4
+        cp 3
         ret nc
         ld hl,(CHARS)
         ld a,(UDG)
