@@ -15,7 +15,7 @@ from zxruntime.machine.recording import SIGNATURE, Recording
 from zxruntime.machine.replay import Replay
 from zxruntime.machine.reports import Report
 from zxruntime.machine.rom import RomError, read_rom
-from zxruntime.machine.screen import write_bottom_lines
+from zxruntime.machine.screen import write_lower_screen
 from zxruntime.machine.scripted import Event, Script, ScriptedWorld
 from zxruntime.machine.state import Machine
 from zxruntime.machine.tape import Deck, TapeError, tap_blocks
@@ -113,7 +113,7 @@ def run(
         outcome = finish(_interruptible(play), world)
         _write_files(options, outcome, world.recording, film)
         if keep_showing and outcome.end in ("report", "tape", "reset"):
-            write_bottom_lines(world.machine.memory, outcome.summary)
+            write_lower_screen(world.machine.memory, outcome.summary)
             with suppress(RunEnded, KeyboardInterrupt):
                 keep_showing()
     return outcome

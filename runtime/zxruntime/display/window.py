@@ -1,6 +1,8 @@
 """The pygame window, with its keyboard and sound."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from zxruntime.display import DisplayError
@@ -32,6 +34,20 @@ _SILENCE = bytes(2 * FRAME_SAMPLES)
 _CHUNK = 2 * len(_SILENCE)
 _MOST_BACKLOG = 10 * len(_SILENCE)
 _QUIET_FRAMES = 25
+_STANDARD_ERROR = 2
+
+
+@contextmanager
+def _native_errors_hidden() -> Iterator[None]:
+    """With no sound card, ALSA writes a page of complaints straight to standard error."""
+    original = os.dup(_STANDARD_ERROR)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), _STANDARD_ERROR)
+        yield
+    finally:
+        os.dup2(original, _STANDARD_ERROR)
+        os.close(original)
 
 
 class Sound:
@@ -42,7 +58,8 @@ class Sound:
         self._quiet_for = _QUIET_FRAMES
         self._channel: pygame.mixer.Channel | None = None
         try:
-            pygame.mixer.init(SAMPLE_RATE, -16, 1, 512, allowedchanges=0)
+            with _native_errors_hidden():
+                pygame.mixer.init(SAMPLE_RATE, -16, 1, 512, allowedchanges=0)
         except (pygame.error, NotImplementedError):
             return  # no audio device
         self._channel = pygame.mixer.Channel(0)

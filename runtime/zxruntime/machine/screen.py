@@ -38,14 +38,15 @@ def flashes(screen: bytes) -> bool:
     return not screen[ATTRIBUTES - SCREEN :].isascii()
 
 
-def write_bottom_lines(memory: bytearray, text: str) -> None:
+def write_lower_screen(memory: bytearray, text: str) -> None:
     """Clear the lower screen and put up to two lines of ASCII at its foot, as a report appears."""
-    rows = 2 if len(text) > COLUMNS else 1
-    for cell, character in enumerate(text.rjust(len(text) + (2 - rows) * COLUMNS).ljust(64)):
-        row, column = divmod(cell + (ROWS - 2) * COLUMNS, COLUMNS)
+    cells = COLUMNS * min(max(memory[sv.DF_SZ], 2), ROWS)
+    text = text.ljust(COLUMNS if len(text) <= COLUMNS else 2 * COLUMNS).rjust(cells)
+    for cell, character in enumerate(text, ROWS * COLUMNS - cells):
+        row, column = divmod(cell, COLUMNS)
         start, glyph = SCREEN + line_offset(row * 8) + column, CHAR_SET + 8 * (ord(character) - 32)
         memory[start : start + 0x800 : 0x100] = memory[glyph : glyph + 8]
-    memory[SCREEN_END - 64 : SCREEN_END] = bytes([memory[sv.BORDCR]]) * 64
+    memory[SCREEN_END - cells : SCREEN_END] = bytes([memory[sv.BORDCR]]) * cells
 
 
 def inverted(pattern: bytes) -> bytes:
@@ -78,10 +79,15 @@ def known_patterns(memory: bytes | bytearray) -> dict[bytes, str]:
 def screen_text(memory: bytes | bytearray) -> str:
     """The screen as up to 24 lines, without trailing blanks. UDGs show as circled letters."""
     screen, known = bytes(memory[SCREEN:ATTRIBUTES]), known_patterns(memory)
+    rows = (
+        _row_text([cell_pattern(screen, row, column) for column in range(COLUMNS)], known)
+        for row in range(ROWS)
+    )
+    return "\n".join(rows).rstrip("\n")
 
-    def glyph(row: int, column: int) -> str:
-        pattern = cell_pattern(screen, row, column)
-        return known.get(pattern) or known.get(inverted(pattern), UNKNOWN_GLYPH)
 
-    rows = ("".join(glyph(row, column) for column in range(COLUMNS)) for row in range(ROWS))
-    return "\n".join(row.rstrip() for row in rows).rstrip("\n")
+def _row_text(patterns: list[bytes], known: dict[bytes, str]) -> str:
+    glyphs = [known.get(each) or known.get(inverted(each), UNKNOWN_GLYPH) for each in patterns]
+    text = "".join(glyphs).rstrip()
+    has_inverse_text = any(each not in known and inverted(each) in known for each in patterns)
+    return text.replace("█", " ").rstrip() if has_inverse_text else text

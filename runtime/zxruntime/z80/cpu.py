@@ -13,13 +13,15 @@ from zxruntime.z80.translate import Step, instruction_source, longest_time, path
 
 HOT = 60  # visits to an address before translating from it pays
 LONGEST_PATH = 80  # instructions
-SHORTEST_PATH = 20  # a shorter one runs on through the start of another
+SHORTEST_PATH = 12  # a shorter one runs on through the start of another
 PATH_TSTATES = 23 * LONGEST_PATH
 INTERRUPT_TSTATES = 32  # how long the Spectrum holds the interrupt line down
+_LONGEST_INSTRUCTION = 4
 _REWRITES = 2  # a byte of code that has changed this often is no longer taken as fixed
 
 #: Runs in place of the instruction at an address, and gives the address to go on from.
 Trap = Callable[[], int]
+Stepper = Callable[[int], int]
 
 
 class Bus(Protocol):
@@ -57,7 +59,8 @@ class Cpu(Registers):
         self._entries: list[Trap | None] = [None] * 0x10000  # traps and translated paths
         self._path_times: dict[int, int] = {}
         self._heat = [0] * 0x10000
-        self._steppers: dict[tuple[int, frozenset[int]], Callable[[int], int]] = {}
+        self._steppers: dict[tuple[int, frozenset[int]], Stepper] = {}
+        self._rom_steppers: list[Stepper | None] = [None] * 0x10000
         # For each byte of translated code in RAM: its value then, and the paths that use it.
         self._translated: dict[int, tuple[int, set[int]]] = {}
         self._rewrites: Counter[int] = Counter()
@@ -100,12 +103,7 @@ class Cpu(Registers):
 
     def step(self, pc: int) -> int:
         """Run the one instruction at this address, trapped or not, and give the next address."""
-        key = opcode_at(self.memory, pc), self._bus.watched_by(pc)
-        if (stepper := self._steppers.get(key)) is None:
-            for address in key[1]:
-                self._watched[address] = True
-            stepper = self._steppers[key] = self._link(_instruction_code(*key))
-        return stepper(pc)
+        return (self._rom_steppers[pc] or self._stepper(pc))(pc)
 
     def interrupt(self, raised_at: int) -> None:
         """Take the interrupt, if it is enabled at some point while the line is down."""
@@ -136,6 +134,21 @@ class Cpu(Registers):
         memory = self.memory
         for address in [a for a, (value, _) in self._translated.items() if memory[a] != value]:
             self._forget_byte(address)
+
+    def expect_new_code(self) -> None:
+        """After a load, what the last program did to its own code says nothing about the next."""
+        self.notice_changes()
+        self._rewrites.clear()
+
+    def _stepper(self, pc: int) -> Stepper:
+        key = opcode_at(self.memory, pc), self._bus.watched_by(pc)
+        if (stepper := self._steppers.get(key)) is None:
+            for address in key[1]:
+                self._watched[address] = True
+            stepper = self._steppers[key] = self._link(_instruction_code(*key))
+        if pc + _LONGEST_INSTRUCTION <= self._rom_size:
+            self._rom_steppers[pc] = stepper
+        return stepper
 
     def _word(self, address: int) -> int:
         return self.memory[address] | self.memory[address - 0xFFFF] << 8
@@ -185,7 +198,11 @@ class Cpu(Registers):
         until = self.limit
         while True:
             following = step(pc)
-            if not pc < following <= pc + 4 or entries[following] or clock.cell_contents >= until:
+            if (
+                not pc < following <= pc + _LONGEST_INSTRUCTION
+                or entries[following]
+                or clock.cell_contents >= until
+            ):
                 return following
             pc = following
 
@@ -206,7 +223,7 @@ class Cpu(Registers):
                 return pc
             if self._path_ends(path):
                 break
-        may_change = any(self._rom_size - 4 < step.address for step in path)
+        may_change = any(self._rom_size - _LONGEST_INSTRUCTION < step.address for step in path)
         self._entries[start] = self._link(_compile(path_source(path, may_change)))
         self._path_times[start] = longest_time(path)
         return pc

@@ -162,7 +162,7 @@ class Emulator:
         data = block_data(self.world.load_block(), cpu.a, cpu.de)
         if data is not None and cpu.f & C:
             self.machine.write(cpu.ix, data)
-            cpu.notice_changes()
+            cpu.expect_new_code()
         elif data != self.machine.read(cpu.ix, cpu.de):
             data = None
         cpu.f = cpu.f & ~C | (data is not None)

@@ -1,0 +1,148 @@
+import os
+import select
+import subprocess
+import sys
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from tapsmith import running
+from zxruntime.display.film import Film
+from zxruntime.display.picture import MARGIN_X, MARGIN_Y, picture
+from zxruntime.display.terminal import terminal_rows
+from zxruntime.machine import keyboard
+from zxruntime.machine.controls import Controls
+from zxruntime.machine.state import Machine
+
+SCENE = '10 BORDER 1: PRINT INK 2;PAPER 6;FLASH 1;"H";CHR$ 131;BRIGHT 1;" ": PLOT 255,0'
+BLUE, RED, YELLOW, BRIGHT_YELLOW = (0, 0, 215), (215, 0, 0), (215, 215, 0), (255, 255, 0)
+
+
+@pytest.fixture(scope="module")
+def machine():
+    outcome, machine = running.run(SCENE, "rom"), Machine()
+    machine.memory[:], machine.border = outcome.memory, outcome.border
+    return machine
+
+
+@pytest.mark.parametrize(("flash", "ink", "paper"), [(False, RED, YELLOW), (True, YELLOW, RED)])
+def test_a_picture_has_the_screens_pixels_and_colours(machine, flash, ink, paper):
+    image = picture(machine.screen(), machine.border, flash).convert("RGB")
+    places = {(-1, -1): BLUE, (8, 3): ink, (8, 4): paper, (255, 175): (0, 0, 0)}
+    places |= {} if flash else {(16, 0): BRIGHT_YELLOW}
+    assert {(x, y): image.getpixel((x + MARGIN_X, y + MARGIN_Y)) for x, y in places} == places
+
+
+def test_a_terminal_shows_letters_blocks_and_dots(machine):
+    rows = terminal_rows(machine, flash=False, with_top_border=False)
+    assert "\x1b[38;5;160;48;5;184mH ▀▀" in rows[0]
+    assert " ⢀" in rows[21]
+
+
+def test_a_long_film_keeps_its_length_with_fewer_shots(monkeypatch):
+    monkeypatch.setattr("zxruntime.display.film._MOST_SHOTS", 20)
+    machine = Machine.booted()
+    film = Film(machine)
+    for frame in range(200):
+        machine.memory[16384] = frame
+        film.roll(1)
+    with Image.open(BytesIO(film.gif_bytes(1))) as gif:
+        durations = [gif.seek(n) or gif.info["duration"] for n in range(gif.n_frames)]
+    assert 10 <= len(durations) <= 21
+    assert sum(durations) == 200 * 20 + 2000
+
+
+@pytest.fixture
+def window(monkeypatch, tmp_path):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
+    monkeypatch.chdir(tmp_path)
+    from zxruntime.display import window
+
+    opened = window.Window("test", 2)
+    yield opened
+    opened.close()
+
+
+def press(window, key, text=""):
+    import pygame
+
+    controls, code = Controls(), pygame.key.key_code(key)
+    pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=code, unicode=text, mod=0, scancode=1))
+    window.poll(controls)
+    return controls
+
+
+def test_the_window_scales_by_whole_pixels_and_survives_having_no_sound(window, machine):
+    import pygame
+
+    window.show(machine, flash=False)
+    window.play(b"\1\2" * 882)
+    surface = pygame.display.get_surface()
+    column = [surface.get_at((2 * (MARGIN_X + 8), 2 * MARGIN_Y + y))[:3] for y in range(-1, 9)]
+    assert column == [BLUE, *[RED] * 8, YELLOW]
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "code"),
+    [
+        ("2", '"', 34),
+        ("3", "£", 96),
+        ("backspace", "\b", 12),
+        ("left", "", 8),
+        ("return", "\r", 13),
+    ],
+)
+def test_a_key_types_what_it_says(window, key, text, code):
+    controls = press(window, key, text)
+    assert (controls.take_typed(), controls.chord()) == (code, keyboard.chord_for(code))
+
+
+def test_function_keys_pause_hurry_and_take_pictures(window, machine, tmp_path):
+    window.show(machine, flash=False)
+    assert press(window, "f5").paused
+    assert press(window, "f6").turbo
+    press(window, "f12")
+    press(window, "f12")
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "screenshot-2.png",
+        "screenshot.png",
+    ]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a Unix terminal")
+def test_with_a_terminal_and_no_display_the_game_is_played_in_the_terminal(tmp_path):
+    import termios
+
+    (tmp_path / "game.bas").write_text('10 INPUT "?";n: PRINT n*2')
+    ours, theirs = os.openpty()
+    settings = termios.tcgetattr(theirs)
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+    command = [sys.executable, "-c", "from tapsmith.cli.basrun import main; main()"]
+    process = subprocess.Popen(
+        [*command, tmp_path / "game.bas", "--target", "rom"],
+        stdin=theirs,
+        stdout=theirs,
+        env={name: value for name, value in os.environ.items() if name not in hidden},
+    )
+
+    def wait_for(text):
+        seen = b""
+        while text not in seen:
+            assert select.select([ours], [], [], 30)[0], seen
+            seen += os.read(ours, 65536)
+
+    try:
+        wait_for(b"? ")
+        os.write(ours, b"219\x7f\r")
+        wait_for(b"O K")
+        while not select.select([ours], [], [], 0.5)[0]:  # a key that comes too soon is ignored
+            os.write(ours, b" ")
+        wait_for(b"42\r\n0 OK, 10:2")
+        assert process.wait(30) == 0
+        assert termios.tcgetattr(theirs) == settings
+    finally:
+        process.kill()
+        os.close(ours)
+        os.close(theirs)
