@@ -148,6 +148,29 @@ def test_val_str_evaluates_string_expressions(text):
     assert_same([HELLO, (f"PRINT VAL$ ({basic})", f"zx.print(zx.val_str({python}))")])
 
 
+def formula(rng, depth):
+    if not depth:
+        return rng.choice(("x", "X", " 3", "0", ".5", "2e1", "\xa7", "\xa5", "a(2)", "a(x-1)"))
+    inner = formula(rng, depth - 1)
+    return rng.choice(
+        (
+            f"({inner})",
+            rng.choice("-+\xc3\xb2\xb7\xba\xbc\xbd") + inner,
+            inner + rng.choice("+-*/^=<>\xc5\xc6\xc7\xc8\xc9") + formula(rng, depth - 1),
+            inner + rng.choice("+-*") + formula(rng, depth - 1),
+        )
+    )
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_val_follows_the_roms_priorities(seed):
+    rng = random.Random(seed)
+    pairs = [("LET x=2.5", "x = Number(2.5)"), ("DIM a(2)", "a_array = Array(2)")]
+    for basic, python in (text_pair(formula(rng, 3)) for _ in range(6)):
+        pairs.append((f"PRINT VAL ({basic})", f"zx.print(zx.val({python}))"))
+    assert_same(pairs)
+
+
 def with_listing(listing):
     return f"zx.run(zx.Program(main, listing={read_text(listing).programs[0].to_bytes()!r}))"
 

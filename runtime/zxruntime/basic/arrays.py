@@ -26,7 +26,7 @@ def _dimensions(sizes: Sequence[Numeric], element_size: int) -> tuple[int, ...]:
         dimensions.append(size)
     if total > MOST_BYTES:
         raise BasicError("4")
-    context.credit -= total * costs.BYTE_MOVED
+    context.credit -= total * costs.DIM_BYTE
     return tuple(dimensions)
 
 

@@ -2,7 +2,7 @@
 
 from zxruntime.basic.colours import INVERSE_ON, OVER_ON, recolouring
 from zxruntime.basic.context import context
-from zxruntime.machine.charset import FIRST_BLOCK, FIRST_UDG
+from zxruntime.machine.charset import FIRST_BLOCK, FIRST_KEYWORD, FIRST_UDG
 from zxruntime.machine.screen import ATTRIBUTES, COLUMNS, ROWS, SCREEN, inverted
 from zxruntime.machine.sysvars import CHARS, P_FLAG, UDG
 
@@ -11,7 +11,7 @@ ROW_ADDRESSES = [SCREEN + (row & 0x18) * 0x100 + (row & 7) * COLUMNS for row in 
 
 _HALVES = (b"\x00", b"\x0f", b"\xf0", b"\xff")
 _BLOCKS = [_HALVES[n & 3] * 4 + _HALVES[n >> 2] * 4 for n in range(16)]
-_FEW = 8  # fewer cells than this are quicker one by one than a pixel line at a time
+_FEW = 5  # fewer cells than this are quicker one by one than a pixel line at a time
 
 
 def pattern_of(memory: bytearray, code: int) -> bytes | bytearray:
@@ -27,31 +27,48 @@ def pattern_of(memory: bytearray, code: int) -> bytes | bytearray:
     return memory[start : start + 8]
 
 
+class _Font:
+    """For each pixel line, a table from character codes to bytes. It follows POKEs to the font."""
+
+    def __init__(self) -> None:
+        self._letters = self._udgs = b"?"
+        self._lines: list[bytes] = []
+
+    def lines(self, memory: bytearray) -> list[bytes]:
+        letters = memory[CHARS] + (memory[CHARS + 1] << 8) & 0xFFFF
+        udgs = memory[UDG] | memory[UDG + 1] << 8
+        is_fresh = memory.startswith(self._letters, letters) and memory.startswith(self._udgs, udgs)
+        if not (is_fresh and self._lines):
+            self._letters = context.machine.read(letters, 8 * FIRST_BLOCK)
+            self._udgs = context.machine.read(udgs, 8 * (FIRST_KEYWORD - FIRST_UDG))
+            patterns = b"".join((self._letters, *_BLOCKS, self._udgs)).ljust(8 * 256)
+            self._lines = [patterns[line::8] for line in range(8)]
+        return self._lines
+
+
+_font = _Font()
+
+
 def paint(memory: bytearray, address: int, codes: bytes, stride: int = 0x100) -> None:
     """Draw characters side by side, with `stride` bytes from each pixel line to the next."""
-    height = 8 * stride
-    flags = memory[P_FLAG] & (OVER_ON | INVERSE_ON)
-    if not flags and len(codes) < _FEW:
-        for code in codes:
-            memory[address : address + height : stride] = pattern_of(memory, code)
-            address += 1
-        return
-    patterns = b"".join([pattern_of(memory, code) for code in codes])
-    if flags & INVERSE_ON:
-        patterns = inverted(patterns)
-    count = len(codes)
-    if flags & OVER_ON:
-        starts = range(address, address + count)
-        old = b"".join([memory[start : start + height : stride] for start in starts])
-        patterns = (int.from_bytes(patterns) ^ int.from_bytes(old)).to_bytes(8 * count)
+    flags, count = memory[P_FLAG] & (OVER_ON | INVERSE_ON), len(codes)
     if count < _FEW:
-        for cell in range(count):
-            memory[address : address + height : stride] = patterns[8 * cell : 8 * cell + 8]
+        for code in codes:
+            cell, pattern = slice(address, address + 8 * stride, stride), pattern_of(memory, code)
+            memory[cell] = _mixed(pattern, memory[cell], flags) if flags else pattern
             address += 1
     else:
-        for line in range(8):
-            memory[address : address + count] = patterns[line::8]
+        for table in _font.lines(memory):
+            line, pattern = slice(address, address + count), codes.translate(table)
+            memory[line] = _mixed(pattern, memory[line], flags) if flags else pattern
             address += stride
+
+
+def _mixed(pattern: bytes | bytearray, old: bytearray, flags: int) -> bytes:
+    new = inverted(bytes(pattern)) if flags & INVERSE_ON else bytes(pattern)
+    if flags & OVER_ON:
+        return (int.from_bytes(new) ^ int.from_bytes(old)).to_bytes(len(new))
+    return new
 
 
 def colour(memory: bytearray, address: int, count: int) -> None:

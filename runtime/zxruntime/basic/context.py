@@ -15,7 +15,16 @@ _MOST_CREDIT = 1 << 29  # Python is quickest with integers below 2**30
 class Context:
     """Time is counted down in `credit`, and reaches the machine's clock only now and then."""
 
-    __slots__ = ("_granted", "_routines", "_world", "credit", "machine", "memory", "namespace")
+    __slots__ = (
+        "_granted",
+        "_routines",
+        "_world",
+        "credit",
+        "machine",
+        "memory",
+        "namespace",
+        "seeks_variables",
+    )
 
     machine: Machine
     memory: bytearray
@@ -29,6 +38,7 @@ class Context:
     def attach(self, world: World) -> None:
         self._world, self.machine, self.memory = world, world.machine, world.machine.memory
         self._routines = None
+        self.seeks_variables: dict[bytes, bool] = {}  # of machine code, by its first bytes
         self.credit = self._granted = 0
 
     def settle(self) -> None:

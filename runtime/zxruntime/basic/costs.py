@@ -1,29 +1,41 @@
-"""What the ROM takes, in T-states, for the work inside statements and functions."""
+"""What the ROM takes, in T-states, for the work inside statements and functions.
 
-CHARACTER = 1650
+Each figure is the difference between two timed loops on a contended 48K machine. The
+interpreter's own overhead, which is to find variables, scan expressions and do plain arithmetic,
+is not here: a program pays for that through `spend`.
+"""
+
+CHARACTER = 1740
 CONTROL = 1300
 POSITION = 2000
 SCROLL = 190_000
-CLS = 215_000
+CLS = 195_000
 CLS_LOWER = 15_000
 PRINTER_LINE = 9000
-NUMBER = 20_000
-DIGIT = 1500
-FRACTION = 60_000
-PIXEL = 550
-ARC_SET_UP = 450_000
-ARC_SEGMENT = 45_000
-SCREEN_CANDIDATE = 120
-BEEP = 40_000
-RND = 40_000
-SIN = 150_000
-TAN = 300_000
-ATN = 210_000
-ASN = 640_000
-EXP = 150_000
-LN = 230_000
-SQR = 390_000
-NUMERAL_CHARACTER = 10_000
-BYTE_MOVED = 21
-KEY_SCAN = 700
 EDITOR_KEY = 8000
+KEY_SCAN = 700
+
+NUMBER = 26_000  # turning it into digits
+SCALING = 45_000  # more, for a number below 1 or of nine digits
+STR_CHARACTER = 2500
+
+PIXEL = 690
+POLYGON = 690_000
+POLYGON_SIDE = 78_000
+ARC = 720_000
+SCREEN_CANDIDATE = 120
+
+BEEP = 24_000
+RND = 46_000
+SIN = 147_000
+TAN = 301_000
+ATN = 212_000
+ASN = 640_000
+EXP = 144_000
+LN = 240_000
+SQR = 397_000
+
+DIGIT = 8000  # in VAL, which converts each numeral once to check it and once to use it
+DECIMAL = 22_000
+SYMBOL = 7000
+DIM_BYTE = 50

@@ -13,16 +13,21 @@ from zxruntime.machine.reports import BasicError, Report
 
 _RUNNING = 0x80  # in FLAGS; without it the ROM only checks syntax
 _VAL, _VAL_STR = 0x1D, 0x18  # the calculator's codes for them
+_OPENING_LENGTH = 32
 _WAYS_TO_VARIABLES = [way.to_bytes(2, "little") for way in (sv.VARS, rom.LOOK_VARS, rom.SCANNING)]
 
 
 def usr(address: Numeric) -> int:
     """Run machine code and give its BC. It can read the program's variables, but not set them."""
     start, memory = word_of(address), context.memory
-    if any(memory.find(way, PRINTER_BUFFER) >= 0 for way in _WAYS_TO_VARIABLES):
+    opening = bytes(memory[start : start + _OPENING_LENGTH])
+    if opening not in context.seeks_variables:
+        ways = (memory.find(way, PRINTER_BUFFER) for way in _WAYS_TO_VARIABLES)
+        context.seeks_variables[opening] = max(ways) >= 0
+    if context.seeks_variables[opening]:
         workspace.publish_variables()
-    else:
-        workspace.set_work(b"")
+    elif context.machine.word(sv.STKEND) != context.machine.word(sv.WORKSP):
+        workspace.set_work(b"")  # an earlier call left something there
     return context.rom().usr(start)
 
 
@@ -49,7 +54,9 @@ def _evaluate(text: bytes, operation: int) -> bytes:
     workspace.publish_variables()
     workspace.set_work(text, struct.pack("<xHH", machine.word(sv.WORKSP), len(text)))
     context.rom().call(rom.VAL, bc=operation << 8)
-    return machine.read(machine.word(sv.STKEND) - 5, 5)
+    result = machine.read(machine.word(sv.STKEND) - 5, 5)
+    workspace.set_work(b"")
+    return result
 
 
 def find_mistake(typed: bytes) -> int | None:
@@ -63,6 +70,7 @@ def find_mistake(typed: bytes) -> int | None:
         return context.machine.word(sv.X_PTR) - start
     finally:
         context.memory[sv.FLAGS] |= _RUNNING
+        workspace.set_work(b"")
     return None
 
 

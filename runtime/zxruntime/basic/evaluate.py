@@ -2,23 +2,22 @@
 
 import re
 
-from zxruntime.basic import costs, emulated
+from zxruntime.basic import emulated
 from zxruntime.basic.context import context
 from zxruntime.basic.exact import Number, wrap
-from zxruntime.basic.numbers import NUMERAL, from_literal
+from zxruntime.basic.formulas import read_formula
+from zxruntime.basic.scope import visible_variables
 from zxruntime.basic.strings import to_codes
 
-SIMPLE_NUMBER = re.compile(rf" *([-+]?) *({NUMERAL.pattern}) *")
 SIMPLE_STRING = re.compile(r'"([^"\r]*)"')
 
 
 def val(text: str) -> Number:
     """The value of a numeric expression, which may use the program's variables."""
-    if not (match := SIMPLE_NUMBER.fullmatch(text)):
+    if not (formula := read_formula(text)):
         return wrap(emulated.evaluate_number(to_codes(text)))
-    context.credit -= costs.NUMERAL_CHARACTER * len(text)
-    size = from_literal(match[2])
-    return wrap(-size if match[1] == "-" else size)
+    context.credit -= formula.tstates
+    return formula.value(visible_variables() if formula.uses_variables else {})
 
 
 def val_str(text: str) -> str:

@@ -116,7 +116,7 @@ class _Polygon:
     """The chords that stand in for an arc: each is the one before, turned a little."""
 
     def __init__(self, size: Value, angle: Value) -> None:
-        context.credit -= costs.ARC_SET_UP
+        context.credit -= costs.POLYGON
         wanted = rounded(abs(divide(angle, divide(2, sqr(size)))))
         self.sides = min((wanted & ~3) + 4, _MOST_SEGMENTS)
         self.turn = divide(angle, self.sides)
@@ -127,9 +127,9 @@ class _Polygon:
 
     def draw(self, memory: bytearray, x: Value, y: Value, dx: Value, dy: Value) -> None:
         """All the chords but the last, given the start and the first of them."""
+        context.credit -= costs.POLYGON_SIDE * self.sides
         sine, cosine = self.sine, self.cosine
         for _ in range(self.sides - 1):
-            context.credit -= costs.ARC_SEGMENT
             x, y = add(x, dx), add(y, dy)
             _line_to(memory, x, y)
             dx, dy = (
@@ -159,7 +159,7 @@ def _curve(memory: bytearray, dx: Value, dy: Value, angle: Value) -> bool:
     sine, cosine = sin(swing), cos(swing)
     first_x = add(multiply(up, sine), multiply(across, cosine))
     first_y = subtract(multiply(up, cosine), multiply(across, sine))
-    context.credit -= 3 * costs.SIN
+    context.credit -= costs.ARC
     if add(abs(first_y), abs(first_x)) < 1:
         return False
     x, y = memory[COORDS], memory[COORDS + 1]

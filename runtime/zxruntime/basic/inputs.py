@@ -17,8 +17,9 @@ from zxruntime.basic.channels import (
 from zxruntime.basic.colours import LOWER_SCREEN
 from zxruntime.basic.context import context
 from zxruntime.basic.editor import Editor
-from zxruntime.basic.evaluate import SIMPLE_NUMBER, SIMPLE_STRING, val, val_str
+from zxruntime.basic.evaluate import SIMPLE_STRING, val, val_str
 from zxruntime.basic.exact import Number
+from zxruntime.basic.formulas import read_formula
 from zxruntime.basic.printing import Item, write
 from zxruntime.machine.charset import TOKENS
 from zxruntime.machine.reports import BasicError
@@ -72,11 +73,11 @@ def _ask_expression(line: bytes, kind: int, evaluate: Callable[[str], Answer]) -
 
 def _is_accepted(editor: Editor, kind: int) -> bool:
     text = editor.line.decode("latin-1")
-    if kind == _NUMERIC:
-        is_plain = len(text) < 30 and "e" not in text.lower() and SIMPLE_NUMBER.fullmatch(text)
-    else:
-        is_plain = SIMPLE_STRING.fullmatch(text)
-    editor.mistake = None if is_plain else emulated.find_mistake(bytes(editor.line))
+    try:
+        is_sound = read_formula(text) if kind == _NUMERIC else SIMPLE_STRING.fullmatch(text)
+    except BasicError:  # a numeral that is too big
+        is_sound = None
+    editor.mistake = None if is_sound else emulated.find_mistake(bytes(editor.line))
     return editor.mistake is None
 
 

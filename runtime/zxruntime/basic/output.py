@@ -126,7 +126,7 @@ def _print_glyphs(memory: bytearray, codes: bytes, advance: bool = True) -> None
     noted = 0
     while codes:
         if column == 1 or column == FIRST_COLUMN:
-            _note_last_glyph(memory, codes[:1])  # before `scroll?`, which changes the note
+            note_last_glyph(memory, codes[:1])  # before `scroll?`, which changes the note
             if not to_printer:
                 line = _make_room(memory, line - 1 if column == 1 else line)
                 address = move_to(memory, line, FIRST_COLUMN)
@@ -140,15 +140,16 @@ def _print_glyphs(memory: bytearray, codes: bytes, advance: bool = True) -> None
         elif SCREEN <= address < 0xF000:  # a POKE to DF CC can send it anywhere
             cells.paint(memory, address, run)
             cells.colour(memory, address, len(run))
-        _note_last_glyph(memory, run[noted:])
+        note_last_glyph(memory, run[noted:])
         column, address = column - len(run) & 255, address + len(run) & 0xFFFF
         if advance:
             store_position(memory, line, column, address)
 
 
-def _note_last_glyph(memory: bytearray, codes: bytes) -> None:
+def note_last_glyph(memory: bytearray, codes: bytes) -> None:
+    """Remember whether a keyword would need a space before it. Block graphics do not count."""
     if last := codes.rstrip(_BLOCK_GRAPHICS):
-        memory[FLAGS] = memory[FLAGS] & ~AFTER_SPACE | (last[-1] == SPACE)
+        memory[FLAGS] = memory[FLAGS] | AFTER_SPACE if last[-1] == SPACE else memory[FLAGS] & 0xFE
 
 
 def _print_keyword(memory: bytearray, token: int) -> None:

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from zxruntime.basic import colours
-from zxruntime.basic.channels import select, stream_of
-from zxruntime.basic.context import context, spend
+from zxruntime.basic import colours, upper
+from zxruntime.basic.channels import TO_PRINTER, select, stream_of
+from zxruntime.basic.context import context
 from zxruntime.basic.exact import Numeric, byte_of, size_of, word_of
 from zxruntime.basic.output import AT, TAB, send, send_control
-from zxruntime.basic.strings import from_number, to_codes
+from zxruntime.basic.strings import digits_of, to_codes
 from zxruntime.machine.reports import BasicError
-from zxruntime.machine.sysvars import BORDCR, TV_FLAG
+from zxruntime.machine.sysvars import BORDCR, FLAGS, TV_FLAG
 
 #: A control code and its operands, which are checked only when their turn comes to be printed.
 Control: TypeAlias = tuple[int, Numeric, Numeric]
@@ -60,21 +60,21 @@ def over(setting: Numeric) -> Control:
 
 def print_items(*items: Item, end: str = NEWLINE) -> None:
     """PRINT. `end=""` is a final semicolon."""
-    _print_to(2, items, end)
+    _print_to(2, (*items, end) if end else items)
 
 
 def lprint(*items: Item, end: str = NEWLINE) -> None:
-    _print_to(3, items, end)
+    _print_to(3, (*items, end))
 
 
-def _print_to(number: int, items: Iterable[Item], end: str) -> None:
+def _print_to(number: int, items: Iterable[Item]) -> None:
     memory = context.memory
     select(memory, number)
-    colours.reset_temporary(memory)
+    if memory[FLAGS] & TO_PRINTER:  # the other channels have done this already
+        colours.reset_temporary(memory)
     send_items(memory, items)
-    if end:
-        send(memory, to_codes(end))
-    spend(0)
+    if context.credit < 0:
+        context.renew_credit()
 
 
 def write(*items: Item) -> None:
@@ -83,22 +83,31 @@ def write(*items: Item) -> None:
 
 
 def send_items(memory: bytearray, items: Iterable[Item]) -> None:
+    is_upper = upper.is_current(memory)
     for item in items:
-        if isinstance(item, str):
-            send(memory, to_codes(item))
-        elif isinstance(item, tuple):
+        if isinstance(item, tuple):
             control, first, second = item
-            if control == AT:
-                send_control(memory, AT, size_of(first), size_of(second))
-            elif control == TAB:
-                high, low = divmod(word_of(first), 256)
-                send_control(memory, TAB, low, high)
-            elif control == _STREAM:
-                select(memory, stream_of(first))
-            else:
-                send_control(memory, control, byte_of(first))
+            if is_upper and control == AT and upper.move(memory, size_of(first), size_of(second)):
+                continue
+            _send_item(memory, control, first, second)
         else:
-            send(memory, from_number(item).encode())
+            text = item if isinstance(item, str) else digits_of(item)
+            if is_upper and upper.show(memory, text):
+                continue
+            send(memory, to_codes(text))
+        is_upper = upper.is_current(memory)
+
+
+def _send_item(memory: bytearray, control: int, first: Numeric, second: Numeric) -> None:
+    if control == AT:
+        send_control(memory, AT, size_of(first), size_of(second))
+    elif control == TAB:
+        high, low = divmod(word_of(first), 256)
+        send_control(memory, TAB, low, high)
+    elif control == _STREAM:
+        select(memory, stream_of(first))
+    else:
+        send_control(memory, control, byte_of(first))
 
 
 def _set_permanently(control: int, value: Numeric) -> None:

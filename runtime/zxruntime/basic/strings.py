@@ -65,13 +65,18 @@ def from_code(number: Numeric) -> str:
     return chr(byte_of(number))
 
 
+def digits_of(number: Numeric) -> str:
+    context.credit -= costs.NUMBER
+    if type(number) is int and -65535 <= number <= 65535:
+        return str(number)
+    value = raw(number)
+    if value and not 1 <= abs(value) < 1 << 27:
+        context.credit -= costs.SCALING
+    return format_number(value)
+
+
 def from_number(number: Numeric) -> str:
     """STR$."""
-    if type(number) is int and -65535 <= number <= 65535:
-        text = str(number)
-    else:
-        text = format_number(raw(number))
-        if "." in text:
-            context.credit -= costs.FRACTION
-    context.credit -= costs.NUMBER + costs.DIGIT * len(text)
+    text = digits_of(number)
+    context.credit -= costs.STR_CHARACTER * len(text)
     return text
