@@ -135,7 +135,8 @@ def _suspects(
     if starts:
         starts += _addresses_in_code(program)
     if lost:
-        yield from (each.addresses for each in lost if each.addresses.stop < MEMORY_END)
+        spans = (each.addresses for each in lost)
+        yield from (span for span in spans if text_end <= span.start and span.stop < MEMORY_END)
         starts.append(DEFAULT_RAMTOP - _NEIGHBOURHOOD)
         starts += [
             int(node.value)

@@ -10,7 +10,6 @@ SET_WORK equ $16bf
 INPUT_END equ $20a0
 IN_ASSIGN equ $21b9
 IN_CHAN_K equ $21d6
-STK_FETCH equ $2bf1
 VAL_FUNCTION equ $35de          ; B says which
 VAL_NUMBER equ $1d
 VAL_STRING equ $18
