@@ -55,7 +55,7 @@ class Sound:
 
     def __init__(self) -> None:
         self._pending = bytearray()
-        self._quiet_for = _QUIET_FRAMES
+        self._quiet_for, self._is_idle = _QUIET_FRAMES, True
         self._channel: pygame.mixer.Channel | None = None
         try:
             with _native_errors_hidden():
@@ -68,10 +68,14 @@ class Sound:
         self._quiet_for = 0 if samples else self._quiet_for + 1
         if self._channel is None or self._quiet_for > _QUIET_FRAMES:
             self._pending.clear()
+            self._is_idle = True
             return
         self._pending += samples or _SILENCE
-        if not self._channel.get_busy():
-            self._channel.play(pygame.mixer.Sound(buffer=_SILENCE * 3 + self._pending))
+        # The channel also looks idle for an instant between two sounds, so once is not proof.
+        was_idle, self._is_idle = self._is_idle, not self._channel.get_busy()
+        if was_idle and self._is_idle:
+            self._is_idle = False
+            self._channel.play(pygame.mixer.Sound(buffer=_SILENCE * 4 + self._pending))
             self._pending.clear()
         elif len(self._pending) >= _CHUNK and not self._channel.get_queue():
             self._channel.queue(pygame.mixer.Sound(buffer=self._pending[-_MOST_BACKLOG:]))
