@@ -95,7 +95,12 @@ def output_routine(memory: bytearray) -> int:
 
 
 def set_output_routine(address: int) -> None:
-    context.machine.set_word(context.machine.word(CURCHL), address)
+    _set_routine(context.machine.word(CURCHL), address)
+
+
+def _set_routine(entry: int, address: int) -> None:
+    if context.machine.word(entry) != address:
+        context.machine.set_word(entry, address)
 
 
 def position(memory: bytearray) -> tuple[int, int, int]:
@@ -146,7 +151,8 @@ def clear_lower_screen(memory: bytearray) -> None:
     memory[TV_FLAG] = memory[TV_FLAG] & ~CLEAR_ON_KEY | LOWER_SCREEN
     top = max(0, ROWS - memory[DF_SZ])
     clear_rows(memory, top, memory[BORDCR])
-    colour_rows(memory, top, ROWS - 2, memory[ATTR_P])
+    if top < ROWS - 2:
+        colour_rows(memory, top, ROWS - 2, memory[ATTR_P])
     memory[DF_SZ] = 2
     _restore_keyboard_channel(memory)
 
@@ -154,7 +160,7 @@ def clear_lower_screen(memory: bytearray) -> None:
 def _restore_keyboard_channel(memory: bytearray) -> None:
     select(memory, KEYBOARD_STREAM)
     set_output_routine(PRINT_OUT)
-    context.machine.set_word(context.machine.word(CURCHL) + 2, KEY_INPUT)
+    _set_routine(context.machine.word(CURCHL) + 2 & 0xFFFF, KEY_INPUT)
     move_to(memory, TOP_LINE - 1, FIRST_COLUMN)
 
 

@@ -82,8 +82,24 @@ class Number:
         """The closest Spectrum number, free of the errors that the ROM makes with literals."""
         return wrap(numbers.nearest(number))
 
-    __add__ = _operator(add)
-    __sub__ = _operator(numbers.subtract)
+    def __add__(self, other: Numeric) -> "Number":
+        b = other.value if type(other) is Number else other if type(other) is int else raw(other)
+        total = self.value + b
+        if type(total) is int and 0 <= total < _COMMON_LIMIT:
+            return _COMMON[total]
+        result = _new(Number)
+        result.value = add(self.value, b)
+        return result
+
+    def __sub__(self, other: Numeric) -> "Number":
+        b = other.value if type(other) is Number else other if type(other) is int else raw(other)
+        total = self.value - b
+        if type(total) is int and 0 <= total < _COMMON_LIMIT:
+            return _COMMON[total]
+        result = _new(Number)
+        result.value = add(self.value, -b)
+        return result
+
     __mul__ = _operator(multiply)
     __truediv__ = _operator(divide)
     __pow__ = _operator(_power)
@@ -141,6 +157,11 @@ def wrap(value: Value) -> Number:
     result = _new(Number)
     result.value = value
     return result
+
+
+# Counters and coordinates mostly stay below this, and looking one up is quicker than making it.
+_COMMON_LIMIT = 1024
+_COMMON = [wrap(n) for n in range(_COMMON_LIMIT)]
 
 
 def raw(number: Numeric) -> Value:

@@ -142,6 +142,18 @@ def divide(a: Value, b: Value) -> Value:
     """The ROM finds 33 bits of the quotient, so it truncates when the first of them is zero."""
     if not b:
         raise BasicError("6")
+    quotient = a / b
+    size = abs(quotient)
+    if 1e-38 < size < 1e38:
+        unit = ulp(size) * _SPARE
+        units = size / unit + (0.5 if abs(a) / ulp(a) >= abs(b) / ulp(b) else 0.0)
+        kept = floor(units)
+        if kept != units:  # otherwise the double's own rounding may have carried it there
+            return kept * unit if quotient > 0 else -kept * unit
+    return _divide_mantissas(a, b)
+
+
+def _divide_mantissas(a: Value, b: Value) -> Value:
     fraction_a, exponent_a = frexp(a)
     fraction_b, exponent_b = frexp(b)
     bits = abs(int(fraction_a * _MANTISSA) << 32) // abs(int(fraction_b * _MANTISSA))
