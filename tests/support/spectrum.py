@@ -25,7 +25,7 @@ SCREEN = slice(0x4000, 0x5B00)
 BREAK = "\x01 "  # for Spectrum.held: CAPS SHIFT and SPACE
 
 _PARKED = 0x3B00  # spare ROM, where the simulator is told to stop
-_HOOK = b"\xd3\xff"  # out (255),a: the one kind of instruction that calls back into Python
+HOOK = b"\xd3\xff"  # out (255),a: the one kind of instruction that calls back into Python
 _KEY_SCAN_READ, _IN_FUNCTION_READ = 0x0296, 0x34A8
 _AFTER_INTERRUPT_SCAN, _AFTER_KEY_CLICK = 0x02C2, 0x0F47
 _KEY_WANTED, _KEY_READY = 0x10B0, 0x10B5
@@ -200,7 +200,7 @@ class Spectrum:
         if hook := self._HOOKS.get(self.registers[PC]):
             hook(self)
             # The simulator has still to step over the hook's own instruction.
-            self.registers[PC] = (_PARKED if self._end else self.registers[PC]) - len(_HOOK)
+            self.registers[PC] = (_PARKED if self._end else self.registers[PC]) - len(HOOK)
         elif not port & 1:
             self.border = value & 7
 
@@ -364,10 +364,10 @@ def _image(machine: Spectrum):
 def _switched_on():
     machine = Spectrum(_image=(_rom() + bytes(0xC000), ()))
     machine.registers[SP] = 0xFFFF
-    machine.poke(_KEY_WANTED, _HOOK)
+    machine.poke(_KEY_WANTED, HOOK)
     machine.run()
     for address in Spectrum._HOOKS:
-        machine.poke(address, _HOOK)
+        machine.poke(address, HOOK)
     machine.poke(_AUTO_LIST, b"\xc9")
     machine.poke(_FRAMES_STORE, bytes(3))
     machine.poke(_FRAMES_CARRY, bytes(3))
