@@ -52,7 +52,10 @@ def select(memory: bytearray, stream: int) -> None:
     offset = memory[entry] | memory[entry + 1] << 8
     if not offset:
         raise BasicError("O")
-    channel = memory[CHANS] + (memory[CHANS + 1] << 8) + offset - 1 & 0xFFFF
+    select_channel(memory, memory[CHANS] + (memory[CHANS + 1] << 8) + offset - 1 & 0xFFFF)
+
+
+def select_channel(memory: bytearray, channel: int) -> None:
     memory[CURCHL], memory[CURCHL + 1] = channel & 255, channel >> 8
     memory[FLAGS2] &= ~IS_KEYBOARD
     letter = memory[channel + 4 & 0xFFFF]

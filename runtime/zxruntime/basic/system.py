@@ -3,15 +3,16 @@
 from typing import NoReturn
 
 from zxruntime.basic import costs
-from zxruntime.basic.channels import cls, empty_printer_buffer, select
+from zxruntime.basic.channels import cls, empty_printer_buffer, select, select_channel
 from zxruntime.basic.context import context, spend
 from zxruntime.basic.exact import Numeric, byte_of, raw, signed_byte_of, word_of
 from zxruntime.basic.functions import beeper_arguments
 from zxruntime.basic.keys import decode_key
 from zxruntime.basic.scope import forget_variables
+from zxruntime.basic.workspace import set_variables
 from zxruntime.machine.charset import FIRST_KEYWORD, FIRST_UDG
 from zxruntime.machine.reports import BasicError
-from zxruntime.machine.rom import CHAN_FLAG, KEY_INPUT, MAIN_4, ROM_SIZE
+from zxruntime.machine.rom import KEY_INPUT, MAIN_4, ROM_SIZE
 from zxruntime.machine.sysvars import CURCHL, ERR_SP, P_RAMT, RAMTOP, STKEND, UDG
 from zxruntime.machine.world import VOLATILE, RunEnded
 
@@ -89,7 +90,7 @@ def _read_stream(stream: int) -> str:
     if machine.word(machine.word(CURCHL) + 2) != KEY_INPUT:
         raise BasicError("J")
     code = context.world().poll_editor_key()
-    context.rom().call(CHAN_FLAG, hl=before)
+    select_channel(machine.memory, before)
     return decode_key(code)[:1].decode("latin-1") if code else ""
 
 
@@ -98,6 +99,7 @@ def clear(ramtop: Numeric = 0) -> None:
     machine = context.machine
     top = word_of(ramtop) or machine.word(RAMTOP)
     forget_variables()
+    set_variables(b"")
     cls()
     if not machine.word(STKEND) + 50 < top <= machine.word(P_RAMT):
         raise BasicError("M")

@@ -20,10 +20,10 @@ def _write(address: int, data: bytes) -> int:
 def set_program(listing: bytes, saved_variables: bytes = b"") -> None:
     machine = context.machine
     machine.set_word(VARS, _write(machine.word(PROG), listing))
-    _set_variables(saved_variables)
+    set_variables(saved_variables)
 
 
-def _set_variables(area: bytes) -> None:
+def set_variables(area: bytes) -> None:
     machine = context.machine
     end = _write(machine.word(VARS), area + _END_OF_VARIABLES)
     machine.set_word(E_LINE, end - 2)
@@ -34,7 +34,7 @@ def _set_variables(area: bytes) -> None:
 def publish_variables() -> None:
     """Copy the program's variables to where the ROM and machine code look for them."""
     stored = {name: stored_form(value) for name, value in visible_variables().items()}
-    _set_variables(variables.encode(stored))
+    set_variables(variables.encode(stored))
 
 
 def set_work(text: bytes, stacked: bytes = b"") -> int:
