@@ -62,6 +62,13 @@ def test_every_whole_radius_gives_the_roms_circle(first):
     assert assert_same_as_rom([set_colour("over", 1), *circles]) == "0"
 
 
+def test_circles_on_the_brink_of_another_pixel_or_more_sides_are_the_roms():
+    radii = [0.99999, 1.2411, 1.3, 1.31, 5.6993, 5.6994, 24.3424, 24.3425, 10.5, 10.49999]
+    circles = [(100, 80, r) for r in radii] + [(60.5, 80.5, 30), (99.4999999, 3.25, 3.7)]
+    statements = [set_colour("over", 1), *(graphic("CIRCLE", each) for each in circles)]
+    assert assert_same_as_rom(statements) == "0"
+
+
 @pytest.mark.parametrize(
     "circle",
     [(128, 88, 88), (128, 88, 89), (10, 80, 20), (240, 80, 20), (99, 5, 20), (99, 170, 20)],

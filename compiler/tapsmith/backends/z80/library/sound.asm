@@ -37,10 +37,6 @@ beep:
         call _note
         ld bc,beep_pitch
         call num_multiply
-        jr _tuned
-_whole:
-        call _note
-_tuned:
         ld bc,beep_frequency
         call num_store
         ld bc,_clock
@@ -48,7 +44,37 @@ _tuned:
         ld bc,_overhead
         call num_subtract
         call num_to_word
-        ld (beep_pitch),hl
+        jr _tuned
+_whole: call _note
+        push bc
+        ld bc,beep_frequency
+        call num_store
+        pop bc
+        ld a,b
+        add a,6
+        ld b,0
+        ld hl,_periods
+        add hl,bc
+        add hl,bc
+        add hl,bc
+        ld b,a
+        ld a,(hl)
+        inc hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        ex de,hl
+        jr _halved
+_halve: srl h
+        rr l
+        rra
+_halved:
+        djnz _halve
+        sub $a0                 ; 29.625, which is the overhead less a half for rounding
+        ld de,29
+        sbc hl,de
+        jp c,report_b
+_tuned: ld (beep_pitch),hl
         ld hl,beep_duration
         call num_load
         cp $83                  ; from 4 seconds up, or whole: it may be too long
@@ -72,6 +98,7 @@ _cycles:
         ex de,hl
         ld hl,(beep_pitch)
         jr beep_raw
+; A,DEHL = the frequency of the whole pitch in A,DEHL; B = its octave and C = its semitone.
 _note:
         or a
         jp nz,report_b
@@ -88,10 +115,10 @@ _octave:
         sub 12
         jr nc,_octave
         add a,12
-        ld e,a
+        ld c,a
         add a,a
         add a,a
-        add a,e
+        add a,c
         ld e,a
         ld hl,SEMITONES
         add hl,de
@@ -100,6 +127,10 @@ _octave:
         pop bc
         add a,b
         ret
+_periods:                       ; 437500 over each frequency of the lowest octave, in 256ths
+        defb $97,$07,$d1, $37,$4c,$c5, $68,$39,$ba, $b4,$c5,$af
+        defb $2d,$e8,$a5, $66,$98,$9c, $69,$ce,$93, $b4,$82,$8b
+        defb $30,$ae,$83, $2f,$4a,$7c, $5d,$50,$75, $c7,$ba,$6e
 _one:
         defb 0,1,0
 _per_semitone:
