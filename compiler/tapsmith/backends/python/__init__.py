@@ -1,1 +1,6 @@
-"""Translates the IR to Python."""
+"""The Python back end: a program's IR as a module that a person could go on working on."""
+
+from tapsmith.backends.python.module import emit
+from tapsmith.backends.python.program import Unit
+
+__all__ = ["Unit", "emit"]

@@ -1,0 +1,318 @@
+"""Turns FOR and NEXT into `for` loops where that is exact, and otherwise into tests."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from tapsmith.analysis.graph import reachable
+from tapsmith.analysis.usage import Usage
+from tapsmith.backends.python.dataflow import Flow
+from tapsmith.backends.python.flow import (
+    Counted,
+    Enter,
+    Lazy,
+    Longhand,
+    Routine,
+    destination,
+    jump_block,
+    predecessors,
+    redirect,
+    stop_block,
+)
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import derive, is_quiet, load
+from tapsmith.ir.nodes import (
+    Apply,
+    Assign,
+    Block,
+    Branch,
+    Constant,
+    Do,
+    Expression,
+    For,
+    Jump,
+    Load,
+    Next,
+    Origin,
+    Program,
+    Role,
+    Statement,
+    Variable,
+)
+from tapsmith.ir.ranges import WORD, Range
+
+_NO_LOOP = 0  # the LOOP part of a variable that no FOR has set
+
+
+@dataclass
+class _Loop:
+    """A FOR, and the NEXTs that lead back to it and to no other."""
+
+    routine: Routine
+    head: Block
+    tails: list[Block]
+
+    def part(self, role: Role) -> Assign:
+        return _set_up(self.head)[role]
+
+
+def _set_up(head: Block) -> dict[Role, Assign]:
+    """The assignments with which a FOR begins."""
+    found = {}
+    for statement in reversed(head.body):
+        if statement.origin != head.end.origin or not isinstance(statement, Assign):
+            break
+        if statement.variable.role in found:
+            break
+        found[statement.variable.role] = statement
+    return found
+
+
+def lower_loops(program: Program, routines: Sequence[Routine]) -> list[Assign]:
+    """Gives the assignments that must run at the start and after each CLEAR."""
+    return _Lowering(program, routines).run()
+
+
+class _Lowering:
+    def __init__(self, program: Program, routines: Sequence[Routine]) -> None:
+        self.flow = Flow(routines, Usage(program))
+        self.before = predecessors(b for blocks in self.flow.blocks.values() for b in blocks)
+        self.owners = {b: routine for routine, blocks in self.flow.blocks.items() for b in blocks}
+        self.heads = {b.end.identity: b for b in self.owners if isinstance(b.end, For)}
+        self.tails: defaultdict[int, list[Block]] = defaultdict(list)
+        for block in self.owners:
+            for identity in block.end.identities if isinstance(block.end, Next) else ():
+                self.tails[identity].append(block)
+        self.labels = self._labels()
+        self.unsure: dict[Variable, None] = {}  # LOOP parts that a NEXT may find unset
+
+    def _labels(self) -> dict[int, int]:
+        """What each FOR puts in its LOOP part: its line, unless another there has that."""
+        labels: dict[int, int] = {}
+        taken = set()
+        for identity in sorted({*self.heads, *self.tails}):
+            head = self.heads.get(identity)
+            label = max(head.end.origin.line, 1) if head else 1
+            name = _set_up(head)[Role.LOOP].variable.name if head else ""
+            while (name, label) in taken or ("", label) in taken:
+                label += 1
+            taken.add((name, label))
+            labels[identity] = label
+        return labels
+
+    def run(self) -> list[Assign]:
+        # Decisions rest on the graph as it was, so all are made before it changes.
+        loops = [loop for identity in self.heads if (loop := self._simple(identity))]
+        plans = [(loop, self._written_in(loop)) for loop in loops]
+        for loop, written in plans:
+            if self._suits_for(loop, written):
+                self._make_for(loop)
+            else:
+                self._make_while(loop, written)
+        for block in self.owners:
+            if isinstance(block.end, For):
+                self._general_for(block)
+            elif isinstance(block.end, Next):
+                self._general_next(block, block.end)
+        self._drop_unread_parts()
+        return [Assign(Origin(0, 1), [Constant(_NO_LOOP)], loop) for loop in self.unsure]
+
+    def _simple(self, identity: int) -> _Loop | None:
+        head, tails = self.heads[identity], self.tails[identity]
+        ways_on = {destination(each) for each in head.end.targets[1:]}
+        for tail in tails:
+            assert isinstance(tail.end, Next)
+            if len(tail.end.identities) > 1 or _may_be_unset(tail):
+                return None
+            if self.owners[tail] is not self.owners[head]:
+                return None
+            ways_on.add(destination(tail.end.targets[0]))
+        return _Loop(self.owners[head], head, tails) if tails and len(ways_on) == 1 else None
+
+    def _written_in(self, loop: _Loop) -> int | None:
+        """What the loop's body may set, or None if there is a way into it other than its FOR."""
+        head, first = loop.head, loop.head.end.targets[0]
+        body = reachable(loop.tails, lambda block: [b for b in self.before[block] if b is not head])
+        way_on = destination(loop.tails[0].end.targets[0])
+        if loop.routine.entry in body or way_on in body or first not in body:
+            return None
+        steps = {tail.body[-1] for tail in loop.tails}
+        written = 0
+        for block in body:
+            for statement in block.statements:
+                written |= 0 if statement in steps else self.flow.binds(statement)
+        return written
+
+    def _is_live(self, loop: _Loop, block: Block) -> bool:
+        return bool(self.flow.live_in[block] & self.flow.usage.mask(loop.part(Role.USER).variable))
+
+    def _suits_for(self, loop: _Loop, written: int | None) -> bool:
+        if written is None:
+            return False
+        if written & self.flow.usage.mask(loop.part(Role.USER).variable):
+            return False
+        step = loop.part(Role.STEP).operands[0].range
+        if step.includes(0) or step.magnitude > 1e20:  # NEXT could overflow
+            return False
+        always_runs = len(loop.head.end.targets) == 1
+        is_read_later = self._is_live(loop, loop.tails[0].end.targets[0])
+        return not is_read_later or (always_runs and step.constant)
+
+    def _make_for(self, loop: _Loop) -> None:
+        head, parts, tail = loop.head, _set_up(loop.head), loop.tails[0]
+        counter, origin = parts[Role.USER].variable, head.end.origin
+        first = parts.get(Role.TEMPORARY, parts[Role.USER])
+        operands = [each.operands[0] for each in (first, parts[Role.LIMIT], parts[Role.STEP])]
+        way_on = tail.end.targets[0]
+        if settles := self._is_live(loop, way_on):
+            value = _final_value(operands, tail.body[-1].operands[0])
+            way_on = jump_block(tail.end.origin, way_on, Assign(tail.end.origin, [value], counter))
+        value, limit, step = _loop_operands(loop)
+        test = _within(value, limit, step, origin)
+        longhand = Longhand(head.body[-len(parts) :], test, tail.body[-1])
+        targets = [head.end.targets[0], way_on]
+        header = Block(origin, Counted(origin, operands, targets, counter, longhand, settles))
+        del head.body[-len(parts) :]
+        head.end = Enter(origin, [], [header], len(head.end.targets) == 1)
+        for block in loop.tails:
+            block.body.pop()
+            block.end = Jump(block.end.origin, [], [header])
+
+    def _make_while(self, loop: _Loop, written: int | None) -> None:
+        head = loop.head
+        counter, limit, step = _loop_operands(loop)
+        given = loop.part(Role.LIMIT).operands[0]
+        if isinstance(given, Load) and not given.reports and written is not None:
+            changing = written | self.flow.usage.mask(loop.part(Role.USER).variable)
+            if not changing & self.flow.usage.mask(given.variable):
+                limit = given
+        targets = [head.end.targets[0], loop.tails[0].end.targets[0]]
+        origin = head.end.origin
+        test = _within(counter, limit, step, origin)
+        header = Block(origin, Branch(origin, [test], targets))
+        if is_quiet(test):  # otherwise the report could belong to the FOR or to a NEXT
+            for block in (head, *loop.tails):
+                _fix_step(block)
+                block.end = Jump(block.end.origin, [], [header])
+
+    def _general_for(self, block: Block) -> None:
+        end = block.end
+        _fix_step(block)
+        if len(end.targets) == 1:
+            block.end = Jump(end.origin, [], end.targets)
+        else:
+            counter, limit, step = (_operand([each]) for each in end.operands)
+            test = _within(counter, limit, step, end.origin)
+            block.end = Branch(end.origin, [test], end.targets)
+
+    def _general_next(self, block: Block, end: Next) -> None:
+        origin, (way_on, *bodies) = end.origin, end.targets
+        may_be_unset = _may_be_unset(block)
+        _fix_step(block)
+        counter, limit, step = (_operand([each]) for each in end.operands[:3])
+        assert isinstance(loop := end.operands[3], Load)
+        label = load(loop.variable, WORD)
+        again = bodies.pop() if bodies else stop_block(origin, None)
+        for identity, body in reversed(list(zip(end.identities, bodies, strict=False))):
+            is_this = derive(op.EQUAL, label, self.labels[identity])
+            again = Block(origin, Branch(origin, [is_this], [body, again]))
+        block.end = Branch(origin, [_within(counter, limit, step, origin)], [again, way_on])
+        if may_be_unset:
+            self.unsure[loop.variable] = None
+            stepping = Block(origin, block.end, [block.body.pop()])
+            failing = stop_block(origin, "1")
+            if (old := stepping.body[0].operands[0].operands[0]).reports:
+                failing.body.append(Do(origin, [old]))
+            block.end = Branch(origin, [label], [stepping, failing])
+
+    def _drop_unread_parts(self) -> None:
+        routines = list(self.flow.blocks)
+        for block in self.owners:
+            for statement in block.body:
+                if _sets(statement, Role.LOOP) and isinstance(statement.operands[0], Constant):
+                    identity = int(statement.operands[0].value)
+                    statement.operands = [Constant(self.labels.get(identity, 1))]
+        flow = Flow(routines, self.flow.usage)
+        for routine in routines:
+            for block in flow.blocks[routine]:
+                kept, after = [], 0
+                for statement, live in flow.backwards(routine, block):
+                    if _sets(statement, Role.LIMIT, Role.STEP, Role.LOOP):
+                        if after & flow.binds(statement):
+                            kept.append(statement)
+                        elif not is_quiet(*statement.operands):
+                            kept.append(Do(statement.origin, statement.operands))
+                    elif statement is not block.end:
+                        kept.append(statement)
+                    after = live
+                block.body = kept[::-1]
+
+
+def _sets(statement: Statement, *roles: Role) -> bool:
+    return isinstance(statement, Assign) and statement.variable.role in roles
+
+
+def _may_be_unset(tail: Block) -> bool:
+    return any(each.reports for each in tail.body[-1].operands[0].operands)
+
+
+def _final_value(operands: Sequence[Expression], addition: Expression) -> Expression:
+    """The counter's value after a loop that has run to its end."""
+    start, limit, step = (each.range for each in operands)
+    if all(each.constant and each.exact for each in (start, limit, step)):
+        return Constant(start.low + ((limit.low - start.low) // step.low + 1) * step.low)
+    final = Apply(op.ADD, addition.operands[0], Constant(step.low))
+    final.range, final.reports = addition.range, ""
+    return final
+
+
+def _fix_step(block: Block) -> None:
+    """Puts a constant step into a NEXT's addition."""
+    if isinstance(block.end, Next):
+        addition = block.body[-1].operands[0]
+        addition.operands[1] = _operand([addition.operands[1]])
+
+
+def _operand(loads: Sequence[Expression]) -> Expression:
+    assert isinstance(loads[0], Load)
+    known = reduce(Range.join, (each.range for each in loads))
+    if known.constant and loads[0].variable.role is not Role.USER:
+        return Constant(known.low)
+    return load(loads[0].variable, known)
+
+
+def _within(counter: Expression, limit: Expression, step: Expression, origin: Origin) -> Expression:
+    rising, falling = derive(op.AT_MOST, counter, limit), derive(op.AT_LEAST, counter, limit)
+    if step.range.low >= 0 or step.range.high < 0:
+        return rising if step.range.low >= 0 else falling
+    cases = [
+        Lazy(True, [(derive(sign, step, 0), origin), (test, origin)])
+        for sign, test in ((op.AT_LEAST, rising), (op.LESS, falling))
+    ]
+    return Lazy(False, [(case, origin) for case in cases])
+
+
+def _loop_operands(loop: _Loop) -> list[Expression]:
+    """The counter, limit and step, as its FOR and all its NEXTs see them."""
+    ends = [block.end for block in (loop.head, *loop.tails)]
+    return [_operand([end.operands[index] for end in ends]) for index in range(3)]
+
+
+def write_out_loops(routine: Routine) -> None:
+    """Turns each `for` loop back into assignments and a test."""
+    blocks = routine.blocks
+    before = predecessors(blocks)
+    for header in blocks:
+        if not isinstance(head := header.end, Counted):
+            continue
+        set_up, test, step = head.longhand
+        stepping = jump_block(step.origin, header, step)
+        for source in before[header]:
+            if isinstance(source.end, Enter):
+                source.body, source.end = source.body + set_up, Jump(head.origin, [], [header])
+            else:
+                redirect(source, {header: stepping})
+        if head.settles:
+            del head.targets[1].body[0]
+        header.end = Branch(head.origin, [test], head.targets)

@@ -1,0 +1,238 @@
+"""Which variables each function takes and gives back, and which must be globals instead."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tapsmith.analysis.graph import reachable
+from tapsmith.analysis.usage import EVERYTHING, Usage, is_clear, written_variable
+from tapsmith.backends.python.flow import (
+    Catch,
+    Counted,
+    Enter,
+    Escape,
+    GoSub,
+    Routine,
+    predecessors,
+)
+from tapsmith.ir.expressions import variables
+from tapsmith.ir.nodes import (
+    Block,
+    Dim,
+    Program,
+    Return,
+    Role,
+    Statement,
+    Transfer,
+    Variable,
+)
+
+_MOST_PARAMETERS, _MOST_RESULTS = 5, 3
+
+
+def call_in(statement: Statement) -> GoSub | None:
+    if isinstance(statement, Catch):
+        return statement.call
+    return statement if isinstance(statement, GoSub) else None
+
+
+def rebound(statement: Statement) -> Variable | None:
+    """The variable whose Python name it binds. Storing into an array binds none."""
+    if isinstance(statement, Counted):
+        return statement.counter
+    variable = written_variable(statement)
+    if variable and variable.array and not isinstance(statement, Dim | Transfer):
+        return None
+    return variable
+
+
+class Flow:
+    """Liveness of Python names, routine by routine. Sets of variables are `usage` masks."""
+
+    def __init__(self, routines: Sequence[Routine], usage: Usage) -> None:
+        self.usage = usage
+        self.blocks = {routine: routine.blocks for routine in routines}
+        self.callers: defaultdict[Routine, dict[Routine, None]] = defaultdict(dict)
+        self.writes = dict.fromkeys(routines, 0)  # its callees' too
+        self.results = dict.fromkeys(routines, 0)
+        self.escaping = dict.fromkeys(routines, 0)  # written by it, and live where it lands
+        self.live_in: defaultdict[Block, int] = defaultdict(int)
+        self._effects: dict[Statement, tuple[int, int]] = {}
+        for routine, blocks in self.blocks.items():
+            for block in blocks:
+                for statement in block.statements:
+                    self._note(routine, statement)
+        self._spread_writes()
+        self._pending = dict.fromkeys(routines)
+        while self._pending:
+            self._solve(self._pending.popitem()[0])
+
+    def _note(self, routine: Routine, statement: Statement) -> None:
+        variable = rebound(statement)
+        binds = self.usage.mask(variable) if variable else 0
+        reads = self.usage.reads(statement)
+        if isinstance(statement, Counted):
+            reads = 0  # its operands are read once, on the way in
+        elif isinstance(statement, Transfer):
+            reads &= ~binds
+        self._effects[statement] = reads, binds
+        self.writes[routine] |= binds
+        if call := call_in(statement):
+            self.callers[call.routine][routine] = None
+
+    def _spread_writes(self) -> None:
+        pending = list(self.writes)
+        while pending:
+            callee = pending.pop()
+            for caller in self.callers[callee]:
+                if self.writes[callee] & ~self.writes[caller]:
+                    self.writes[caller] |= self.writes[callee]
+                    pending.append(caller)
+
+    def binds(self, statement: Statement) -> int:
+        call = call_in(statement)
+        return self.writes[call.routine] if call else self._effects[statement][1]
+
+    def needs(self, routine: Routine) -> int:
+        return self.live_in[routine.entry]
+
+    def _solve(self, routine: Routine) -> None:
+        needed, changed = self.needs(routine), True
+        while changed:
+            changed = False
+            for block in reversed(self.blocks[routine]):
+                *_, (_, live) = self.backwards(routine, block)
+                if live != self.live_in[block]:
+                    self.live_in[block], changed = live, True
+        if self.needs(routine) != needed:
+            self._pending.update(self.callers[routine])
+
+    def backwards(self, routine: Routine, block: Block) -> Iterator[tuple[Statement, int]]:
+        """Each statement from the last, with what is live before it."""
+        end, live = block.end, 0
+        if isinstance(end, Return):
+            live = self.results[routine]
+        elif isinstance(end, Escape):
+            live = self.escaping[routine]
+        elif isinstance(end, Enter):
+            live = self._entering(end)
+        else:
+            for target in end.targets[-1:] if isinstance(end, Catch) else end.targets:
+                live |= self.live_in[target]
+        for statement in reversed(block.statements):
+            if call := call_in(statement):
+                landed = self.escaping[routine]
+                for handler in statement.targets[:-1] if isinstance(statement, Catch) else ():
+                    landed |= self.live_in[handler]
+                live = self._call(call.routine, live, landed if call.routine.landings else 0)
+            else:
+                reads, binds = self._effects[statement]
+                live = reads | live & ~binds
+            yield statement, live
+
+    def _entering(self, enter: Enter) -> int:
+        head = enter.targets[0].end
+        live = self.live_in[head.targets[0] if enter.always_runs else enter.targets[0]]
+        return self.usage.reads(head) | live & ~self.binds(head)
+
+    def _call(self, callee: Routine, live: int, landed: int) -> int:
+        writes = self.writes[callee]
+        for wanted, more in ((self.results, live & writes), (self.escaping, landed & writes)):
+            if more & ~wanted[callee]:
+                wanted[callee] |= more
+                self._pending[callee] = None
+        return self.needs(callee) | (live | landed) & ~writes
+
+    def members(self, mask: int) -> set[Variable]:
+        return set(self.usage.members(mask))
+
+
+class Scopes:
+    """Fills in each routine's parameters and results."""
+
+    def __init__(self, program: Program, routines: Sequence[Routine]) -> None:
+        self.routines = routines
+        self.used = Flow(routines, Usage(replace(program, variables=[])))
+        #: The same, but with VAL and INPUT reading every variable. They find it on the call stack.
+        self.seen = Flow(routines, Usage(program))
+        self.globals = self._must_be_global(program)
+        self.unread: dict[Routine, set[Variable]] = {}
+        for routine in routines:
+            self.globals |= self._hidden_from_view(routine)
+        self._set_signatures()
+
+    def _must_be_global(self, program: Program) -> set[Variable]:
+        found = variables(*(each.body for each in program.functions))
+        found |= variables(*(datum.value for datum in program.data))
+        found |= self.used.members(self.used.needs(self.routines[0]))  # perhaps read while unset
+        for routine in self.routines:
+            found |= self.seen.members(self.seen.escaping[routine])
+            found |= self.seen.members(self.seen.results[routine]) - self._results(routine)
+            found |= self.seen.members(self._forgotten(routine))
+        return {variable for variable in found if variable.role is not Role.PARAMETER}
+
+    def _results(self, routine: Routine) -> set[Variable]:
+        return self.used.members(self.used.results[routine])
+
+    def _forgotten(self, routine: Routine) -> int:
+        """What a CLEAR must unbind, since it may be looked for before it is set again."""
+        found = 0
+        for block in self.seen.blocks[routine]:
+            for statement, live in self.seen.backwards(routine, block):
+                if is_clear(statement):
+                    found |= live & self._bound_before(routine, block)
+                elif isinstance(statement, Catch) and statement.call.routine.clears:
+                    for handler in statement.targets[:-1]:
+                        found |= self.seen.live_in[handler]
+        return found
+
+    def _bound_before(self, routine: Routine, block: Block) -> int:
+        if routine is not self.routines[0]:
+            return EVERYTHING
+        before = predecessors(self.seen.blocks[routine])
+        earlier = [
+            each
+            for source in reachable(before[block], before.__getitem__)
+            for each in source.statements
+        ]
+        last = max(index for index, each in enumerate(block.body) if is_clear(each))
+        bound = 0
+        for statement in earlier + block.body[:last]:
+            bound |= self.seen.binds(statement)
+        return bound
+
+    def _hidden_from_view(self, routine: Routine) -> set[Variable]:
+        """Locals that only VAL or INPUT would read, or that a loop would take from a parameter."""
+        read, bound, looked_for, counters = self.used.results[routine], 0, 0, set()
+        for block in self.used.blocks[routine]:
+            for statement, live in self.seen.backwards(routine, block):
+                call = call_in(statement)
+                looked_for |= live
+                read |= self.used.needs(call.routine) if call else self.used.usage.reads(statement)
+                if isinstance(statement, Counted):
+                    counters.add(statement.counter)
+                elif not call:
+                    bound |= self.used.binds(statement)
+                else:
+                    bound |= self.used.results[call.routine]
+        unread = self.used.members(bound & ~read) & self.seen.members(looked_for)
+        self.unread[routine] = self.used.members(bound & ~read)
+        return unread | counters & self.used.members(self.used.needs(routine))
+
+    def _set_signatures(self) -> None:
+        signatures = {
+            routine: (self.used.members(self.used.needs(routine)), self._results(routine))
+            for routine in self.routines[1:]
+        }
+        shared = Counter(each for takes, gives in signatures.values() for each in takes | gives)
+        for takes, gives in signatures.values():
+            for passed, most in ((gives, _MOST_RESULTS), (takes, _MOST_PARAMETERS)):
+                ranked = sorted(passed - self.globals, key=lambda v: (shared[v], spelling_order(v)))
+                self.globals.update(ranked[most:])
+        for routine, (takes, gives) in signatures.items():
+            routine.parameters = sorted(takes - self.globals, key=spelling_order)
+            routine.results = sorted(gives - self.globals, key=spelling_order)
+
+
+def spelling_order(variable: Variable) -> tuple[str, bool, int]:
+    return variable.name, variable.array, variable.role.value

@@ -1,0 +1,158 @@
+"""Puts a tape's programs together as one Python module."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+
+from tapsmith.analysis.memory import memory_use
+from tapsmith.analysis.usage import written_variable
+from tapsmith.backends.python import quoting
+from tapsmith.backends.python.names import Names
+from tapsmith.backends.python.program import Translation, Unit, translate
+from tapsmith.backends.python.wrapping import INDENT
+from tapsmith.ir import nodes as ir
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import applies
+from tapsmith.source.program import Source
+
+_IMPORTS = {
+    "math": ["floor"],
+    "typing": ["NoReturn"],
+    "zxruntime.basic": ["zx"],
+    "zxruntime.basic.zx": [
+        *("COMMA", "NEWLINE", "Array", "BasicError", "Data", "IntArray", "Number", "Numeric"),
+        *("StringArray", "at", "bright", "flash", "ink", "inverse", "over", "paper", "stream"),
+        "tab",
+    ],
+}
+_TEXT_OR_NAME = re.compile(rf'""".*"""|{quoting.LITERAL}|#.*|(?<![\w.])([A-Za-z_]\w*)(?![\w=])')
+_WIDTH = 88
+_BYTES_IN_A_ROW = 36
+_DEEPEST_CALL = 200_000  # structuring recurses once for each branch of a function
+
+
+def emit(source: Source, units: Sequence[Unit]) -> str:
+    """`units` are the source's programs, in order."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _DEEPEST_CALL))
+    try:
+        return _module(source, units)
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def _module(source: Source, units: Sequence[Unit]) -> str:
+    names = Names(variable for unit in units for variable in _variables(unit.program))
+    mains = ["main", *(names.claim("main") for _ in units[1:])]
+    blobs = _Blobs(names)
+    tape = _tape(source, units, mains, blobs)
+    programs = [translate(unit, names, main) for unit, main in zip(units, mains, strict=True)]
+    variables = {name: kind for each in reversed(programs) for name, kind in each.variables.items()}
+    opening = [table for each in programs for table in each.tables]
+    opening.append([f"{name}: {kind}" for name, kind in sorted(variables.items())])
+    definitions = [lines for each in programs for lines in each.definitions]
+    closing = [
+        *blobs.definitions,
+        ['if __name__ == "__main__":', *(INDENT + each for each in tape)],
+    ]
+    top = _paragraphs(opening, 1)
+    rest = _paragraphs([*definitions, [_paragraphs(closing, 1)]], 2)
+    head = [[_docstring(source, programs[0])], *_imports(top + rest), [top] if top else []]
+    return _paragraphs([[_paragraphs(head, 1)], [rest]], 2) + "\n"
+
+
+def _paragraphs(paragraphs: Sequence[Sequence[str]], gap: int) -> str:
+    return ("\n" * (gap + 1)).join("\n".join(lines) for lines in paragraphs if lines)
+
+
+def _variables(program: ir.Program) -> Iterator[ir.Variable]:
+    yield from program.variables
+    yield from (parameter for each in program.functions for parameter in each.parameters)
+    yield from filter(None, map(written_variable, program.statements()))
+
+
+def _docstring(source: Source, first: Translation) -> str:
+    origin = f"Translated from {PurePath(source.file_name).name} by bas2py."
+    return quoting.docstring(f"{first.title.rstrip('.')}. {origin}" if first.title else origin)
+
+
+def _imports(text: str) -> list[list[str]]:
+    """The standard library's, then the runtime's."""
+    used = {match[1] for match in _TEXT_OR_NAME.finditer(text)}
+    standard: list[str] = []
+    runtime: list[str] = []
+    for module, offered in _IMPORTS.items():
+        if wanted := [name for name in offered if name in used]:
+            lines = [f"from {module} import {', '.join(wanted)}"]
+            if len(lines[0]) > _WIDTH:
+                lines = [f"from {module} import (", *(f"{INDENT}{each}," for each in wanted), ")"]
+            (runtime if module.startswith("zx") else standard).extend(lines)
+    return [standard, runtime]
+
+
+class _Blobs:
+    """Bytes that the programs need, each as a constant at the foot of the module."""
+
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.definitions: list[list[str]] = []
+
+    def add(self, wanted: str, data: bytes) -> str:
+        name = self.names.claim(wanted)
+        rows = [
+            data[at : at + _BYTES_IN_A_ROW].hex() for at in range(0, len(data), _BYTES_IN_A_ROW)
+        ]
+        if len(rows) > 1:
+            lines = [f"{name} = bytes.fromhex(", *(f'{INDENT}"{row}"' for row in rows), ")"]
+        else:
+            lines = [f'{name} = bytes.fromhex("{data.hex()}")']
+        self.definitions.append(lines)
+        return name
+
+
+def _tape(source: Source, units: Sequence[Unit], mains: Sequence[str], blobs: _Blobs) -> list[str]:
+    """The call that runs the first program, with the rest of the tape for it to load."""
+    programs = iter(zip(units, mains, strict=True))
+    reads_tape = any(_reads_tape(unit.program) for unit in units)
+    parts: list[str] = []
+    for part in source.parts:
+        if not isinstance(part, bytes):
+            parts.append(_program(*next(programs), blobs, is_named=bool(parts)))
+        elif parts and reads_tape:
+            parts.append(blobs.add(f"BLOCK_{len(parts)}", part))
+    first, *rest = parts
+    if not rest:
+        return [f"zx.run({first})"]
+    rows = [f"{first},", "tape=[", *(f"{INDENT}{each}," for each in rest), "],"]
+    return ["zx.run(", *(INDENT + row for row in rows), ")"]
+
+
+def _reads_tape(program: ir.Program) -> bool:
+    readers = (op.LOAD_PROGRAM, op.VERIFY_PROGRAM, op.USR, *op.TAPE_CODE.values())
+    transfers = any(isinstance(each, ir.Transfer) for each in program.statements())
+    return transfers or any(applies(node, *readers) for node in program.expressions())
+
+
+def _program(unit: Unit, main: str, blobs: _Blobs, is_named: bool) -> str:
+    listing, details = unit.listing, []
+    if is_named:
+        details.append(f"name={quoting.string(listing.name)}")
+    if text := _listing_needed(unit):
+        details.append(f"listing={blobs.add('LISTING', text)}")
+    if listing.memory:
+        areas = [f"{at}: {blobs.add(f'AT_{at}', data)}" for at, data in listing.memory.items()]
+        details.append(f"memory={{{', '.join(areas)}}}")
+    if listing.ramtop is not None:
+        details.append(f"ramtop={listing.ramtop}")
+    return f"zx.Program({', '.join([main, *details])})" if details else main
+
+
+def _listing_needed(unit: Unit) -> bytes:
+    """As much of the tokenised program as it can look at, list or save."""
+    program = unit.program
+    saves = any(applies(each, op.SAVE_PROGRAM, op.VERIFY_PROGRAM) for each in program.expressions())
+    bodies = ir.walk(*(function.body for function in program.functions))
+    if saves or any(applies(node, op.USR) for node in bodies):
+        return unit.listing.to_bytes()
+    return memory_use(program, unit.listing, unit.lines).resident.text

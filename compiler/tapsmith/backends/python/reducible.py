@@ -1,0 +1,195 @@
+"""Gives every loop a single way in, which is all that Python's loops have.
+
+A short stretch of code is copied, and a longer one is skipped by a flag. What is left, the loops
+with many ways in and the lines among which a computed GO TO chooses, goes round a hub: one Switch
+that every jump among them passes through.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from tapsmith.analysis.graph import depth_first
+from tapsmith.backends.python.flow import (
+    NEXT_LINE,
+    Counted,
+    Routine,
+    Steer,
+    Steering,
+    Switch,
+    components,
+    copy_of,
+    dominators,
+    is_final,
+    jump_block,
+    key_for,
+    predecessors,
+    redirect,
+    size_of,
+)
+from tapsmith.backends.python.names import Namespace
+from tapsmith.ir.nodes import Block, Branch, Jump, Origin
+
+_MOST_COPIED = 6  # statements, for one loop
+_MOST_FLAGS = 3
+_MOST_ENTANGLED = 8  # targets of a computed jump that are reached in other ways too
+_LONGEST_CHAIN = 12  # of `elif`s, before a Switch is halved
+
+
+class Untangler:
+    def __init__(self, routine: Routine) -> None:
+        self.routine = routine
+        self.hubs: list[Block] = []
+        self.flags = Namespace()
+
+    def gather_computed_jumps(self) -> None:
+        blocks = self.routine.blocks
+        before = predecessors(blocks)
+        wide = [
+            block
+            for block in blocks
+            if isinstance(block.end, Switch)
+            and sum(len(before[each]) > 1 and not is_final(each) for each in set(block.end.targets))
+            > _MOST_ENTANGLED
+        ]
+        if wide:
+            self._make_hub([], wide, blocks)
+
+    def flatten(self) -> None:
+        """Sends every jump through a hub, so that nothing is nested."""
+        blocks = self.routine.blocks
+        switches = [block for block in blocks if isinstance(block.end, Switch)]
+        self._make_hub([block for block in blocks[1:] if block not in switches], switches, blocks)
+        self.hubs.clear()
+
+    def make_reducible(self) -> None:
+        budget = len(self.routine.blocks)  # copies can be copied in their turn
+        while tangle := self._find_tangle():
+            loop, entrances = tangle
+            extra = min((_leading_to(head, loop, entrances) for head in entrances), key=_weight)
+            if _weight(extra) <= _MOST_COPIED and (budget := budget - len(extra)) > 0:
+                self._copy(extra, loop)
+            elif len(entrances) - 1 <= _MOST_FLAGS and not self._is_switched_to(entrances):
+                self._skip_by_flags(loop, entrances)
+            else:
+                self._make_hub(entrances, self._is_switched_to(entrances), self.routine.blocks)
+        for hub in self.hubs:
+            self._adopt_shared_code(hub)
+
+    def _find_tangle(self) -> tuple[set[Block], list[Block]] | None:
+        """The outermost loop that has several entrances, and those in the listing's order."""
+        blocks = self.routine.blocks
+        before, pending = predecessors(blocks), [blocks]
+        while pending:
+            for part in components(pending.pop()):
+                if len(part) > 1:
+                    inside = set(part)
+                    entrances = [block for block in part if not inside.issuperset(before[block])]
+                    if len(entrances) > 1:
+                        return inside, sorted(entrances, key=lambda block: block.origin)
+                    pending.append([block for block in part if block not in entrances])
+        return None
+
+    def _is_switched_to(self, entrances: list[Block]) -> list[Block]:
+        """The Switches whose every target is one of these."""
+        return [
+            block
+            for block in self.routine.blocks
+            if isinstance(block.end, Switch)
+            and block not in (*self.hubs, *entrances)
+            and set(block.end.targets) <= set(entrances)
+        ]
+
+    def _copy(self, extra: list[Block], loop: set[Block]) -> None:
+        outside = [block for block in self.routine.blocks if block not in loop]
+        twins = {block: copy_of(block) for block in extra}
+        for block in [*outside, *twins.values()]:
+            redirect(block, twins)
+
+    def _skip_by_flags(self, loop: set[Block], entrances: list[Block]) -> None:
+        first, *later = entrances
+        flags = {block: self.flags.claim(f"skip_to_{block.origin.line}") for block in later}
+        blocks, head = self.routine.blocks, first
+        for block, flag in flags.items():
+            skip = jump_block(block.origin, block, Steer(first.origin, [], flag, "False"))
+            head = Block(first.origin, Branch(first.origin, [Steering(flag)], [skip, head]))
+
+        def enter(origin: Origin, target: Block) -> Block:
+            settings = [Steer(origin, [], flags[each], str(each is target)) for each in later]
+            return jump_block(origin, head, *settings)
+
+        for block in blocks:
+            targets = block.end.targets
+            for index, target in enumerate(targets):
+                if block not in loop and target in entrances:
+                    targets[index] = enter(block.end.origin, target)
+                elif target is first:
+                    targets[index] = head
+
+    def _make_hub(self, cases: list[Block], switches: list[Block], blocks: list[Block]) -> None:
+        """The hub takes the place of the switches, and leads to their targets and to `cases`."""
+        table: dict[float, Block] = {}
+        exact = True
+        for block in switches:
+            assert isinstance(block.end, Switch)
+            table.update(zip(block.end.keys, block.end.targets, strict=True))
+            exact &= block.end.exact
+        origin = min(block.origin for block in [*cases, *table.values()])
+        hub = Block(origin, Switch(origin, [], [], [], exact))
+        for block in switches:
+            block.end = Jump(block.end.origin, [], [hub])
+        self._add_cases(hub, table, cases, blocks)
+        self.hubs.append(hub)
+
+    def _add_cases(
+        self, hub: Block, table: dict[float, Block], cases: Iterable[Block], blocks: list[Block]
+    ) -> None:
+        assert isinstance(hub.end, Switch)
+        keys = {block: key for key, block in table.items()}
+        for block in cases:
+            if block not in keys:
+                keys[block] = key_for(block, table)
+        for block in blocks:
+            origin, targets = block.end.origin, block.end.targets
+            for index, target in enumerate(targets):
+                if target in keys and block is not hub:
+                    setting = Steer(origin, [], NEXT_LINE, str(keys[target]))
+                    targets[index] = jump_block(origin, hub, setting)
+        hub.end.keys = sorted(table)
+        hub.end.targets = [table[key] for key in hub.end.keys]
+
+    def _adopt_shared_code(self, hub: Block) -> None:
+        """Makes a case of each block that several cases lead to."""
+        blocks = self.routine.blocks
+        above = dominators(blocks)
+        if isinstance(hub.end, Switch):
+            shared = [b for b in blocks if above.get(b) is hub and (b.body or not is_final(b))]
+            table = dict(zip(hub.end.keys, hub.end.targets, strict=True))
+            self._add_cases(hub, table, shared, blocks)
+
+
+def _leading_to(head: Block, loop: set[Block], entrances: list[Block]) -> list[Block]:
+    """The part of a loop that runs between its other entrances and this one."""
+    others = [block for block in entrances if block is not head]
+    return depth_first(others, lambda b: [t for t in b.end.targets if t in loop and t is not head])[
+        0
+    ]
+
+
+def _weight(blocks: list[Block]) -> int:
+    loops = sum(isinstance(block.end, Counted | Switch) for block in blocks)
+    return sum(map(size_of, blocks)) + loops * _MOST_COPIED
+
+
+def lower_switches(routine: Routine) -> None:
+    for block in routine.blocks:
+        if isinstance(block.end, Switch):
+            cases = list(zip(block.end.keys, block.end.targets, strict=True))
+            block.end = Jump(block.end.origin, [], [_choose(cases, block.end)])
+
+
+def _choose(cases: Sequence[tuple[float, Block]], switch: Switch) -> Block:
+    if len(cases) == 1:
+        return cases[0][1]
+    split = len(cases) // 2 if len(cases) > _LONGEST_CHAIN else 1
+    test = Steering(NEXT_LINE, "==" if switch.exact and split == 1 else "<=", cases[split - 1][0])
+    targets = [_choose(cases[:split], switch), _choose(cases[split:], switch)]
+    return Block(cases[0][1].origin, Branch(switch.origin, [test], targets))

@@ -1,0 +1,337 @@
+"""Translates the statements that do not jump."""
+
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
+from typing import NamedTuple
+
+from tapsmith.backends.python import code, quoting
+from tapsmith.backends.python.code import Code, call
+from tapsmith.backends.python.expressions import Expressions, convert, shows_effects
+from tapsmith.backends.python.kinds import Kind
+from tapsmith.backends.python.wrapping import INDENT
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import applies, commute, effects, is_quiet, key, load, reports
+from tapsmith.ir.nodes import (
+    Apply,
+    Assign,
+    Constant,
+    Dim,
+    Do,
+    Element,
+    Expression,
+    Load,
+    Role,
+    Statement,
+    Store,
+    Transfer,
+    Variable,
+)
+from tapsmith.ir.primitives import Primitive, Type
+from tapsmith.ir.ranges import LENGTH, Range, rounded
+
+_SAME_NAME = (
+    *op.PERMANENT.values(),
+    *op.TAPE_CODE.values(),
+    *(op.BORDER, op.CLS, op.COPY, op.BEEP, op.PAUSE, op.POKE, op.RANDOMIZE, op.CLEAR, op.NEW),
+    *(op.OPEN_STREAM, op.CLOSE_STREAM, op.LOAD_PROGRAM, op.VERIFY_PROGRAM, op.SAVE_PROGRAM),
+)
+_COMMANDS = {each: f"zx.{each.name}" for each in _SAME_NAME} | {op.OUT: "zx.write_port"}
+_DEFAULTS = {op.RANDOMIZE: 0, op.CLEAR: 0, op.RESTORE: 0, op.SAVE_PROGRAM: op.NO_START}
+_CONTROLS = {each: name.lower() for name, each in op.TEMPORARY.items()}
+_CONTROLS |= {op.AT: "at", op.TAB: "tab", op.STREAM: "stream"}
+_SEPARATORS = {op.NEWLINE: "NEWLINE", op.COMMA: "COMMA"}
+_PRINTS = {op.OPEN_PRINT: "zx.print", op.OPEN_LPRINT: "zx.lprint"}
+_QUESTIONS = {op.INPUT_NUMBER: "number", op.INPUT_TEXT: "string", op.INPUT_LINE: "line"}
+_UPDATES = {op.ADD: "+", op.SUBTRACT: "-", op.MULTIPLY: "*", op.DIVIDE: "/", op.JOIN: "+"}
+#: The operands with which a control is sure to work, and to leave the screen as it is.
+_HARMLESS = {op.AT: (Range(0, 21), Range(0, 31)), op.BORDER: (Range(0, 7),)} | {
+    each: (Range(0, 9 if name in ("INK", "PAPER") else 1),)
+    for name, each in (*op.TEMPORARY.items(), *op.PERMANENT.items())
+}
+
+
+class Line(NamedTuple):
+    text: str
+    can_report: bool = True
+
+
+def can_report(*nodes: Expression) -> bool:
+    return bool(reports(*nodes))
+
+
+class Statements:
+    """For one function. What is assigned to the `unread` variables gets a name that says so."""
+
+    def __init__(self, expressions: Expressions, unread: Collection[Variable]) -> None:
+        self.expressions, self.unread = expressions, unread
+
+    def name_of(self, variable: Variable) -> str:
+        return "_" * (variable in self.unread) + self.expressions.names.of(variable)
+
+    def translate(self, statements: Sequence[Statement]) -> Iterator[Line]:
+        """The IR of one BASIC statement."""
+        first, *rest = statements
+        opener = _action(first)
+        if opener in _PRINTS and rest and _action(rest[-1]) is op.LIST:
+            yield self._list(opener, [each.operands[0] for each in rest])
+        elif opener in _PRINTS:
+            yield from self._print(opener, [each.operands[0] for each in rest])
+        elif opener is op.OPEN_GRAPHICS:
+            yield from self._graphic([each.operands[0] for each in rest])
+        elif opener is op.OPEN_INPUT:
+            yield from self._input(rest[:-1])
+        else:
+            for statement in statements:
+                yield from self._single(statement)
+
+    def _single(self, statement: Statement) -> Iterator[Line]:
+        match statement:
+            case Assign() | Store():
+                yield from self._set(statement)
+            case Dim():
+                yield self._dim(statement)
+            case Transfer():
+                yield self._transfer(statement)
+            case Do(operands=[Apply(primitive=primitive) as node]) if (
+                primitive in _COMMANDS or primitive is op.RESTORE
+            ):
+                yield self._command(node)
+            case _:
+                yield self._evaluate(statement.operands[0])
+
+    def _evaluate(self, node: Expression) -> Line:
+        return Line(f"_ = {self.expressions.value(node).text}")
+
+    def _command(self, node: Apply) -> Line:
+        operands, primitive = node.operands, node.primitive
+        if operands and isinstance(last := operands[-1], Constant):
+            operands = operands[:-1] if last.value == _DEFAULTS.get(primitive) else operands
+        name = _COMMANDS.get(primitive, f"{self.expressions.table}.restore")
+        fails = can_report(*operands) or (can_report(node) and not _is_sure(node))
+        return Line(call(name, *self.expressions.values(operands)).text, fails)
+
+    def _dim(self, dim: Dim) -> Line:
+        kind = self.expressions.kinds.type_name(dim.variable)
+        sizes = self.expressions.values(dim.operands)
+        text = call(kind, *sizes).text
+        if isinstance(dim.contents, str):
+            text += f".fill({quoting.string(dim.contents.rstrip(' '))})"
+        elif dim.contents and any(dim.contents):
+            text += f".fill([{', '.join(code.literal(Constant(x)).text for x in dim.contents)}])"
+        return Line(f"{self.name_of(dim.variable)} = {text}", bool(sizes))
+
+    def _transfer(self, transfer: Transfer) -> Line:
+        variable, name = transfer.variable, self.expressions.value(transfer.operands[0]).text
+        array = self.name_of(variable)
+        if transfer.verb == "LOAD":
+            kind = "string_array" if variable.type is Type.TEXT else "array"
+            return Line(f"{array} = zx.load_{kind}({name})")
+        if transfer.verb == "VERIFY":
+            return Line(f"zx.verify_data({name}, {array})")
+        return Line(f"zx.save_data({name}, {quoting.string(variable.name + '()')}, {array})")
+
+    def _set(self, statement: Assign | Store, given: Code | None = None) -> Iterator[Line]:
+        """`given` stands in for the value."""
+        *targets, value = statement.operands
+        if isinstance(statement, Assign):
+            variable = statement.variable
+            target: Expression = Element(variable, ()) if variable.array else Load(variable)
+            target.reports = ""
+        else:
+            (target,) = targets
+        fails = can_report(target, value)
+        if update := self._update(target, value):
+            yield Line(update, fails)
+            return
+        is_in_order = _may_go_first(value, target)
+        if effects(target) and not (is_in_order and isinstance(target, Element)):
+            lines: list[Line] = []
+            target = self._settle(target, lines)
+            yield from lines
+        if not _may_go_first(value, target):
+            yield self._evaluate(target)  # the ROM checks the subscripts first
+        if (
+            not given
+            and applies(value, op.JOIN)
+            and value.range.high >= LENGTH.high
+            and not targets
+        ):
+            given, fails = (
+                call("zx.join", *self.expressions.values(_joined(value)), kind=Kind.TEXT),
+                True,
+            )
+        yield Line(self._assignment(target, value, given), fails)
+
+    def _assignment(self, target: Expression, value: Expression, given: Code | None) -> str:
+        expressions = self.expressions
+        while isinstance(target, Apply):  # part of a string
+            whole, *bounds = expressions.values(target.operands)
+            if len(bounds) == 1:
+                bounds.append(bounds[0] if target.primitive is op.CHARACTER else Code("None"))
+            given = given or expressions.value(value)
+            given = call("zx.overwrite", whole, *bounds, given, kind=Kind.TEXT)
+            target = target.operands[0]
+        assert isinstance(target, Load | Element)
+        kind = expressions.kinds.of(target.variable)
+        if isinstance(target, Element) and kind is Kind.NUMBER:
+            kind = Kind.NUMERIC  # an Array converts what it is given
+        text = (convert(given, kind) if given else expressions.as_kind(value, kind)).text
+        if isinstance(target, Load):
+            return f"{self.name_of(target.variable)} = {text}"
+        return f"{expressions.value(target).text} = {text}"
+
+    def _update(self, target: Expression, value: Expression) -> str | None:
+        """`a += 1`, for `LET a=a+1`."""
+        if not (isinstance(value, Apply) and value.primitive in _UPDATES):
+            return None
+        old, change = value.operands
+        if not isinstance(target, Load | Element) or type(old) is not type(target):
+            return None
+        if key(old) != key(target) or effects(target):
+            return None
+        if value.primitive is op.JOIN and value.range.high >= LENGTH.high:
+            return None
+        place, amount = self.expressions.values([old, change])
+        if place.kind is Kind.INT and (amount.kind is not Kind.INT or value.primitive is op.DIVIDE):
+            return None
+        return f"{place.text} {_UPDATES[value.primitive]}= {amount.text}"
+
+    def _settle(self, target: Expression, lines: list[Line]) -> Expression:
+        """The target, with each subscript that has effects evaluated into a variable."""
+        settled = copy(target)
+        settled.operands = []
+        for index, operand in enumerate(target.operands):
+            if isinstance(target, Apply) and not index:
+                settled.operands.append(self._settle(operand, lines))
+            elif effects(*target.operands[index:]) and not isinstance(operand, Constant):
+                held = Variable(f"subscript_{len(lines) + 1}", role=Role.TEMPORARY)
+                number = self.expressions.as_kind(operand, Kind.NUMERIC)
+                lines.append(Line(f"{self.name_of(held)} = {number.text}"))
+                settled.operands.append(load(held, operand.range))
+            else:
+                settled.operands.append(operand)
+        return settled
+
+    def _item(self, node: Expression) -> Code:
+        assert isinstance(node, Apply)
+        operands = self.expressions.values(node.operands)
+        if node.primitive in _CONTROLS:
+            return call(_CONTROLS[node.primitive], *operands)
+        return operands[0] if operands else Code(_SEPARATORS[node.primitive])
+
+    def _print(self, opener: Primitive, items: Sequence[Expression]) -> Iterator[Line]:
+        first, *later = _batches(items)
+        ends_line = bool(first) and not later and applies(first[-1], op.NEWLINE)
+        arguments = [self._item(each) for each in (first[:-1] if ends_line else first)]
+        yield Line(call(_PRINTS[opener], *arguments, *[Code('end=""')] * (not ends_line)).text)
+        yield from map(self._write, later)
+
+    def _write(self, items: Sequence[Expression]) -> Line:
+        return Line(call("zx.write", *map(self._item, items)).text)
+
+    def _list(self, opener: Primitive, nodes: Sequence[Expression]) -> Line:
+        *stream, line = (self.expressions.value(node.operands[0]) for node in nodes)
+        if stream:
+            return Line(f"zx.list(stream={stream[0].text}, line={line.text})")
+        extra = [Code("stream=3")] * (opener is op.OPEN_LPRINT)
+        return Line(call("zx.list", *[line] * (line.text != "0"), *extra).text)
+
+    def _graphic(self, nodes: Sequence[Expression]) -> Iterator[Line]:
+        *colours, shape = nodes
+        assert isinstance(shape, Apply)
+        items = [self._item(colour) for colour in colours]
+        for index, colour in enumerate(colours):  # the ROM takes the colours first
+            later = [*shape.operands, *(each.operands[0] for each in colours[index + 1 :])]
+            if not all(commute(colour.operands[0], each) for each in shape.operands) or (
+                effects(colour.operands[0]) and not _is_sure(colour) and can_report(*later)
+            ):
+                name = f"new_{items[index].text.partition('(')[0]}" + f"_{index}" * bool(index)
+                yield Line(f"{name} = {items[index].text}")
+                items[index] = Code(name)
+            if not _is_sure(colour) and (can_report(*later) or shows_effects(*later)):
+                yield Line(f'zx.print({items[index].text}, end="")')  # only to check it
+        arguments = self.expressions.values(shape.operands)
+        yield Line(call(f"zx.{shape.primitive.name}", *arguments, *items).text)
+
+    def _input(self, parts: Sequence[Statement]) -> Iterator[Line]:
+        items = [each.operands[0] for each in parts if isinstance(each, Do)]
+        questions = [each for each in parts if isinstance(each, Assign | Store)]
+        if all(_can_be_early(item) for item in items):
+            if not questions:
+                yield Line(call("zx.input_nothing", *map(self._item, items)).text)
+                return
+            if questions == parts[-1:] and is_quiet(*questions[0].operands[:-1]):
+                yield from self._ask("zx.input_", questions[0], items)
+                return
+        yield Line("with zx.input() as ask:")
+        for line in self._dialogue(parts):
+            yield line._replace(text=INDENT + line.text)
+
+    def _dialogue(self, parts: Sequence[Statement]) -> Iterator[Line]:
+        prompt: list[Expression] = []
+        for part in parts:
+            if isinstance(part, Assign | Store):
+                *batches, last = _batches(prompt)
+                if last and not is_quiet(*part.operands[:-1]):
+                    batches, last = [*batches, last], []
+                yield from map(self._write, batches)
+                yield from self._ask("ask.", part, last)
+                prompt = []
+            else:
+                prompt.append(part.operands[0])
+        yield from map(self._write, filter(None, _batches(prompt)))
+
+    def _ask(
+        self, prefix: str, question: Assign | Store, prompt: list[Expression]
+    ) -> Iterator[Line]:
+        typed = question.operands[-1]
+        assert isinstance(typed, Apply)
+        kind = Kind.TEXT if typed.type is Type.TEXT else Kind.NUMBER
+        answer = call(prefix + _QUESTIONS[typed.primitive], *map(self._item, prompt), kind=kind)
+        yield from self._set(question, answer)
+
+
+def _action(statement: Statement) -> Primitive | None:
+    node = statement.operands[0] if isinstance(statement, Do) else None
+    return node.primitive if isinstance(node, Apply) else None
+
+
+def _is_sure(node: Expression) -> bool:
+    """It is a control or a colour statement, and its operands are known to suit it."""
+    assert isinstance(node, Apply)
+    limits = _HARMLESS.get(node.primitive)
+    return limits is not None and all(
+        rounded(operand.range).within(limit)
+        for operand, limit in zip(node.operands, limits, strict=True)
+    )
+
+
+def _can_be_early(item: Expression) -> bool:
+    """Its operands can be evaluated before the items ahead of it are printed."""
+    return not can_report(*item.operands) and not shows_effects(*item.operands)
+
+
+def _batches(items: Sequence[Expression]) -> list[list[Expression]]:
+    """Divides a PRINT's items where those so far must be printed before the next is evaluated."""
+    batches: list[list[Expression]] = [[]]
+    for item in items:
+        is_unseen = all(map(_is_sure, batches[-1])) and not shows_effects(*item.operands)
+        if batches[-1] and not (_can_be_early(item) or is_unseen):
+            batches.append([])
+        batches[-1].append(item)
+    return batches
+
+
+def _may_go_first(value: Expression, target: Expression) -> bool:
+    """Python evaluates the value before the subscripts. Could that not be noticed?"""
+    if commute(value, target):
+        return True
+    return not effects(target) and not can_report(value) and not shows_effects(value)
+
+
+def _joined(node: Expression) -> list[Expression]:
+    parts = []
+    while applies(node, op.JOIN):
+        node, right = node.operands
+        parts.append(right)
+    return [node, *reversed(parts)]
