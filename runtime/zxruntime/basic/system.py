@@ -127,6 +127,11 @@ def copy() -> None:
     empty_printer_buffer(context.memory)
 
 
+def fail(code: str) -> NoReturn:
+    """Give a report, such as "P". Unlike `raise`, this can stand in an expression."""
+    raise BasicError(code)
+
+
 def stop() -> NoReturn:
     raise BasicError("9")
 
