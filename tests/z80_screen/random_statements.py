@@ -80,6 +80,8 @@ def print_item(rng):
     if kind < 5:
         colour, value = colour_item(rng)
         return f"{colour.upper()} {value}", [call(f"temp_{colour}", a=value)]
+    if kind < 6:
+        return "STR$ 7", [call("reopen_channel"), call("print_char", a=55)]
     if kind < 7:
         code = character(rng)
         return f"CHR$ {code}", [call("print_char", a=code)]

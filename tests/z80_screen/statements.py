@@ -16,7 +16,7 @@ _ROUTINES = (
     *(f"print_{name}" for name in ("open", "open_at", "open_printer", "stream", "char", "text")),
     *(f"print_{name}" for name in ("inline", "open_inline", "newline", "comma", "at", "tab")),
     *("graphics_open", "plot", "plot_plain", "draw", "draw_plain", "circle", "draw_arc"),
-    *("cls", "border", "copy", "point", "attr", "screen_code", "screen_forget"),
+    *("cls", "border", "copy", "point", "attr", "screen_code", "screen_forget", "reopen_channel"),
 )
 REPORTS = "note_site: ret\n" + "".join(
     f"report_{code}: rst 8\n defb {int(code, 36) - 1}\n" for code in "123456789abcdefghijklmnopqr"

@@ -67,6 +67,20 @@ print_stream:
         pop bc
         jp screen_check
 
+; reopen_channel: what STR$ does on its way out, which drops the temporary colours.
+; Changes: AF, HL.
+reopen_channel:
+        ld a,(screen_state)
+        and 1<<STATE_ON_SCREEN
+        jp nz,reset_colours
+        push bc
+        push de
+        ld hl,(CURCHL)
+        call CHAN_FLAG
+        pop de
+        pop bc
+        jp screen_forget
+
 ; print_open_at [small]: print_open, then print_at.
 ; In: D = row, E = column.  Changes: AF, DE, HL.
 print_open_at:
