@@ -245,6 +245,8 @@ def test_a_channel_can_be_given_its_own_output_routine():
         [("POKE 30000,256", "zx.poke(30000, 256)")],
         [("PLOT 3,3", "zx.plot(3, 3)"), ("PRINT POINT (-3,3)", "zx.print(zx.point(-3, 3))")],
         [("CLEAR 23000", "zx.clear(23000)")],
+        [("PRINT INK 2;1;STR$ 5", "zx.print(ink(2), 1, zx.RESET_COLOURS, zx.str(5))")],
+        [("PLOT INK 2;LEN STR$ 5,9", "zx.plot(1, 9, ink(2), zx.RESET_COLOURS)")],
         [("STOP", "zx.stop()")],
         [("NEW", "zx.new()")],
     ],

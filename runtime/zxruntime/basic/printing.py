@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from zxruntime.basic import colours, upper
-from zxruntime.basic.channels import TO_PRINTER, select, stream_of
+from zxruntime.basic.channels import TO_PRINTER, select, select_channel, stream_of
 from zxruntime.basic.context import context
 from zxruntime.basic.exact import Numeric, byte_of, size_of, word_of
 from zxruntime.basic.output import AT, TAB, send, send_control
 from zxruntime.basic.strings import digits_of, to_codes
 from zxruntime.machine.reports import BasicError
-from zxruntime.machine.sysvars import BORDCR, FLAGS, TV_FLAG
+from zxruntime.machine.sysvars import BORDCR, CURCHL, FLAGS, TV_FLAG
 
 #: A control code and its operands, which are checked only when their turn comes to be printed.
 Control: TypeAlias = tuple[int, Numeric, Numeric]
@@ -18,7 +18,10 @@ Item: TypeAlias = "str | Numeric | Control"
 
 COMMA = "\x06"
 NEWLINE = "\r"
-_STREAM = ord("#")
+_STREAM, _REOPEN = b"#$"
+
+#: Drops the temporary colours, as the ROM's STR$ does by opening the current channel again.
+RESET_COLOURS: Control = (_REOPEN, 0, 0)
 
 
 def at(row: Numeric, column: Numeric) -> Control:
@@ -104,6 +107,8 @@ def _send_item(memory: bytearray, control: int, first: Numeric, second: Numeric)
     elif control == TAB:
         high, low = divmod(word_of(first), 256)
         send_control(memory, TAB, low, high)
+    elif control == _REOPEN:
+        select_channel(memory, context.machine.word(CURCHL))
     elif control == _STREAM:
         select(memory, stream_of(first))
     else:

@@ -39,6 +39,7 @@ from zxruntime.basic.maths import (
 from zxruntime.basic.printing import (
     COMMA,
     NEWLINE,
+    RESET_COLOURS,
     at,
     border,
     bright,
@@ -97,14 +98,15 @@ from zxruntime.machine.reports import BasicError
 
 __all__ = [
     "Array", "BasicError", "COMMA", "Data", "IntArray", "NEWLINE", "Number", "Numeric", "PI",
-    "Program", "StringArray", "acs", "arc", "asn", "at", "atn", "attr", "beep", "border", "bright",
-    "character", "chr", "circle", "clear", "close_stream", "cls", "code", "copy", "cos", "draw",
-    "end", "exp", "fail", "fit", "flash", "floor", "ink", "inkey", "input", "input_line",
-    "input_nothing", "input_number", "input_string", "inverse", "join", "line_number", "list", "ln",
-    "load_array", "load_code", "load_program", "load_string_array", "lprint", "new", "open_stream",
-    "over", "overwrite", "paper", "pause", "peek", "plot", "point", "poke", "print", "random_below",
-    "randomize", "read_port", "rnd", "run", "save_code", "save_data", "save_program", "screen_str",
-    "set_bright", "set_flash", "set_ink", "set_inverse", "set_over", "set_paper", "sgn", "sin",
-    "spend", "sqr", "steps", "stop", "str", "stream", "substring", "tab", "tan", "udg", "usr",
-    "val", "val_str", "verify_code", "verify_data", "verify_program", "write", "write_port",
+    "Program", "RESET_COLOURS", "StringArray", "acs", "arc", "asn", "at", "atn", "attr", "beep",
+    "border", "bright", "character", "chr", "circle", "clear", "close_stream", "cls", "code",
+    "copy", "cos", "draw", "end", "exp", "fail", "fit", "flash", "floor", "ink", "inkey", "input",
+    "input_line", "input_nothing", "input_number", "input_string", "inverse", "join", "line_number",
+    "list", "ln", "load_array", "load_code", "load_program", "load_string_array", "lprint", "new",
+    "open_stream", "over", "overwrite", "paper", "pause", "peek", "plot", "point", "poke", "print",
+    "random_below", "randomize", "read_port", "rnd", "run", "save_code", "save_data",
+    "save_program", "screen_str", "set_bright", "set_flash", "set_ink", "set_inverse", "set_over",
+    "set_paper", "sgn", "sin", "spend", "sqr", "steps", "stop", "str", "stream", "substring", "tab",
+    "tan", "udg", "usr", "val", "val_str", "verify_code", "verify_data", "verify_program", "write",
+    "write_port",
 ]  # fmt: skip
