@@ -8,10 +8,10 @@ from tapsmith.cli.options import (
     SETTINGS,
     compile_options,
     message_options,
-    speed_option,
     start_option,
     version_option,
 )
+from zxruntime.options import speed
 
 _EPILOG = """\b
 Examples:
@@ -31,7 +31,7 @@ could not be written, 2 a mistake in the options.
 @click.argument("files", nargs=-1, metavar="IN [OUT]")
 @click.option("-o", "--output", metavar="OUT", help="A .tap, .tzx, .z80 or .wav to write, or -.")
 @compile_options
-@speed_option
+@click.option("--speed", metavar="N", type=speed, help="Pace it at N times the interpreter.")
 @start_option
 @click.option("-s", "--name", metavar="NAME", help="The name on the tape. With -l, the first line.")
 @click.option("--screen", metavar="X.scr", help="Add a loading screen.")

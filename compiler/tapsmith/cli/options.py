@@ -1,6 +1,5 @@
 """Options that more than one command has. Nothing heavy is imported, so that --help is quick."""
 
-import math
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -9,18 +8,6 @@ import click
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
-
-
-def _speed(_: click.Context, __: click.Parameter, value: str | None) -> float | None:
-    if value is None or value == "max":
-        return None
-    try:
-        speed = float(value)
-    except ValueError:
-        speed = math.nan
-    if not 0 < speed < math.inf:
-        raise click.BadParameter("give a number above 0, or `max`")
-    return speed
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -49,9 +36,6 @@ compile_options = _together(
         "--fast-math", is_flag=True, help="Give up the last digits for faster arithmetic."
     ),
     click.option("--keep-delays", is_flag=True, help="Make empty loops last as long as in BASIC."),
-)
-speed_option = click.option(
-    "--speed", metavar="N", callback=_speed, help="Pace the program at N times the interpreter."
 )
 start_option = click.option(
     "-a", "--start", metavar="LINE", help="Start at this line or @label, as SAVE ... LINE does."

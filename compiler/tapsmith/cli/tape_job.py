@@ -1,5 +1,6 @@
 """What bas2tap's options ask for."""
 
+import math
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -128,7 +129,7 @@ class TapeJob:
         return Options(
             level=self.level,
             fast_math=self.fast_math,
-            speed=self.speed,
+            speed=None if self.speed == math.inf else self.speed,
             keep_delays=self.keep_delays,
         )
 

@@ -6,16 +6,17 @@ the user's cache folder: a file whose digest is there is Tapsmith's own, and has
 
 import errno
 import os
-import shutil
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from tapsmith.diagnostics import refusal
 from tapsmith.source.reader import STANDARD_INPUT
+from zxruntime.files import write_whole
 
 STANDARD_OUTPUT = "-"
 
@@ -40,14 +41,9 @@ def write_outputs(outputs: Sequence[Output], inputs: Sequence[str]) -> None:
     for index, output in enumerate(files):
         with _writing(output.path):
             _guard(output, inputs, [each.path for each in files[:index]])
-    with ExitStack() as stack:
-        drafts = [stack.enter_context(_draft(each)) for each in files]
-        for output, draft in zip(files, drafts, strict=True):
-            with _writing(output.path):
-                if draft is None:
-                    Path(output.path).write_bytes(output.data)
-                else:
-                    os.replace(draft, os.path.realpath(output.path))
+    for output in files:
+        with _writing(output.path):
+            write_whole(Path(output.path), output.data)
     _remember([each.data for each in files])
     with _writing("standard output"):
         sys.stdout.buffer.writelines(each.data for each in outputs if each not in files)
@@ -60,7 +56,11 @@ def _guard(output: Output, inputs: Sequence[str], other_outputs: Sequence[str]) 
         raise refusal(f"two outputs would both be written to {path}", choose)
     if path.is_dir() or output.path.endswith(os.sep):
         raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
-    if not path.is_file():
+    if path.exists() and not path.is_file():
+        return  # a device or a pipe
+    # Every output is tried before any is written, so that a failure leaves none behind.
+    TemporaryFile(dir=os.path.dirname(os.path.realpath(path))).close()
+    if not path.exists():
         return
     if any(os.path.exists(each) and path.samefile(each) for each in inputs):
         raise refusal(f"writing {path} would overwrite the input", choose)
@@ -79,25 +79,6 @@ def _writing(name: str) -> Iterator[None]:
         raise  # the reader has seen enough
     except OSError as error:
         raise refusal(f"cannot write {name}: {error.strerror}") from None
-
-
-@contextmanager
-def _draft(output: Output) -> Iterator[Path | None]:
-    """The data in a new file beside its destination, unless that is a device or a pipe."""
-    if os.path.exists(output.path) and not os.path.isfile(output.path):
-        yield None
-        return
-    path = Path(os.path.realpath(output.path))
-    draft = path.with_name(f".tapsmith-{os.urandom(6).hex()}")
-    try:
-        with _writing(output.path), draft.open("xb") as file:
-            file.write(output.data)
-            if path.exists():
-                shutil.copymode(path, draft)
-        yield draft
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def _digest(data: bytes) -> str:

@@ -58,6 +58,8 @@ class Preamble:
                 self.memory[_below(int(address), _MEMORY_SIZE + 1 - len(data))] = data
             case "Verbatim":
                 self.is_verbatim = True
+        if len(self.variables) > _MEMORY_SIZE:
+            raise ValueError("the variables do not fit in a Spectrum")
 
 
 def quoted(cells: str) -> str:

@@ -6,7 +6,9 @@ ESCAPED plus its code. So an escaped letter, digit or quote has no meaning to th
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from tapsmith.diagnostics import Diagnostic
 from tapsmith.source.program import Position
@@ -18,6 +20,7 @@ ESCAPED = 0x100
 UNKNOWN = "\ufffd"  # the cell of a character that the Spectrum does not have
 NUMERAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
+_ROW = 1 << 32
 _AT, _TAB = 22, 23
 _COLOURS = {"INK": 16, "PAPER": 17, "FLASH": 18, "BRIGHT": 19, "INVERSE": 20, "OVER": 21}
 _BASIN_CODES = {"i": 16, "p": 17, "f": 18, "b": 19, "o": 21, "a": _AT, "t": _TAB}
@@ -68,15 +71,30 @@ _SPECIAL = re.compile(
 )
 
 
-@dataclass
-class Cells:
+class Positions(Sequence[Position]):
+    """Each is kept as one integer, because few of them are ever looked at."""
+
+    def __init__(self, places: Sequence[int]) -> None:
+        self.places = places
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return Positions(self.places[index])
+        return Position(*divmod(self.places[index], _ROW))
+
+
+class Cells(NamedTuple):
     text: str
-    positions: list[Position]  # of each cell, and of the end
+    positions: Positions  # of each cell, and of the end
 
     @classmethod
     def join(cls, rows: list["Cells"]) -> "Cells":
-        positions = [position for row in rows[:-1] for position in row.positions[:-1]]
-        return cls("".join(row.text for row in rows), positions + rows[-1].positions)
+        places = [place for row in rows[:-1] for place in row.positions.places[:-1]]
+        places += rows[-1].positions.places
+        return cls("".join(row.text for row in rows), Positions(places))
 
     def after(self, start: int) -> "Cells":
         return Cells(self.text[start:], self.positions[start:])
@@ -91,16 +109,16 @@ class Decoder:
 
     def decode(self, row: str, number: int) -> Cells:
         text: list[str] = []
-        columns: list[int] = []
-        done = 0
+        places: list[int] = []
+        first, done = number * _ROW + 1, 0
         for match in _SPECIAL.finditer(row):
-            cells = self._cells(match, Position(number, match.start() + 1))
-            text += row[done : match.start()], cells
-            columns += *range(done, match.start()), *[match.start()] * len(cells)
+            start = match.start()
+            cells = self._cells(match, Position(number, start + 1))
+            text += row[done:start], cells
+            places += *range(first + done, first + start), *[first + start] * len(cells)
             done = match.end()
-        columns += range(done, len(row) + 1)
-        positions = [Position(number, column + 1) for column in columns]
-        return Cells("".join(text) + row[done:], positions)
+        places += range(first + done, first + len(row) + 1)
+        return Cells("".join(text) + row[done:], Positions(places))
 
     def warnings(self) -> list[Diagnostic]:
         if len(self._first) < 2:

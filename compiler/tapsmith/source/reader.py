@@ -1,5 +1,6 @@
 """Reads a file of any supported form."""
 
+import math
 import re
 import sys
 from os import PathLike
@@ -18,7 +19,7 @@ MAX_BLOCKS = 10_000
 
 _SNAPSHOTS = ("sna", "z80", "szx")
 _SIGNATURES = {b"ZXTape!\x1a": "tzx", b"ZXST": "szx", b"\x13\0\0": "tap"}
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_32", "utf_16", "cp1252", "latin_1"]  # likeliest first
 _FORMS = "Tapsmith reads listings, .tap and .tzx tapes, and .sna, .z80 and .szx snapshots"
 
 
@@ -65,11 +66,12 @@ def _decode(data: bytes) -> str:
         raise refusal(f"a listing cannot be bigger than {MAX_TEXT_SIZE >> 20} MB", _FORMS)
     from charset_normalizer import from_bytes
 
-    # Listings are thick with symbols, which must not count as a sign of the wrong encoding.
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, steps=1).best()
-    if best is None or re.search(r"\x00", str(best)):
+    # Listings are thick with symbols, so how untidy a decoding looks says nothing about it.
+    decodings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, steps=1)
+    text = str(min(decodings, key=lambda each: _ENCODINGS.index(each.encoding)))
+    if "\0" in text:
         raise refusal("this file is not a BASIC program", _FORMS)
-    return str(best)
+    return text
 
 
 def _read_tape(data: bytes, kind: str, file_name: str) -> Source:

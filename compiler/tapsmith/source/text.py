@@ -5,18 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from tapsmith.diagnostics import CompileError, Diagnostic
+from tapsmith.diagnostics import CompileError, Diagnostic, refusal
 from tapsmith.source.directives import DIRECTIVE, Preamble, quoted
 from tapsmith.source.escapes import Cells, Decoder
 from tapsmith.source.program import Line, Position, Program, Source
 from tapsmith.source.tapes import MAX_LINE_NUMBER, stored_program, tape_parts
-from tapsmith.source.tokeniser import LABEL, Tokeniser
+from tapsmith.source.tokeniser import LABEL, MAX_LINE_LENGTH, Tokeniser
 from tapsmith.source.words import Vocabulary
 from tapsmith.syntax.parser import mistakes
 
 RAW = "\\{raw}"  # before a line that the editor would refuse
 LAST_TYPED_LINE = 9999
-MAX_LINE_LENGTH = 49_152  # bytes
+MAX_ROWS = 50_000
+MAX_ROW_LENGTH = 400_000  # with its continuations; enough for any line with every byte escaped
 MAX_ERRORS = 100
 
 _HEAD = re.compile(
@@ -60,6 +61,8 @@ class TextReader:
         self._errors = 0
 
     def read(self) -> Source:
+        if len(self._rows) > MAX_ROWS:
+            raise refusal(f"the file has more than the limit of {MAX_ROWS:,} rows")
         for cells in self._joined_rows():
             if directive := DIRECTIVE.match(cells.text):
                 self._directive(
@@ -84,7 +87,11 @@ class TextReader:
 
     def _joined_rows(self) -> Iterator[Cells]:
         waiting: list[Cells] = []
+        length = 0
         for number, row in enumerate(self._rows, 1):
+            length = len(row) + (length if waiting else 0)
+            if length > MAX_ROW_LENGTH:
+                raise refusal(f"row {number} is past the limit of {MAX_ROW_LENGTH:,} characters")
             if not waiting and row.strip()[:1] in ("", "#", "\x1a") and not DIRECTIVE.match(row):
                 continue
             continues = (len(row) - len(row.rstrip("\\"))) % 2 == 1 and number < len(self._rows)

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Literal
 
 from tapsmith.diagnostics import Diagnostic
-from tapsmith.source.escapes import ESCAPED, NUMERAL, UNKNOWN, Cells, to_codes
+from tapsmith.source.escapes import ESCAPED, NUMERAL, UNKNOWN, Cells, Positions, to_codes
 from tapsmith.source.program import Line
 from tapsmith.source.words import Place, Reading, Vocabulary
 from tapsmith.syntax.lexer import NUMBER_MARK, hidden_number
@@ -17,6 +17,7 @@ from zxruntime.machine.charset import KEYWORDS, TOKENS
 from zxruntime.machine.reports import BasicError
 
 LABEL = r"@([A-Za-z0-9_]+)"
+MAX_LINE_LENGTH = 49_152  # bytes; the tokeniser gives up once it is past this
 
 _MAX_EFFORT = 100_000  # cells scanned again in search of another reading of one statement
 _MARK = chr(ESCAPED + NUMBER_MARK)
@@ -59,7 +60,7 @@ class Tokeniser:
     def tokenise(self, number: int, cells: Cells) -> tuple[Line, list[Diagnostic]]:
         code, offsets, remarks = bytearray(), list[int](), list[Diagnostic]()
         start = index = 0
-        while start < len(cells.text):
+        while start < len(cells.text) and len(code) <= MAX_LINE_LENGTH:
             index += 1
             statement = self._best_reading(cells, start)
             code += statement.code
@@ -67,7 +68,8 @@ class Tokeniser:
             remarks += [replace(each, line=number, statement=index) for each in statement.remarks]
             start = statement.end
         offsets.append(len(cells.text.rstrip(" \t")))
-        return Line(number, bytes(code), [cells.positions[each] for each in offsets]), remarks
+        places = cells.positions.places
+        return Line(number, bytes(code), Positions([places[each] for each in offsets])), remarks
 
     def _best_reading(self, cells: Cells, start: int) -> _Statement:
         """The likeliest reading that the ROM would accept, or else simply the likeliest."""
@@ -125,7 +127,7 @@ class _Scanner:
         self._is_over = False
 
     def scan(self) -> _Statement:
-        while not self._is_over:
+        while not self._is_over and len(self._made.code) <= MAX_LINE_LENGTH:
             piece = _PIECE.match(self._text, self._made.end)
             assert piece is not None
             self._made.end = piece.end()
@@ -160,7 +162,7 @@ class _Scanner:
         if self._last == "name" and self._text[start - 1] == " ":
             self._made.doubt = self._made.doubt or start
             self._copy(start - 1, start)
-        self._copy(start, end, without=" ")
+        self._copy(start, end, without=" " if " " in self._text[start:end] else "")
         self._place, self._last = Place.AFTER_VALUE, "name"
 
     def _numeral(self, start: int, end: int) -> None:
@@ -269,6 +271,11 @@ class _Scanner:
             self._remark("error", "the Spectrum has no such character", help, unknown)
 
     def _copy(self, start: int, end: int, without: str = "") -> None:
+        cells = self._text[start:end]
+        if cells.isascii() and "\t" not in cells and not without:
+            self._made.code += cells.encode()
+            self._made.offsets += range(start, end)
+            return
         kept = [at for at in range(start, end) if self._text[at] not in ("\t", without)]
         self._made.code += to_codes("".join([self._text[at] for at in kept]))
         self._made.offsets += kept

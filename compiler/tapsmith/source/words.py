@@ -9,16 +9,18 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from tapsmith.source.escapes import to_codes
 from tapsmith.syntax.keywords import (
     AFTER_VALUE_KEYWORDS,
     BEFORE_VALUE_KEYWORDS,
+    COLOURS,
     EXPRESSION_KEYWORDS,
     STATEMENT_KEYWORDS,
 )
 from zxruntime.machine.charset import TOKENS
 
 _FLAGS = re.IGNORECASE | re.ASCII
-_MAX_WORDS = 8  # in one name
+_MAX_WORDS, _MAX_NAME, _MAX_CRUNCHED_NAME = 8, 255, 32  # how far to look for the end of a name
 
 
 class Place(Enum):
@@ -50,13 +52,16 @@ _FITTING = {
     Place.AFTER_VALUE: re.compile(_pattern(AFTER_VALUE_KEYWORDS), _FLAGS),
 }
 _INFIX = re.compile("(?=(AND|OR|TO|STEP|THEN))", _FLAGS)
-_WORD = re.compile(r" *[A-Za-z0-9]+")
+_WORD = re.compile(rf" *[A-Za-z0-9]{{1,{_MAX_NAME}}}")
 _NAME = re.compile(r" *[A-Za-z][A-Za-z0-9 ]*")
 _STATEMENT = re.compile(
     rf"(?:^|:|THEN) *({_pattern(STATEMENT_KEYWORDS)})(?=([^:]{{0,999}}))", _FLAGS
 )
-_ASSIGNMENT = re.compile(r"[A-Za-z]{2}[A-Za-z0-9]* *=")
-_IN_VAL = re.compile(rf'(""[^"]*"")| *({_pattern(EXPRESSION_KEYWORDS)}|<=|>=|<>) *', _FLAGS)
+_NOT_ASKED = re.compile(rf"\([^()]*\)|\bAT[^,;]*,|\b{_pattern(['TAB', *COLOURS])}[0-9]", _FLAGS)
+_ASSIGNMENT = re.compile(r"([A-Za-z]{2}[A-Za-z0-9]*) *=")
+_IN_VAL = re.compile(
+    rf'(""[^"]*"")|(?:(?<! ) *+)?({_pattern(EXPRESSION_KEYWORDS)}|<=|>=|<>) *', _FLAGS
+)
 
 
 def _keyword(spelling: str) -> str:
@@ -65,7 +70,7 @@ def _keyword(spelling: str) -> str:
 
 def _is_letter(text: str, index: int) -> bool:
     cell = text[index : index + 1] if index >= 0 else ""
-    return cell.isascii() and cell.isalpha()
+    return to_codes(cell).isalpha()
 
 
 class Vocabulary:
@@ -73,9 +78,12 @@ class Vocabulary:
 
     def __init__(self, lines: Iterable[str]) -> None:
         self._spellings: set[str] = set()
+        self._words: set[str] = set()
         capitals = crunching = 0
         for line in lines:
-            for match in _STATEMENT.finditer(re.sub(r'"[^"]*"', '""', line)):
+            code = re.sub(r'"[^"]*"', '""', line)
+            self._words.update(re.findall("[a-z][a-z0-9]*", code.lower()))
+            for match in _STATEMENT.finditer(code):
                 keyword, rest = _keyword(match[1]), match[2]
                 capitals += 1 if match[1].isupper() else -1
                 if keyword == "REM":
@@ -102,7 +110,11 @@ class Vocabulary:
             return [_whole_keyword(text, start) or (keywords or [whole])[0]]
         phrases = [Reading(end) for end in ends[:0:-1] if self._knows(text[start:end])]
         if exact := _whole_keyword(text, start):
-            return phrases + self._keyword_or_name(text[start : whole.end], exact, whole)
+            readings = self._keyword_or_name(text[start : whole.end], exact, whole)
+            shorter = keywords[1:] if self._is_crunched else []
+            if text.startswith("+", exact.end):  # ATN+1,0 is surely AT N+1,0
+                return phrases + shorter + readings
+            return phrases + readings + shorter
         if self._knows(text[start : whole.end]) and not self._is_crunched:
             return [*phrases, whole]
         return phrases + self._cuts(text, start, whole, keywords)
@@ -132,7 +144,8 @@ class Vocabulary:
         """`letters=1` is a slip, and not `LET ters=1`."""
         if self._is_crunched or self._parts(text, start, end, end):
             return False
-        return _ASSIGNMENT.match(text, end) is not None
+        rest = _ASSIGNMENT.match(text, end)
+        return rest is not None and rest[1].lower() not in self._words
 
     def _keyword_or_name(self, word: str, keyword: Reading, name: Reading) -> list[Reading]:
         if not self._knows(word):
@@ -149,24 +162,32 @@ class Vocabulary:
         self, text: str, start: int, whole: Reading, keywords: list[Reading]
     ) -> list[Reading]:
         """Readings of a word that may be several things run together."""
-        cuts = [(each, self._parts(text, start, each.end, each.end)) for each in keywords]
-        cuts += [
-            (Reading(infix.start()), self._parts(text, *infix.span(1), infix.start() - 1))
-            for infix in _INFIX.finditer(text, start + 1, min(whole.end, start + 80))
-        ]
-        likely = [cut for cut, is_plain in cuts if is_plain or self._is_crunched]
-        names = [each for each in (whole, *reversed(likely)) if not each.keyword]
-        known = [each for each in names if each.end > start + 1]
-        known = [each for each in known if self._knows(text[start : each.end])]
-        forced = [cut._replace(is_forced=True) for cut, _ in cuts if cut not in likely]
-        return list(dict.fromkeys([*known, *likely, whole, *forced]))
+        known = [whole] if self._knows(text[start : whole.end]) else []
+        likely, forced = list[Reading](), list[Reading]()
+        for cut in keywords:
+            if self._is_crunched or self._parts(text, start, cut.end, cut.end):
+                likely.append(cut)
+            elif text.startswith("$", whole.end):  # no string has so long a name
+                forced.append(cut)
+            elif text[cut.end : whole.end].lower() in self._words:
+                forced.append(cut._replace(is_forced=True))
+        for infix in _INFIX.finditer(text, start + 1, min(whole.end, start + _MAX_CRUNCHED_NAME)):
+            name, cut = text[start : infix.start()], Reading(infix.start())
+            is_plain = self._parts(text, *infix.span(1), infix.start() - 1)
+            if (is_plain or self._is_crunched) and len(name) > 1 and self._knows(name):
+                known.append(cut)
+            elif is_plain or (self._is_crunched and len(name) == 1):
+                likely.append(cut)
+            elif self._is_crunched or name.lower() in self._words:
+                forced.append(cut._replace(is_forced=not self._is_crunched))
+        return list(dict.fromkeys([*sorted(known, reverse=True), *likely, whole, *forced]))
 
 
 def _assigned(keyword: str, rest: str) -> Iterator[str]:
     if keyword == "LET" and _NAME.fullmatch(name := rest.partition("=")[0]):
         yield name
     if keyword in ("READ", "INPUT"):
-        for item in re.split("[,;']", re.sub(r"\([^()]*\)", "()", rest)):
+        for item in re.split("[,;']", _NOT_ASKED.sub("()", rest)):
             words = item.upper().split()
             if _NAME.fullmatch(item) and words[0] not in ("PI", "RND"):
                 yield from [item] if len(words) == 1 or words[0] not in _SPELLINGS else []

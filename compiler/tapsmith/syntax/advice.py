@@ -1,9 +1,10 @@
 """Turns a syntax error into a message that names the slip and its likely fix."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from tapsmith.syntax.keywords import EXPRESSION_KEYWORDS, STATEMENT_KEYWORDS
+from tapsmith.syntax.keywords import EXPRESSION_KEYWORDS, FUNCTIONS, STATEMENT_KEYWORDS
 from tapsmith.syntax.lexer import Token
 from tapsmith.syntax.rules import Refused
 from tapsmith.syntax.tree import Span
@@ -58,6 +59,7 @@ _CHARACTERS = {
     "$": "a string's name is one letter and `$`, and numbers are decimal or BIN",
     ".": "a number needs a digit, and names have only letters and digits",
 }
+_DEFINING = ("DIM", "LET", "DEF_FN", "FN", "READ")
 _SHOWN = ("THEN", "TO", "STEP", "=", "(", ")", ";", ",")
 
 
@@ -88,9 +90,21 @@ def unexpected(tokens: Sequence[Token], at: int, expected: set[str]) -> Refused:
     return found or Refused(message, stop.token.span, _general_help(stop))
 
 
+def refined(tokens: Sequence[Token], error: Refused) -> Refused:
+    """A rule about names is often broken by a word that was meant as a keyword."""
+    if slip := foreign_word(tokens, error.span):
+        return slip
+    for before, name, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        is_call = name.span == error.span and after.type == "(" and before.type not in _DEFINING
+        if is_call and (guess := _guess(name, FUNCTIONS)):
+            return Refused(f"there is no function {name.text.upper()}", name.span, guess)
+    return error
+
+
 def foreign_word(tokens: Sequence[Token], place: Span) -> Refused | None:
-    """A word of another BASIC, at or just before the place of an error."""
-    near = [token for token in tokens if token.span.start <= place.start][-2:]
+    """A word of another BASIC, at or just before an error, or called like a function."""
+    earlier = [token for token in tokens if token.span.start <= place.start]
+    near = [*earlier[-2:], *(name for name, after in pairwise(earlier) if after.type == "(")]
     for word in (word for token in near for word in token.words()):
         if word.text in _FOREIGN:
             message = f"Sinclair BASIC has no {word.text.upper()}"
@@ -223,8 +237,6 @@ def _general_help(stop: _Stop) -> str:
         return "the comparisons are `=`, `<>`, `<`, `>`, `<=` and `>=`"
     if token.type == "*" and before.type == "*":
         return "a power is written with `^`"
-    if before.type == "CONSTANT" and token.type == "(":
-        return f"{before.text} takes no argument"
     if before.type == "NEXT":
         return "NEXT needs the loop's variable, as in `NEXT i`"
     if stop.tokens[0].type == "NEXT" and token.type == ",":

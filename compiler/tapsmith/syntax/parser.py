@@ -1,5 +1,6 @@
 """Parses each statement of a program on its own, so that one run finds every mistake."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,11 +17,13 @@ from tapsmith.syntax.grammar import Grammar, Unexpected
 from tapsmith.syntax.lexer import Token
 from tapsmith.syntax.rules import Refused
 from tapsmith.syntax.tree import Span
+from zxruntime.machine.charset import KEYWORDS
 
 MAX_BRACKETS = 200
 MAX_STATEMENTS = 127  # the ROM's own limit
 
 _JUMPS = ("GO TO", "GO SUB", "RETURN", "RUN", "STOP", "NEW")  # they never see what follows them
+_SOUGHT = re.compile("[:\xcb] *([\xce\xe4\xf3])")  # DEF FN, DATA or NEXT after `:` or THEN
 _NONSENSE = tree.Operation("VAL", (tree.Text(""),))  # gives report C when it is evaluated
 
 
@@ -89,6 +92,7 @@ def _parse_body(number: int, body: bytes, is_typed: bool) -> tuple[tree.Line, li
             statements.append(_unrunnable(tokens, error.message, span))
             if index > MAX_STATEMENTS:
                 break
+    found += _live_remark(statements[-1], number, len(statements))
     return tree.Line(number, tuple(statements)), found
 
 
@@ -98,7 +102,7 @@ def _statement(tokens: list[Token]) -> tree.Statement:
     except Unexpected as error:
         raise advice.unexpected(tokens, tokens.index(error.token), _expected()) from None
     except Refused as error:
-        raise advice.foreign_word(tokens, error.span) or error from None
+        raise advice.refined(tokens, error) from None
     assert isinstance(found, tree.Statement)
     return found
 
@@ -110,6 +114,17 @@ def _foreign_operators(tokens: list[Token], number: int, index: int) -> Iterator
         if is_phrase and (slip := advice.foreign_word([token], token.span)):
             message = f"{slip.message}, so `{token.typed}` is the name of one variable"
             yield Diagnostic("warning", message, slip.help, number, index, slip.span)
+
+
+def _live_remark(last: tree.Statement, number: int, index: int) -> Iterator[Diagnostic]:
+    """When the ROM searches the program for a keyword, it does not skip REMs."""
+    text = re.sub(r'"[^"]*"?', "", last.text) if isinstance(last, tree.Rem) else ""
+    if match := _SOUGHT.search(text):
+        message = (
+            f"a Spectrum can find the {KEYWORDS[ord(match[1])]} in this REM; Tapsmith does not"
+        )
+        help = "delete it, or move it out of the REM if it is meant to count"
+        yield Diagnostic("warning", message, help, number, index)
 
 
 def _unrunnable(tokens: list[Token], reason: str, span: Span) -> tree.Statement:

@@ -90,6 +90,8 @@ def subscripted(name: Token, parts: Sequence[Expression | Bounds], span: Span) -
 def sliced(text: Expression, parts: Sequence[Expression | Bounds], span: Span) -> tree.Slice:
     if not is_string(text):
         help = "to multiply, write `*` before the bracket"
+        if text == tree.Operation("RND", ()):
+            help = "RND takes no argument; `INT (RND*6)+1` throws a die"
         raise Refused("brackets cannot follow a number", Span(text.span.end, span.end), help)
     if len(parts) > 1:
         raise Refused("a slice has no commas", span, "write `(first TO last)`")

@@ -1,0 +1,128 @@
+import random
+from dataclasses import replace
+
+import pytest
+from skoolkit.snapshot import write_snapshot
+
+from tapsmith.diagnostics import CompileError
+from tapsmith.output.containers import tzx_bytes
+from tapsmith.source.listing import list_source
+from tapsmith.source.program import Line, Program, Source
+from tapsmith.source.reader import read_bytes, read_source, read_text
+from tapsmith.source.tapes import program_blocks, tokenised_blocks
+from tests.source.test_text import FORMS, mutations
+from tests.support.spectrum import interpret, load
+from zxruntime.machine.tape import CODE, Header, file_blocks, make_block, tap_bytes
+
+# The ROM writes this tape itself.
+SAVED = interpret(
+    '10 DIM a(2,2): DIM b$(2,3): LET c$="x""y": LET long=1/3: LET d=.5*4: FOR i=1 TO 2\n'
+    '20 SAVE "game" LINE 30: SAVE "udg" CODE 65368,8: STOP\n'
+    "30 PRINT c$;long;FN f(2): DEF FN f(x)=x*x",
+    keys="xx",
+).saved
+
+
+def round_trip(source):
+    again = read_text(list_source(source))
+    assert not again.warnings
+    return tokenised_blocks(again.parts)
+
+
+@pytest.mark.parametrize(("name", "container"), [("a.tap", tap_bytes), ("a.tzx", tzx_bytes)])
+def test_a_tape_keeps_its_program_variables_and_other_blocks(name, container):
+    for file_name in (name, "<stdin>"):
+        source = read_bytes(container(SAVED), file_name)
+        assert (source.programs[0].name, source.programs[0].start) == ("game", 30)
+        assert tokenised_blocks(source.parts) == SAVED
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("a.tap", b"", "empty"),
+        ("a.tap", tap_bytes(SAVED)[:40], "cut off"),
+        ("a.tzx", tzx_bytes(SAVED)[:-3], "cut off"),
+        ("a.tap", tap_bytes(SAVED[:1]), "not followed"),
+        ("a.tap", tap_bytes([SAVED[0], SAVED[1][:-1] + b"?"]), "checksum"),
+        ("a.tap", tap_bytes(file_blocks(Header(CODE, b"x", 1, 0), b"x")), "no BASIC"),
+        ("a.sna", bytes(49179), "no BASIC"),
+        ("a.z80", b"short", "not a whole"),
+        ("a.bas", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a BASIC program"),
+        ("a.bas", b"# only a comment\n", "no lines"),
+        ("a.bas", b"1 CLS\n" * 400_000, "2 MB"),
+        ("a.tap", bytes(33 << 20), "32 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_files_get_one_clear_message(name, data, message):
+    with pytest.raises(CompileError, match=message) as caught:
+        read_bytes(data, name)
+    assert len(caught.value.diagnostics) == 1
+
+
+@pytest.mark.parametrize("kind", ["z80", "szx"])
+def test_a_snapshot_gives_its_variables_udgs_and_high_memory(kind, tmp_path):
+    listing = (
+        '1 GO TO 2+(PEEK 60000=7)\n2 CLEAR 59999: POKE 60000,7: POKE USR "a",9: LET v=5: STOP\n'
+    )
+    memory = interpret(listing + '3 PRINT v;PEEK USR "a";PEEK 23731').memory
+    write_snapshot(str(tmp_path / f"a.{kind}"), list(memory[0x4000:]), [], [])
+    source = read_source(tmp_path / f"a.{kind}")
+    assert load(tokenised_blocks(source.parts)).text.split() == ["59234"]
+    assert round_trip(source) == tokenised_blocks(source.parts)
+
+
+def test_a_false_line_length_is_kept_and_the_line_is_still_found():
+    area = b"\0\1\xff\xff\xfb\r"
+    source = read_bytes(tap_bytes(program_blocks(Program("x", [], damaged=area))), "a.tap")
+    assert source.programs[0].lines == [Line(1, b"\xfb")]
+    assert area in round_trip(source)[1]
+
+
+def test_a_listing_is_plain_text_that_reads_back():
+    source = read_bytes(tap_bytes(SAVED), "a.tap")
+    assert "  30 PRINT c$;long;FN f(2): DEF FN f(x)=x*x\n" in list_source(source)
+    assert round_trip(source) == SAVED
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"PRINT 1\{=2.5};2\{=0x8000000000};3\{32}\{=3}",
+        r'PRINT VAL "SIN x"',
+        r"PRINT \{80}I+PI",
+        r'PRINT "\{123}A}\\a\{12}": REM  \{245}\\',
+        r"\{raw}PRINT )(",
+    ],
+)
+def test_odd_lines_are_listed_readably(line):
+    assert list_source(read_text(f"1 {line}")).endswith(f" 1 {line}\n")
+
+
+def test_any_lines_are_listed_so_that_they_read_back():
+    generator = random.Random(5)
+    for line in read_source(FORMS / "same" / "clean.bas").programs[0].lines:
+        bodies = [*mutations(line.body, generator, 60), *map(generator.randbytes, range(30))]
+        lines = [Line(generator.randrange(16384), body) for body in bodies]
+        program = Program(generator.randbytes(10).decode("latin-1"), lines)
+        source = Source("a", [replace(program, variables=generator.randbytes(7))])
+        assert round_trip(source) == tokenised_blocks(source.parts)
+
+
+def test_damaged_tapes_are_read_or_refused():
+    generator, read = random.Random(6), 0
+    files = [
+        *mutations(tzx_bytes(SAVED), generator, 200),
+        *mutations(tap_bytes(SAVED), generator, 200),
+    ]
+    for data in mutations(SAVED[1][1:-1], generator, 100):
+        files.append(tap_bytes([SAVED[0], make_block(255, data.ljust(len(SAVED[1])))]))
+    for data in files:
+        try:
+            source = read_bytes(data, "a.tap")
+        except CompileError:
+            continue
+        assert round_trip(source) == tokenised_blocks(source.parts)
+        read += 1
+    assert read >= 100
