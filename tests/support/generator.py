@@ -12,7 +12,7 @@ import re
 from contextlib import contextmanager
 
 from tests.support.generator_expressions import FEATURES, NUMBERS, STRINGS, UNCERTAIN
-from tests.support.generator_statements import Statements
+from tests.support.generator_kernels import Kernels
 
 #: Whatever `scroll?` and INKEY$ take from these, the rest is still something that INPUT accepts.
 KEYS = "12\n3\na+1\n7.5\nb\n-2\n300\nc-1\n40000\n" * 40
@@ -30,7 +30,7 @@ def generate(seed: int) -> str:
     return _Program(rng, frozenset(each for each in FEATURES if rng.random() < share)).listing()
 
 
-class _Program(Statements):
+class _Program(Kernels):
     """Lines are written in order. `@n` in one stands for the line that has label n."""
 
     def __init__(self, rng, features):
@@ -113,6 +113,9 @@ class _Program(Statements):
                 ("RUN", "RUN 10", "CLEAR: GO TO 10", "CLEAR: PRINT a", "RUN 20")
             )
             self._line(f"IF PEEK {flag}=0 THEN POKE {flag},1: PAUSE 2: RESTORE: {again}")
+        faults = ("RETURN", "NEXT a", "NEXT z", "PRINT FN z(1)", "FOR z=1 TO 0", "GO TO 70000")
+        if "errors" in self.features and self.chance(0.3):
+            self._add(self.rng.choice(faults))
         self._line(self.rng.choice(("STOP", "GO TO 9999")))
 
     def _block(self, count, depth):
@@ -130,7 +133,12 @@ class _Program(Statements):
                 (2, "computed jumps", self._computed_jump),
                 (5, "go sub", self._call),
                 (3, "data", self._read),
+                (4 * (self._trips <= 3), "kernels", self._kernel),
             )
+
+    def _kernel(self):
+        for line in self.kernel():
+            self._line(line)
 
     def _body(self, depth):
         self._block(self.rng.randint(1, 3), depth)

@@ -18,6 +18,7 @@ FEATURES = (
     *("edges", "fractions", "functions", "strings", "arrays", "string arrays", "random", "peek"),
     *("def fn", "val", "uncertain", "screen", "graphics", "keys", "input", "data", "sound"),
     *("go sub", "go to", "computed jumps", "odd loops", "dim again", "restart", "errors"),
+    *("kernels", "system"),
 )
 
 

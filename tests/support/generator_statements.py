@@ -26,6 +26,7 @@ class Statements(Expressions):
             (2, "input", self.input),
             (1, "random", lambda: f"RANDOMIZE {self.within(0, 999)}"),
             (2, "sound", self.sound),
+            (2, "system", self.system),
         )
 
     def target(self):
@@ -168,5 +169,21 @@ class Statements(Expressions):
                 f"BEEP {self.within(0, 9)}/50,{self.within(0, 60)}/7",
                 f"PAUSE {self.within(0, 3)}",
                 f"OUT 254,{self.within(0, 7)}",
+            )
+        )
+
+    def system(self):
+        machine_code = (1, self.within(0, 255), self.within(0, 255), 201)  # ld bc,nn / ret
+        pokes = (f'POKE USR "s"+{at},{byte}' for at, byte in enumerate(machine_code))
+        return self.rng.choice(
+            (
+                f'{": ".join(pokes)}: LET {self.target()}=USR USR "s"',
+                f'OPEN #4,"{self.rng.choice("sk")}": PRINT #4;{self.variable()};: CLOSE #4',
+                f"POKE 23606,{self.rng.choice((8, 3))}: {self.printing()}: POKE 23606,0",
+                f"POKE 23697,{self.rng.choice((0, 0, 2, 8, 32))}",
+                f"POKE 23670,{self.within(0, 255)}: LET {self.target()}=INT (RND*99)",
+                f"LET {self.target()}=PEEK 23670+256*PEEK 23671",
+                f"POKE 23658,{self.rng.choice((0, 8))}",
+                'SAVE "picture" CODE 22528,32',
             )
         )

@@ -1,0 +1,105 @@
+"""Tight loops of the kinds that an optimiser looks for, with random and often awkward details."""
+
+from tests.support.generator_statements import Statements
+
+
+class Kernels(Statements):
+    """Each method gives whole lines. They count with `v`, which nothing else uses."""
+
+    def kernel(self):
+        return self.pick(
+            (3, "arrays", self._array_pass),
+            (2, "arrays", self._carry_digits),
+            (2, "peek", self._memory_pass),
+            (3, "strings", self._string_scan),
+            (3, None, self._long_sum),
+            (2, None, self._recurrence),
+        )
+
+    def _sweep(self, low, high):
+        step = self.rng.choice((1, 1, 1, 1, 2, 3))
+        first, last = low + self.rng.choice((0, 0, 1)), high + self.slips()
+        if self.chance(0.3):
+            last = self.within(low, high)
+        if self.chance(0.25):
+            return f"FOR v={last} TO {first} STEP -{step}"
+        return f"FOR v={first} TO {last}" + f" STEP {step}" * (step > 1)
+
+    def _array_pass(self):
+        rng, name, size = self.rng, self.target(), self.arrays["a"][0]
+        neighbour = rng.choice(("v-1", "v+1", f"{size + 1}-v", "1", "INT (v/2)"))
+        body = rng.choice(
+            (
+                f"LET a(v)={self.atom()}",
+                f"LET a(v)=v*{self.constant()}",
+                f"LET a(v)=a({neighbour})",
+                f"LET a(v)=a(v)+a({neighbour})+1",
+                f"LET {name}={name}+a(v)",
+                f"LET {name}={name}+(a(v)={self.constant()})",
+                f"IF a(v)>{name} THEN LET {name}=a(v)",
+                f"IF a(v)<a({neighbour}) THEN LET {name}=a(v): LET a(v)=a({neighbour})"
+                f": LET a({neighbour})={name}",
+                f"IF NOT a(v) THEN LET a({neighbour})={self.constant()}",
+            )
+        )
+        return [f"{self._sweep(2, size - 1)}: {body}", f"NEXT v: PRINT v;a(2);a({size - 1})"]
+
+    def _carry_digits(self):
+        base = self.rng.choice((10, 100, 256, 1000, 10000))
+        factor = self.rng.choice((2, 7, 99, 255, 1000, self.within(1, 400)))
+        return [
+            f"LET c={self.within(1, 99)}: FOR v=1 TO {min(self.arrays['a'][0], 12)}",
+            f"LET d=a(v)*{factor}+c: LET c=INT (d/{base}): LET a(v)=d-{base}*c: NEXT v",
+        ]
+
+    def _memory_pass(self):
+        rng = self.rng
+        start = rng.choice((22528, 22700, 16384, 20470))
+        source = rng.choice((15616, start - 1, start + 1, start + 32))
+        value = rng.choice(
+            (self.within(0, 255), f"PEEK ({source}+v)", "v", "255-v", f"-{self.within(0, 255)}")
+        )
+        return [f"{self._sweep(0, rng.choice((7, 31, 255)))}: POKE {start}+v,{value}: NEXT v"]
+
+    def _string_scan(self):
+        name = self.target()
+        body = self.rng.choice(
+            (
+                f'IF a$(v)="{self.rng.choice("abz")}" THEN LET {name}={name}+1',
+                f"LET {name}={name}+v*CODE a$(v)",
+                "LET b$=a$(v)+b$",
+                "LET b$=b$+a$(v)",
+                "LET a$(v)=a$(LEN a$+1-v)",
+                'IF a$(v)>="a" AND a$(v)<="z" THEN LET a$(v)=CHR$ (CODE a$(v)-32)',
+                "IF a$(v TO )<c$ THEN LET c$=a$( TO v)",
+            )
+        )
+        return [f'LET b$="": FOR v=1 TO LEN a$: {body}', "NEXT v: PRINT a$;b$;c$"]
+
+    def _long_sum(self):
+        """A total that only the number of trips bounds, which ends near the edge of a form."""
+        rng, name = self.rng, self.target()
+        trips = rng.choice((15, 16, 17, 64, 127, 128, 129, 255, 256, 257))
+        step = rng.choice(("1", "2", "16", "128", "255", "256", "v", "v*v", "(v>3)", ".5"))
+        return [
+            f"LET {name}={rng.choice((0, 0, 1, -1, name))}: FOR v=1 TO {trips}"
+            f": LET {name}={name}{rng.choice('++-')}{step}: NEXT v: PRINT {name};v"
+        ]
+
+    def _recurrence(self):
+        rng, name = self.rng, self.target()
+        modulus = rng.choice((7, 100, 251, 256, 1000, 32749, 65536, 65537))
+        factor = rng.choice((3, 5, 75, 255, 1103))
+        step = rng.choice(
+            (
+                f"LET {name}={name}*{factor}+{rng.randrange(99)}"
+                f": LET {name}={self.remainder(name, modulus)}",
+                f"LET {name}=INT ({name}/2)+({name}*3 AND {name}/2<>INT ({name}/2))",
+                f"LET {name}={name}+v: IF {name}>{modulus} THEN LET {name}={name}-{modulus}",
+                f"LET {name}={name}+{name}",
+            )
+        )
+        return [
+            f"LET {name}={self.within(0, 99)}: FOR v=1 TO {rng.randint(5, 24)}: {step}",
+            f'PRINT {name};" ";: NEXT v',
+        ]
