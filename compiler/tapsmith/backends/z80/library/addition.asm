@@ -119,14 +119,11 @@ _integer:
     jp float_from_overflow
 _right_integer:
     call float_right_integer
-    jr float_subtract
+    jr _flip
 _mixed:
     xor a
     call float_operands
-
-; float_subtract: the difference of a pair, either of which may be zero.
-; Out: N.  Changes: AF, BC, DE, HL.
-float_subtract:
+_flip:
     rl d
     ccf
     rr d
@@ -340,10 +337,18 @@ _mixed:
 ; In: N, BC = address.  Out: zero, or carry if it is negative.  Changes: AF, BC, DE, HL.
 num_compare_reversed:
     or a
-    jr nz,_floats
+    jr z,_integer
+_general:
+    call compare_leading
+    ccf
+    ret nz
+    call num_subtract_from
+    jp num_test
+_integer:
     ld a,(bc)
     or a
-    jr nz,_mixed
+    ld a,0
+    jr nz,_general
     ex de,hl
     inc bc
     ld a,(bc)
@@ -351,33 +356,6 @@ num_compare_reversed:
     inc bc
     ld a,(bc)
     ld h,a
-    jr compare_integers
-_mixed:
-    xor a
-_floats:
-    call float_operands
-    exx
-    jp float_compare
-
-; num_compare: the sign of N - (BC).
-; In: N, BC = address.  Out: zero, or carry if it is negative.  Changes: AF, BC, DE, HL.
-num_compare:
-    or a
-    jr nz,compare_floats
-    ld a,(bc)
-    or a
-    jr nz,compare_mixed
-    inc bc
-    ld a,(bc)
-    ld e,a
-    inc bc
-    ld a,(bc)
-    ld d,a
-
-; compare_integers: the sign of HL - DE.
-; Out: zero, or carry if it is negative.  Changes: AF, HL.
-compare_integers:
-    ld a,h
     xor d
     jp m,_opposite
     sbc hl,de
@@ -387,67 +365,117 @@ _opposite:
     rla
     ret
 
-; compare_mixed: num_compare, when only the left operand is an integer.
-compare_mixed:
-    xor a
+; num_compare: the sign of N - (BC).
+; In: N, BC = address.  Out: zero, or carry if it is negative.  Changes: AF, BC, DE, HL.
+num_compare:
+    or a
+    jr z,_integer
+_general:
+    call compare_leading
+    ret nz
+    call subtract_numbers
+    jp num_test
+_integer:
+    ld a,(bc)
+    or a
+    ld a,0
+    jr nz,_general
+    inc bc
+    ld a,(bc)
+    ld e,a
+    inc bc
+    ld a,(bc)
+    ld d,a
+    xor h
+    jp m,_opposite
+    sbc hl,de
+    ret
+_opposite:
+    ld a,h
+    rla
+    ret
 
-; compare_floats: num_compare, when either operand is floating.
-compare_floats:
-    call float_operands
-
-; float_compare: the sign of the difference of a pair.
-; The ROM really subtracts, so it can overflow, underflow, or round neighbours together. The
-; exponents and first bytes settle every other case.
-; Out: zero, or carry if it is negative.  Changes: AF, BC, DE, HL.
-float_compare:
+; compare_leading: the sign of N - (BC), if the exponents and first bytes settle it.
+; The ROM really subtracts, so it can overflow, underflow, or round neighbours together.
+; In: N, BC = address.  Out: NZ, with carry if it is negative; or Z, with the same value and BC.
+; Changes: AF, BC, DE, HL.
+compare_leading:
+    or a
+    jr z,_left_integer
+_left:
+    push bc
+    exx
+    pop hl
+    ld c,a
+    ld b,(hl)
+    inc b
+    dec b
+    jr z,_right_integer
+    ld de,4
+    add hl,de
+    ld d,(hl)
+_fetched:
+    exx
     ld a,d
     exx
+    ld e,a                      ; C and E start the left number, B and D the right
     xor d
     jp m,_opposite
-    ld a,b
-    cp 10
-    jr c,_subtract
-    ld a,d
-    exx
+    ld a,e
     sub d
-    exx
-    ld c,a
-    ld a,b
-    exx
-    sbc a,b
-    exx
-    jr c,_smaller
-    jr nz,_by_sign
+    ld l,a
     ld a,c
+    sbc a,b
+    jr c,_smaller
+    jr nz,_larger
+    ld a,l
     and $7e
-    jr z,_subtract
+    jr z,_close
+_larger:
+    ld a,c
+    cp 10
+    jr c,_close
 _by_sign:
-    ld a,d
+    ld a,e
     or 1
     rla
     ret
 _smaller:
     inc a
-    jr nz,_against_sign
-    ld a,c
+    jr nz,_much_smaller
+    ld a,l
     or $80
     inc a
-    jr z,_subtract
-_against_sign:
-    ld a,d
+    jr z,_close
+_much_smaller:
+    ld a,b
+    cp 10
+    jr c,_close
+    ld a,e
     cpl
     or 1
     rla
     ret
 _opposite:
     ld a,b
-    exx
-    or b
-    exx
+    or c
     inc a
     jr nz,_by_sign
-_subtract:
-    ld a,b
+_close:
+    ld a,c
     exx
-    call float_subtract
-    jp num_test
+    cp a
+    ret
+_left_integer:
+    push bc
+    call float_from_signed
+    pop bc
+    jr _left
+_right_integer:
+    inc hl
+    ld e,(hl)
+    inc hl
+    ld d,(hl)
+    ex de,hl
+    call float_from_signed
+    jr _fetched

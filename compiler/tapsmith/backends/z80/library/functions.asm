@@ -17,13 +17,7 @@ num_sqr:
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
 num_power:
     call num_test
-    jr z,_of_zero
-    ld (power_address),bc
-    call logarithm
-    ld bc,(power_address)
-    call multiply_numbers
-    jr exponential
-_of_zero:
+    jr nz,nonzero_power
     ld h,b
     ld l,c
     call num_load
@@ -34,6 +28,15 @@ _of_zero:
     ret nz
     inc l
     ret
+
+; nonzero_power: N ^ (BC).
+; In: N, not zero, with carry if it is negative; BC = address.  Out: N.  Changes: AF, BC, DE, HL.
+nonzero_power:
+    ld (power_address),bc
+    call logarithm
+    ld bc,(power_address)
+    call multiply_numbers
+    jr exponential
 
 ; power_address: where the power is.
 power_address:
