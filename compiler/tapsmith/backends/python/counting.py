@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import reduce
+from operator import or_
 
 from tapsmith.analysis.graph import reachable
-from tapsmith.analysis.usage import Usage
+from tapsmith.analysis.usage import Usage, written_variable
 from tapsmith.backends.python.dataflow import Flow
 from tapsmith.backends.python.flow import (
+    START,
     Counted,
     Enter,
     Lazy,
@@ -21,7 +24,7 @@ from tapsmith.backends.python.flow import (
     stop_block,
 )
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import derive, is_quiet, load
+from tapsmith.ir.expressions import applies, derive, is_quiet, load, variables
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -42,10 +45,11 @@ from tapsmith.ir.nodes import (
 )
 from tapsmith.ir.ranges import WORD, Range
 
+_PARTS = (Role.LIMIT, Role.STEP, Role.LOOP)
 _NO_LOOP = 0  # the LOOP part of a variable that no FOR has set
 
 
-@dataclass
+@dataclass(eq=False)
 class _Loop:
     """A FOR, and the NEXTs that lead back to it and to no other."""
 
@@ -55,6 +59,11 @@ class _Loop:
 
     def part(self, role: Role) -> Assign:
         return _set_up(self.head)[role]
+
+    def others_in(self, body: set[Block]) -> list[Statement]:
+        """The statements of its body, but for those of its NEXTs."""
+        own = {each for tail in self.tails for each in (tail.body[-1], tail.end)}
+        return [each for block in body for each in block.statements if each not in own]
 
 
 def _set_up(head: Block) -> dict[Role, Assign]:
@@ -71,7 +80,42 @@ def _set_up(head: Block) -> dict[Role, Assign]:
 
 def lower_loops(program: Program, routines: Sequence[Routine]) -> list[Assign]:
     """Gives the assignments that must run at the start and after each CLEAR."""
-    return _Lowering(program, routines).run()
+    loops = {
+        each.name: each
+        for each in map(written_variable, program.statements())
+        if each and each.role is Role.LOOP
+    }
+    checked = [_prepare_steps(block, loops) for routine in routines for block in routine.blocks]
+    _Lowering(program, routines).run()
+    unsure = dict.fromkeys(loop for found in checked for loop in found)
+    return [Assign(START, [Constant(_NO_LOOP)], loop) for loop in unsure]
+
+
+def _prepare_steps(block: Block, loops: dict[str, Variable]) -> list[Variable]:
+    """Puts constant steps into NEXT's additions, and a test before any that may have no FOR.
+
+    Gives the LOOP parts that those test.
+    """
+    tested = []
+    for index, statement in reversed(list(enumerate(block.body))):
+        if not isinstance(statement, Assign) or not applies(statement.operands[0], op.ADD):
+            continue
+        addition, origin, name = statement.operands[0], statement.origin, statement.variable.name
+        old, step = addition.operands
+        if not isinstance(step, Load) or step.variable.role is not Role.STEP:
+            continue
+        addition = copy(addition)  # a statement can be in several copies of a block
+        addition.operands = [_operand([old]), _operand([step])]
+        block.body[index] = replace(statement, operands=[addition])
+        if old.reports or step.reports:
+            failing = stop_block(origin, "1")
+            failing.body = [Do(origin, [old])] * bool(old.reports)
+            stepping = Block(origin, block.end, block.body[index:])
+            block.body, block.end = block.body[:index], Jump(origin, [], [failing])
+            if name in loops:
+                tested.append(loops[name])
+                block.end = Branch(origin, [load(loops[name], WORD)], [stepping, failing])
+    return tested
 
 
 class _Lowering:
@@ -85,7 +129,6 @@ class _Lowering:
             for identity in block.end.identities if isinstance(block.end, Next) else ():
                 self.tails[identity].append(block)
         self.labels = self._labels()
-        self.unsure: dict[Variable, None] = {}  # LOOP parts that a NEXT may find unset
 
     def _labels(self) -> dict[int, int]:
         """What each FOR puts in its LOOP part: its line, unless another there has that."""
@@ -101,12 +144,16 @@ class _Lowering:
             labels[identity] = label
         return labels
 
-    def run(self) -> list[Assign]:
+    def run(self) -> None:
         # Decisions rest on the graph as it was, so all are made before it changes.
         loops = [loop for identity in self.heads if (loop := self._simple(identity))]
-        plans = [(loop, self._written_in(loop)) for loop in loops]
-        for loop, written in plans:
-            if self._suits_for(loop, written):
+        plans = [
+            (loop, self._suits_for(loop, body), self._written_in(loop, body))
+            for loop in loops
+            if (body := self._body(loop))
+        ]
+        for loop, suits_for, written in plans:
+            if suits_for:
                 self._make_for(loop)
             else:
                 self._make_while(loop, written)
@@ -116,41 +163,48 @@ class _Lowering:
             elif isinstance(block.end, Next):
                 self._general_next(block, block.end)
         self._drop_unread_parts()
-        return [Assign(Origin(0, 1), [Constant(_NO_LOOP)], loop) for loop in self.unsure]
 
     def _simple(self, identity: int) -> _Loop | None:
         head, tails = self.heads[identity], self.tails[identity]
         ways_on = {destination(each) for each in head.end.targets[1:]}
         for tail in tails:
             assert isinstance(tail.end, Next)
-            if len(tail.end.identities) > 1 or _may_be_unset(tail):
+            if len(tail.end.identities) > 1:
                 return None
             if self.owners[tail] is not self.owners[head]:
                 return None
             ways_on.add(destination(tail.end.targets[0]))
         return _Loop(self.owners[head], head, tails) if tails and len(ways_on) == 1 else None
 
-    def _written_in(self, loop: _Loop) -> int | None:
-        """What the loop's body may set, or None if there is a way into it other than its FOR."""
+    def _body(self, loop: _Loop) -> set[Block] | None:
+        """None if there is a way into it other than its FOR."""
         head, first = loop.head, loop.head.end.targets[0]
         body = reachable(loop.tails, lambda block: [b for b in self.before[block] if b is not head])
         way_on = destination(loop.tails[0].end.targets[0])
-        if loop.routine.entry in body or way_on in body or first not in body:
-            return None
-        steps = {tail.body[-1] for tail in loop.tails}
-        written = 0
-        for block in body:
-            for statement in block.statements:
-                written |= 0 if statement in steps else self.flow.binds(statement)
-        return written
+        return None if loop.routine.entry in body or way_on in body or first not in body else body
+
+    def _written_in(self, loop: _Loop, body: set[Block]) -> int:
+        return reduce(or_, map(self.flow.binds, loop.others_in(body)), 0)
+
+    def _is_shared(self, loop: _Loop, body: set[Block]) -> bool:
+        """Some NEXT that never leads back to this FOR may still use what it set."""
+        parts = self.flow.usage.mask_of(loop.part(role).variable for role in _PARTS)
+        ways_out = {target for block in body for target in block.end.targets} - body
+        wanted = [
+            *map(self.flow.live_in.__getitem__, ways_out),
+            *map(self.flow.reads, loop.others_in(body)),
+        ]
+        return any(each & parts for each in wanted)
 
     def _is_live(self, loop: _Loop, block: Block) -> bool:
         return bool(self.flow.live_in[block] & self.flow.usage.mask(loop.part(Role.USER).variable))
 
-    def _suits_for(self, loop: _Loop, written: int | None) -> bool:
-        if written is None:
+    def _suits_for(self, loop: _Loop, body: set[Block]) -> bool:
+        counter = loop.part(Role.USER).variable
+        if self._written_in(loop, body) & self.flow.usage.mask(counter):
             return False
-        if written & self.flow.usage.mask(loop.part(Role.USER).variable):
+        bounds = [each.operands[0] for each in _set_up(loop.head).values()]
+        if self._is_shared(loop, body) or counter in variables(*bounds):
             return False
         step = loop.part(Role.STEP).operands[0].range
         if step.includes(0) or step.magnitude > 1e20:  # NEXT could overflow
@@ -179,11 +233,11 @@ class _Lowering:
             block.body.pop()
             block.end = Jump(block.end.origin, [], [header])
 
-    def _make_while(self, loop: _Loop, written: int | None) -> None:
+    def _make_while(self, loop: _Loop, written: int) -> None:
         head = loop.head
         counter, limit, step = _loop_operands(loop)
         given = loop.part(Role.LIMIT).operands[0]
-        if isinstance(given, Load) and not given.reports and written is not None:
+        if isinstance(given, Load) and not given.reports:
             changing = written | self.flow.usage.mask(loop.part(Role.USER).variable)
             if not changing & self.flow.usage.mask(given.variable):
                 limit = given
@@ -193,12 +247,10 @@ class _Lowering:
         header = Block(origin, Branch(origin, [test], targets))
         if is_quiet(test):  # otherwise the report could belong to the FOR or to a NEXT
             for block in (head, *loop.tails):
-                _fix_step(block)
                 block.end = Jump(block.end.origin, [], [header])
 
     def _general_for(self, block: Block) -> None:
         end = block.end
-        _fix_step(block)
         if len(end.targets) == 1:
             block.end = Jump(end.origin, [], end.targets)
         else:
@@ -208,8 +260,6 @@ class _Lowering:
 
     def _general_next(self, block: Block, end: Next) -> None:
         origin, (way_on, *bodies) = end.origin, end.targets
-        may_be_unset = _may_be_unset(block)
-        _fix_step(block)
         counter, limit, step = (_operand([each]) for each in end.operands[:3])
         assert isinstance(loop := end.operands[3], Load)
         label = load(loop.variable, WORD)
@@ -218,29 +268,23 @@ class _Lowering:
             is_this = derive(op.EQUAL, label, self.labels[identity])
             again = Block(origin, Branch(origin, [is_this], [body, again]))
         block.end = Branch(origin, [_within(counter, limit, step, origin)], [again, way_on])
-        if may_be_unset:
-            self.unsure[loop.variable] = None
-            stepping = Block(origin, block.end, [block.body.pop()])
-            failing = stop_block(origin, "1")
-            if (old := stepping.body[0].operands[0].operands[0]).reports:
-                failing.body.append(Do(origin, [old]))
-            block.end = Branch(origin, [label], [stepping, failing])
+
+    def _labelled(self, statement: Statement) -> Statement:
+        if not _sets(statement, Role.LOOP):
+            return statement
+        identity = int(statement.operands[0].range.low)
+        return replace(statement, operands=[Constant(self.labels.get(identity, 1))])
 
     def _drop_unread_parts(self) -> None:
         routines = list(self.flow.blocks)
-        for block in self.owners:
-            for statement in block.body:
-                if _sets(statement, Role.LOOP) and isinstance(statement.operands[0], Constant):
-                    identity = int(statement.operands[0].value)
-                    statement.operands = [Constant(self.labels.get(identity, 1))]
         flow = Flow(routines, self.flow.usage)
         for routine in routines:
             for block in flow.blocks[routine]:
                 kept, after = [], 0
                 for statement, live in flow.backwards(routine, block):
-                    if _sets(statement, Role.LIMIT, Role.STEP, Role.LOOP):
+                    if _sets(statement, *_PARTS):
                         if after & flow.binds(statement):
-                            kept.append(statement)
+                            kept.append(self._labelled(statement))
                         elif not is_quiet(*statement.operands):
                             kept.append(Do(statement.origin, statement.operands))
                     elif statement is not block.end:
@@ -253,10 +297,6 @@ def _sets(statement: Statement, *roles: Role) -> bool:
     return isinstance(statement, Assign) and statement.variable.role in roles
 
 
-def _may_be_unset(tail: Block) -> bool:
-    return any(each.reports for each in tail.body[-1].operands[0].operands)
-
-
 def _final_value(operands: Sequence[Expression], addition: Expression) -> Expression:
     """The counter's value after a loop that has run to its end."""
     start, limit, step = (each.range for each in operands)
@@ -265,13 +305,6 @@ def _final_value(operands: Sequence[Expression], addition: Expression) -> Expres
     final = Apply(op.ADD, addition.operands[0], Constant(step.low))
     final.range, final.reports = addition.range, ""
     return final
-
-
-def _fix_step(block: Block) -> None:
-    """Puts a constant step into a NEXT's addition."""
-    if isinstance(block.end, Next):
-        addition = block.body[-1].operands[0]
-        addition.operands[1] = _operand([addition.operands[1]])
 
 
 def _operand(loads: Sequence[Expression]) -> Expression:

@@ -93,6 +93,10 @@ class Flow:
         call = call_in(statement)
         return self.writes[call.routine] if call else self._effects[statement][1]
 
+    def reads(self, statement: Statement) -> int:
+        call = call_in(statement)
+        return self.needs(call.routine) if call else self.usage.reads(statement)
+
     def needs(self, routine: Routine) -> int:
         return self.live_in[routine.entry]
 
@@ -208,7 +212,7 @@ class Scopes:
             for statement, live in self.seen.backwards(routine, block):
                 call = call_in(statement)
                 looked_for |= live
-                read |= self.used.needs(call.routine) if call else self.used.usage.reads(statement)
+                read |= self.used.reads(statement)
                 if isinstance(statement, Counted):
                     counters.add(statement.counter)
                 elif not call:

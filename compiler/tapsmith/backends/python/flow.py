@@ -5,7 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from tapsmith.analysis.graph import Successors, depth_first, reverse_postorder, successors
+from tapsmith.analysis.graph import (
+    Successors,
+    depth_first,
+    reachable,
+    reverse_postorder,
+    successors,
+)
 from tapsmith.ir.nodes import (
     Block,
     Comment,
@@ -21,6 +27,7 @@ from tapsmith.ir.nodes import (
 from tapsmith.ir.primitives import Type
 from tapsmith.ir.ranges import BOOLEAN
 
+START = Origin(0, 1)  # of what runs before the first line
 NEXT_LINE = "next_line"  # the variable that a Switch looks at
 BY_GO_SUB = "by_go_sub"
 
@@ -93,10 +100,11 @@ class Counted(Terminator):
 
 @dataclass(eq=False, slots=True)
 class Switch(Terminator):
-    """To the first target whose key is not below NEXT_LINE. If `exact`, one is equal to it."""
+    """To the first target whose key is not below a variable. If `exact`, one is equal to it."""
 
     keys: list[float]
     exact: bool
+    name: str = NEXT_LINE
 
 
 @dataclass(eq=False, slots=True)
@@ -187,6 +195,12 @@ def components(blocks: Sequence[Block], follow: Successors = successors) -> list
             unassigned.difference_update(part)
             found.append(part)
     return found
+
+
+def natural_loop(
+    header: Block, latches: Sequence[Block], before: Mapping[Block, Sequence[Block]]
+) -> set[Block]:
+    return reachable([header, *latches], lambda block: [] if block is header else before[block])
 
 
 def dominators(order: Sequence[Block]) -> dict[Block, Block]:

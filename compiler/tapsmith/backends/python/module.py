@@ -10,7 +10,7 @@ from tapsmith.analysis.usage import written_variable
 from tapsmith.backends.python import quoting
 from tapsmith.backends.python.names import Names
 from tapsmith.backends.python.program import Translation, Unit, translate
-from tapsmith.backends.python.wrapping import INDENT
+from tapsmith.backends.python.wrapping import INDENT, KEEP
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies
@@ -58,7 +58,14 @@ def _module(source: Source, units: Sequence[Unit]) -> str:
     ]
     top = _paragraphs(opening, 1)
     rest = _paragraphs([*definitions, [_paragraphs(closing, 1)]], 2)
-    head = [[_docstring(source, programs[0])], *_imports(top + rest), [top] if top else []]
+    unset = sorted(set(variables).difference(*(each.bound for each in programs)))
+    excuse = f"# ruff: noqa: F821  # The listing never sets {', '.join(unset)}."
+    head = [
+        [_docstring(source, programs[0])],
+        [excuse] * bool(unset),
+        *_imports(top + rest),
+        [top] if top else [],
+    ]
     return _paragraphs([[_paragraphs(head, 1)], [rest]], 2) + "\n"
 
 
@@ -104,7 +111,7 @@ class _Blobs:
             data[at : at + _BYTES_IN_A_ROW].hex() for at in range(0, len(data), _BYTES_IN_A_ROW)
         ]
         if len(rows) > 1:
-            lines = [f"{name} = bytes.fromhex(", *(f'{INDENT}"{row}"' for row in rows), ")"]
+            lines = [f"{name} = bytes.fromhex(", *(f'{INDENT}"{row}"' for row in rows), ")" + KEEP]
         else:
             lines = [f'{name} = bytes.fromhex("{data.hex()}")']
         self.definitions.append(lines)

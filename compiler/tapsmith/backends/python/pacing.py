@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from math import prod
 
 from tapsmith.analysis.cost import statement_costs
-from tapsmith.backends.python.flow import Counted, GoSub, Lazy, Routine, Steer
+from tapsmith.backends.python.flow import START, Counted, GoSub, Lazy, Routine, Steer
 from tapsmith.backends.python.outline import (
     BREAK,
     CONTINUE,
@@ -125,7 +125,7 @@ class Pacer:
 def _with_jumps_folded(lines: Sequence[tree.Line]) -> Counter[Origin]:
     """A GO TO leaves no statement behind, so its cost goes to the one before it."""
     costs = Counter(statement_costs(lines, with_work=False))
-    previous = Origin(0, 1)
+    previous = START
     for line in lines:
         share = 1.0
         for count, statement in enumerate(line.statements, 1):

@@ -1,6 +1,7 @@
 """Rewrites an outline into the forms that a person would choose."""
 
 from tapsmith.backends.python.conditions import joined, negation
+from tapsmith.backends.python.flow import START
 from tapsmith.backends.python.outline import (
     BREAK,
     CONTINUE,
@@ -14,10 +15,9 @@ from tapsmith.backends.python.outline import (
     length,
     suites,
 )
-from tapsmith.ir.nodes import Origin, Return
+from tapsmith.ir.nodes import Return
 
 _SHORT = 6  # lines that may as well stay inside an `if`
-_NOWHERE = Origin(0, 1)
 
 
 def polish(nodes: list[Node]) -> None:
@@ -70,6 +70,6 @@ def _join_nested(node: If) -> None:
     inner = node.body[0] if len(node.body) == 1 else None
     if isinstance(inner, If) and not node.otherwise and not inner.otherwise:
         origin = node.origin or inner.origin
-        parts = (node.test, origin or _NOWHERE), (inner.test, inner.origin or origin or _NOWHERE)
+        parts = (node.test, origin or START), (inner.test, inner.origin or origin or START)
         if both := joined(True, *parts):
             node.test, node.origin, node.body = both, origin, inner.body

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from tapsmith.analysis.liveness import Liveness
 from tapsmith.analysis.usage import is_clear
 from tapsmith.backends.python import quoting
 from tapsmith.backends.python.conditions import join_branches
 from tapsmith.backends.python.counting import lower_loops, write_out_loops
 from tapsmith.backends.python.dataflow import Scopes, spelling_order
 from tapsmith.backends.python.expressions import Expressions
-from tapsmith.backends.python.flow import Routine, simplify
+from tapsmith.backends.python.flow import START, Routine, simplify
 from tapsmith.backends.python.kinds import Kind, Kinds
 from tapsmith.backends.python.names import Names, Namespace
 from tapsmith.backends.python.outline import Node, Straight, nesting
@@ -19,11 +20,11 @@ from tapsmith.backends.python.polish import polish
 from tapsmith.backends.python.reducible import Untangler, lower_switches
 from tapsmith.backends.python.routines import find_routines
 from tapsmith.backends.python.structure import structure
-from tapsmith.backends.python.wrapping import INDENT
+from tapsmith.backends.python.wrapping import INDENT, KEEP, filled
 from tapsmith.backends.python.writer import FunctionWriter, Surroundings, deep_parts
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies
+from tapsmith.ir.expressions import applies, reports
 from tapsmith.source.program import Program
 from tapsmith.syntax import tree
 from zxruntime.machine.charset import TOKENS
@@ -47,12 +48,14 @@ class Translation(NamedTuple):
     definitions: list[list[str]]  # the lines of each
     tables: list[list[str]]
     variables: dict[str, str]  # the type of each global
+    bound: set[str]  # the globals that it sets
 
 
 def translate(unit: Unit, names: Names, main: str) -> Translation:
     program = unit.program
+    _drop_unused_saved_variables(program)
     expressions = Expressions(names, Kinds(program), program.functions)
-    if any(applies(node, *op.READERS, op.RESTORE) for node in program.expressions()):
+    if program.data or any(map(_needs_table, program.expressions())):
         expressions.table = names.claim("DATA")
     headings = _headings(unit)
     routines = find_routines(program)
@@ -71,13 +74,40 @@ def translate(unit: Unit, names: Names, main: str) -> Translation:
     definitions = [[line for line in deep_parts(expressions, False) if line]]
     definitions += [_exception(name, block.origin) for block, name in exceptions.items()]
     title, titles[routines[0]] = titles[routines[0]], ""
+    bound: set[str] = set()
     for routine, nodes in outlines.items():
         writer = FunctionWriter(routine, around)
         definitions.append(writer.write(nodes, titles[routine], routine is routines[0]))
+        bound.update(writer.globals)
     definitions += [_function(each, expressions) for each in program.functions]
     shared = sorted(scopes.globals, key=spelling_order)
     types = {names.of(each): expressions.kinds.type_name(each) for each in shared}
-    return Translation(main, title, list(filter(None, definitions)), tables, types)
+    return Translation(main, title, list(filter(None, definitions)), tables, types, bound)
+
+
+def _drop_unused_saved_variables(program: ir.Program) -> None:
+    """A tape often holds the variables of the last run, and its program sets them all afresh."""
+    start = program.blocks[0]
+    saved = {each for each in start.body if each.origin == START and _is_constant_setting(each)}
+    peers = any(applies(node, op.USR, op.SAVE_PROGRAM) for node in program.expressions())
+    if saved and (not peers or any(map(is_clear, start.body))):
+        liveness = Liveness(program)
+        unused = {
+            statement
+            for statement, _, after in liveness.backwards(start)
+            if statement in saved and not after & liveness.usage.writes(statement)
+        }
+        start.body = [each for each in start.body if each not in unused]
+
+
+def _is_constant_setting(statement: ir.Statement) -> bool:
+    is_constant = all(isinstance(each, ir.Constant) for each in statement.operands)
+    is_named = isinstance(statement, ir.Assign | ir.Dim) and statement.variable.role is ir.Role.USER
+    return is_constant and is_named
+
+
+def _needs_table(node: ir.Expression) -> bool:
+    return applies(node, *op.READERS) or (applies(node, op.RESTORE) and bool(reports(node)))
 
 
 def _outline(program: ir.Program, routines: list[Routine]) -> dict[Routine, list[Node]]:
@@ -116,7 +146,7 @@ def _flexible_strings(program: ir.Program) -> list[ir.Statement]:
         for statement in program.statements()
         if isinstance(statement, ir.Assign) and statement.variable.array
     }
-    return [ir.Dim(ir.Origin(0, 1), [], variable) for variable in found]
+    return [ir.Dim(START, [], variable) for variable in found]
 
 
 def _start_afresh(routines: list[Routine], settings: list[ir.Statement]) -> None:
@@ -173,11 +203,14 @@ def _table(unit: Unit, expressions: Expressions, headings: dict[int, list[str]])
     for line, data in groupby(unit.program.data, lambda datum: datum.line):
         highest = max(highest, line)
         rows.setdefault(highest, []).extend(_item(datum.value, expressions) for datum in data)
-    yield from (f"{expressions.table} = Data(", INDENT + "{")
+    yield f"{expressions.table} = Data({{"
     for line, items in rows.items():
-        yield from (INDENT * 2 + quoting.comment(each) for each in headings.pop(line, ()) if each)
-        yield f"{INDENT * 2}{line}: [{', '.join(items)}],"
-    yield from (INDENT + "}", ")")
+        yield from (INDENT + quoting.comment(each) for each in headings.pop(line, ()) if each)
+        first, *rest = filled(items, ", ")
+        if rest:
+            yield from (f"{INDENT}{line}: [", *(INDENT * 2 + each for each in (first, *rest)))
+        yield INDENT + ("]," if rest else f"{line}: [{first[:-1]}],")
+    yield "})" + KEEP
 
 
 def _item(value: ir.Expression, expressions: Expressions) -> str:

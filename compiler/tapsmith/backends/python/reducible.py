@@ -5,12 +5,15 @@ with many ways in and the lines among which a computed GO TO chooses, goes round
 that every jump among them passes through.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from tapsmith.analysis.graph import depth_first
 from tapsmith.backends.python.flow import (
     NEXT_LINE,
+    START,
     Counted,
+    Enter,
     Routine,
     Steer,
     Steering,
@@ -21,6 +24,7 @@ from tapsmith.backends.python.flow import (
     is_final,
     jump_block,
     key_for,
+    natural_loop,
     predecessors,
     redirect,
     size_of,
@@ -30,6 +34,7 @@ from tapsmith.ir.nodes import Block, Branch, Jump, Origin
 
 _MOST_COPIED = 6  # statements, for one loop
 _MOST_FLAGS = 3
+_PAST_THE_LINES = 16384
 _MOST_ENTANGLED = 8  # targets of a computed jump that are reached in other ways too
 _LONGEST_CHAIN = 12  # of `elif`s, before a Switch is halved
 
@@ -54,23 +59,25 @@ class Untangler:
             self._make_hub([], wide, blocks)
 
     def flatten(self) -> None:
-        """Sends every jump through a hub, so that nothing is nested."""
+        """Sends every jump through a hub, so that nothing is nested. No Switch is left by now."""
         blocks = self.routine.blocks
-        switches = [block for block in blocks if isinstance(block.end, Switch)]
-        self._make_hub([block for block in blocks[1:] if block not in switches], switches, blocks)
+        self._make_hub(blocks[1:], [], blocks, "next_block")
         self.hubs.clear()
 
     def make_reducible(self) -> None:
         budget = len(self.routine.blocks)  # copies can be copied in their turn
         while tangle := self._find_tangle():
             loop, entrances = tangle
+            switches = self._switches_to(entrances)
             extra = min((_leading_to(head, loop, entrances) for head in entrances), key=_weight)
             if _weight(extra) <= _MOST_COPIED and (budget := budget - len(extra)) > 0:
                 self._copy(extra, loop)
-            elif len(entrances) - 1 <= _MOST_FLAGS and not self._is_switched_to(entrances):
+            elif len(entrances) - 1 <= _MOST_FLAGS and not switches:
                 self._skip_by_flags(loop, entrances)
             else:
-                self._make_hub(entrances, self._is_switched_to(entrances), self.routine.blocks)
+                bare = [each for each in entrances if _starts_by_steering(each)]
+                cases = [each for each in entrances if each not in bare]
+                self._make_hub(cases, [*dict.fromkeys(switches + bare)], self.routine.blocks)
         for hub in self.hubs:
             self._adopt_shared_code(hub)
 
@@ -88,15 +95,22 @@ class Untangler:
                     pending.append([block for block in part if block not in entrances])
         return None
 
-    def _is_switched_to(self, entrances: list[Block]) -> list[Block]:
-        """The Switches whose every target is one of these."""
-        return [
+    def _switches_to(self, entrances: list[Block]) -> list[Block]:
+        """The Switches that choose among these, and that a hub outside them could stand in for."""
+        blocks = self.routine.blocks
+        found = [
             block
-            for block in self.routine.blocks
-            if isinstance(block.end, Switch)
-            and block not in (*self.hubs, *entrances)
-            and set(block.end.targets) <= set(entrances)
+            for block in blocks
+            if isinstance(block.end, Switch) and block not in self.hubs
+            if len(set(block.end.targets).intersection(entrances)) > 1
         ]
+        before = predecessors(blocks)
+        for header in (block for block in blocks if found and isinstance(block.end, Counted)):
+            latches = [each for each in before[header] if not isinstance(each.end, Enter)]
+            body = natural_loop(header, latches, before)
+            if entrances[0] not in body:
+                found = [block for block in found if body.isdisjoint(block.end.targets)]
+        return found
 
     def _copy(self, extra: list[Block], loop: set[Block]) -> None:
         outside = [block for block in self.routine.blocks if block not in loop]
@@ -124,18 +138,15 @@ class Untangler:
                 elif target is first:
                     targets[index] = head
 
-    def _make_hub(self, cases: list[Block], switches: list[Block], blocks: list[Block]) -> None:
+    def _make_hub(
+        self, cases: list[Block], switches: list[Block], blocks: list[Block], name: str = NEXT_LINE
+    ) -> None:
         """The hub takes the place of the switches, and leads to their targets and to `cases`."""
         table: dict[float, Block] = {}
-        exact = True
+        hub = Block(START, Switch(START, [], [], [], True, name))
         for block in switches:
-            assert isinstance(block.end, Switch)
-            table.update(zip(block.end.keys, block.end.targets, strict=True))
-            exact &= block.end.exact
-        origin = min(block.origin for block in [*cases, *table.values()])
-        hub = Block(origin, Switch(origin, [], [], [], exact))
-        for block in switches:
-            block.end = Jump(block.end.origin, [], [hub])
+            _hand_over(block, hub, table)
+        hub.origin = hub.end.origin = min(block.origin for block in [*cases, *table.values()])
         self._add_cases(hub, table, cases, blocks)
         self.hubs.append(hub)
 
@@ -151,7 +162,7 @@ class Untangler:
             origin, targets = block.end.origin, block.end.targets
             for index, target in enumerate(targets):
                 if target in keys and block is not hub:
-                    setting = Steer(origin, [], NEXT_LINE, str(keys[target]))
+                    setting = Steer(origin, [], hub.end.name, str(keys[target]))
                     targets[index] = jump_block(origin, hub, setting)
         hub.end.keys = sorted(table)
         hub.end.targets = [table[key] for key in hub.end.keys]
@@ -162,8 +173,37 @@ class Untangler:
         above = dominators(blocks)
         if isinstance(hub.end, Switch):
             shared = [b for b in blocks if above.get(b) is hub and (b.body or not is_final(b))]
-            table = dict(zip(hub.end.keys, hub.end.targets, strict=True))
+            shared = [block for block in shared if not _starts_by_steering(block)]
+            table = dict(_cases(hub.end))
             self._add_cases(hub, table, shared, blocks)
+
+
+def _hand_over(block: Block, hub: Block, table: dict[float, Block]) -> None:
+    """Moves a Switch's cases to a hub, but for those past the last line, whose report names it."""
+    switch = block.end
+    assert isinstance(switch, Switch)
+    assert isinstance(hub.end, Switch)
+    hub.end.exact &= switch.exact
+    count = bisect_left(switch.keys, _PAST_THE_LINES)
+    table.update(zip(switch.keys[:count], switch.targets, strict=False))
+    if count == len(switch.keys):
+        block.end = Jump(switch.origin, [], [hub])
+    elif count:
+        test = Steering(NEXT_LINE, "<=", switch.keys[count - 1])
+        switch.keys, switch.targets = switch.keys[count:], switch.targets[count:]
+        block.end = Branch(switch.origin, [test], [hub, _choose(_cases(switch), switch)])
+
+
+def _starts_by_steering(block: Block) -> bool:
+    """It cannot be a hub's case, since it needs NEXT_LINE as it was before the jump to the hub."""
+    end = block.end
+    test = end.operands[0] if isinstance(end, Branch) else None
+    steers = isinstance(end, Switch) or (isinstance(test, Steering) and test.name == NEXT_LINE)
+    return steers and not block.body
+
+
+def _cases(switch: Switch) -> list[tuple[float, Block]]:
+    return list(zip(switch.keys, switch.targets, strict=True))
 
 
 def _leading_to(head: Block, loop: set[Block], entrances: list[Block]) -> list[Block]:
@@ -182,14 +222,13 @@ def _weight(blocks: list[Block]) -> int:
 def lower_switches(routine: Routine) -> None:
     for block in routine.blocks:
         if isinstance(block.end, Switch):
-            cases = list(zip(block.end.keys, block.end.targets, strict=True))
-            block.end = Jump(block.end.origin, [], [_choose(cases, block.end)])
+            block.end = Jump(block.end.origin, [], [_choose(_cases(block.end), block.end)])
 
 
 def _choose(cases: Sequence[tuple[float, Block]], switch: Switch) -> Block:
     if len(cases) == 1:
         return cases[0][1]
     split = len(cases) // 2 if len(cases) > _LONGEST_CHAIN else 1
-    test = Steering(NEXT_LINE, "==" if switch.exact and split == 1 else "<=", cases[split - 1][0])
+    test = Steering(switch.name, "==" if switch.exact and split == 1 else "<=", cases[split - 1][0])
     targets = [_choose(cases[:split], switch), _choose(cases[split:], switch)]
     return Block(cases[0][1].origin, Branch(switch.origin, [test], targets))

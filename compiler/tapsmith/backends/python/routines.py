@@ -220,7 +220,8 @@ class _Partition:
             block.body.append(Steer(end.origin, end.operands, NEXT_LINE))
             exact = _is_always_one_of(rounded(end.operands[0].range), end.lines)
             switch = Switch(end.origin, [], end.targets, list(end.lines), exact)
-            block.end = Jump(end.origin, [], [Block(end.origin, switch)])
+            onward = Block(end.origin, switch) if end.targets else stop_block(end.origin, None)
+            block.end = Jump(end.origin, [], [onward])
 
     def _rewrite_return(self, routine: Routine, block: Block, end: Return) -> None:
         if routine not in self.called:

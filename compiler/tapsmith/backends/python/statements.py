@@ -8,9 +8,18 @@ from tapsmith.backends.python import code, quoting
 from tapsmith.backends.python.code import Code, call
 from tapsmith.backends.python.expressions import Expressions, convert, shows_effects
 from tapsmith.backends.python.kinds import Kind
-from tapsmith.backends.python.wrapping import INDENT
+from tapsmith.backends.python.wrapping import INDENT, packed
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, commute, effects, is_quiet, key, load, reports
+from tapsmith.ir.expressions import (
+    applies,
+    commute,
+    effects,
+    is_quiet,
+    key,
+    load,
+    reports,
+    walk_calls,
+)
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -29,6 +38,7 @@ from tapsmith.ir.nodes import (
 from tapsmith.ir.primitives import Primitive, Type
 from tapsmith.ir.ranges import LENGTH, Range, rounded
 
+_PIECE = 64  # characters of a saved array, in one row
 _SAME_NAME = (
     *op.PERMANENT.values(),
     *op.TAPE_CODE.values(),
@@ -39,7 +49,8 @@ _COMMANDS = {each: f"zx.{each.name}" for each in _SAME_NAME} | {op.OUT: "zx.writ
 _DEFAULTS = {op.RANDOMIZE: 0, op.CLEAR: 0, op.RESTORE: 0, op.SAVE_PROGRAM: op.NO_START}
 _CONTROLS = {each: name.lower() for name, each in op.TEMPORARY.items()}
 _CONTROLS |= {op.AT: "at", op.TAB: "tab", op.STREAM: "stream"}
-_SEPARATORS = {op.NEWLINE: "NEWLINE", op.COMMA: "COMMA"}
+_RESET = op.command("reset_colours")
+_SEPARATORS = {op.NEWLINE: "NEWLINE", op.COMMA: "COMMA", _RESET: "zx.RESET_COLOURS"}
 _PRINTS = {op.OPEN_PRINT: "zx.print", op.OPEN_LPRINT: "zx.lprint"}
 _QUESTIONS = {op.INPUT_NUMBER: "number", op.INPUT_TEXT: "string", op.INPUT_LINE: "line"}
 _UPDATES = {op.ADD: "+", op.SUBTRACT: "-", op.MULTIPLY: "*", op.DIVIDE: "/", op.JOIN: "+"}
@@ -66,7 +77,8 @@ class Statements:
         self.expressions, self.unread = expressions, unread
 
     def name_of(self, variable: Variable) -> str:
-        return "_" * (variable in self.unread) + self.expressions.names.of(variable)
+        name = self.expressions.names.of(variable)
+        return "_" + name.rstrip("_") if variable in self.unread else name
 
     def translate(self, statements: Sequence[Statement]) -> Iterator[Line]:
         """The IR of one BASIC statement."""
@@ -92,6 +104,8 @@ class Statements:
                 yield self._dim(statement)
             case Transfer():
                 yield self._transfer(statement)
+            case Do(operands=[node]) if applies(node, op.RESTORE) and not self.expressions.table:
+                pass  # RUN's, in a program with no DATA
             case Do(operands=[Apply(primitive=primitive) as node]) if (
                 primitive in _COMMANDS or primitive is op.RESTORE
             ):
@@ -113,12 +127,17 @@ class Statements:
     def _dim(self, dim: Dim) -> Line:
         kind = self.expressions.kinds.type_name(dim.variable)
         sizes = self.expressions.values(dim.operands)
-        text = call(kind, *sizes).text
+        text = f"{self.name_of(dim.variable)} = {call(kind, *sizes).text}"
         if isinstance(dim.contents, str):
-            text += f".fill({quoting.string(dim.contents.rstrip(' '))})"
+            contents = dim.contents.rstrip(" ")
+            pieces = [contents[at : at + _PIECE] for at in range(0, len(contents), _PIECE)]
+            rows = packed(f"{text}.fill(", [*map(quoting.string, pieces)] or ['""'], " ", ")")
         elif dim.contents and any(dim.contents):
-            text += f".fill([{', '.join(code.literal(Constant(x)).text for x in dim.contents)}])"
-        return Line(f"{self.name_of(dim.variable)} = {text}", bool(sizes))
+            numbers = [code.literal(Constant(each)).text for each in dim.contents]
+            rows = packed(f"{text}.fill([", numbers, ", ", "])")
+        else:
+            return Line(text, bool(sizes))
+        return Line("\n".join(rows), False)
 
     def _transfer(self, transfer: Transfer) -> Line:
         variable, name = transfer.variable, self.expressions.value(transfer.operands[0]).text
@@ -140,6 +159,13 @@ class Statements:
         else:
             (target,) = targets
         fails = can_report(target, value)
+        if (
+            isinstance(value, Load)
+            and isinstance(target, Load)
+            and value.variable is target.variable
+        ):
+            yield self._evaluate(value)
+            return
         if update := self._update(target, value):
             yield Line(update, fails)
             return
@@ -179,6 +205,22 @@ class Statements:
         if isinstance(target, Load):
             return f"{self.name_of(target.variable)} = {text}"
         return f"{expressions.value(target).text} = {text}"
+
+    def clamp(self, test: Expression, statement: Statement) -> str | None:
+        """`a = min(a, 9)`, for `IF a>9 THEN LET a=9`."""
+        if not isinstance(statement, Assign | Store) or effects(*statement.operands):
+            return None
+        lines = list(self._set(statement))
+        place, _, value = lines[-1].text.partition(" = ")
+        compared = self.expressions.condition(test).text
+        signs = ("", "=") if all(each.range.whole for each in statement.operands) else ("",)
+        for name, beyond, within in (("min", ">", "<"), ("max", "<", ">")):
+            forms = [f"{place} {beyond}{sign} {value}" for sign in signs]
+            if is_quiet(statement.operands[-1]) or is_quiet(*statement.operands[:-1]):
+                forms += [f"{value} {within}{sign} {place}" for sign in signs]
+            if compared in forms:
+                return f"{place} = {name}({place}, {value})"
+        return None
 
     def _update(self, target: Expression, value: Expression) -> str | None:
         """`a += 1`, for `LET a=a+1`."""
@@ -220,7 +262,7 @@ class Statements:
         return operands[0] if operands else Code(_SEPARATORS[node.primitive])
 
     def _print(self, opener: Primitive, items: Sequence[Expression]) -> Iterator[Line]:
-        first, *later = _batches(items)
+        first, *later = _batches(_with_resets(items))
         ends_line = bool(first) and not later and applies(first[-1], op.NEWLINE)
         arguments = [self._item(each) for each in (first[:-1] if ends_line else first)]
         yield Line(call(_PRINTS[opener], *arguments, *[Code('end=""')] * (not ends_line)).text)
@@ -250,11 +292,15 @@ class Statements:
                 items[index] = Code(name)
             if not _is_sure(colour) and (can_report(*later) or shows_effects(*later)):
                 yield Line(f'zx.print({items[index].text}, end="")')  # only to check it
+        if _uses_str(shape):
+            items.append(self._item(Apply(_RESET)))
+        elif resets := [index for index, colour in enumerate(colours) if _uses_str(colour)]:
+            items.insert(resets[-1], self._item(Apply(_RESET)))
         arguments = self.expressions.values(shape.operands)
         yield Line(call(f"zx.{shape.primitive.name}", *arguments, *items).text)
 
     def _input(self, parts: Sequence[Statement]) -> Iterator[Line]:
-        items = [each.operands[0] for each in parts if isinstance(each, Do)]
+        items = _with_resets([each.operands[0] for each in parts if isinstance(each, Do)])
         questions = [each for each in parts if isinstance(each, Assign | Store)]
         if all(_can_be_early(item) for item in items):
             if not questions:
@@ -278,7 +324,7 @@ class Statements:
                 yield from self._ask("ask.", part, last)
                 prompt = []
             else:
-                prompt.append(part.operands[0])
+                prompt += [Apply(_RESET)] * _uses_str(*part.operands) + part.operands
         yield from map(self._write, filter(None, _batches(prompt)))
 
     def _ask(
@@ -304,6 +350,28 @@ def _is_sure(node: Expression) -> bool:
         rounded(operand.range).within(limit)
         for operand, limit in zip(node.operands, limits, strict=True)
     )
+
+
+def _uses_str(node: Expression) -> bool:
+    return any(applies(each, op.STR) for each in walk_calls(node))
+
+
+def _with_resets(items: Sequence[Expression]) -> list[Expression]:
+    """STR$ opens the channel again, which drops any temporary colours."""
+    found: list[Expression] = []
+    is_coloured = False
+    for item in items:
+        if is_coloured and _uses_str(item):
+            found.append(Apply(_RESET))
+        found.append(item)
+        is_coloured |= applies(item, *op.TEMPORARY.values()) or _may_hold_colour(item)
+    return found
+
+
+def _may_hold_colour(item: Expression) -> bool:
+    if not applies(item, op.PRINT_TEXT) or applies(text := item.operands[0], op.STR):
+        return False
+    return not isinstance(text, Constant) or min(str(text.value), default=" ") < " "
 
 
 def _can_be_early(item: Expression) -> bool:

@@ -10,9 +10,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tapsmith.analysis.graph import reachable
 from tapsmith.backends.python.conditions import negation
 from tapsmith.backends.python.flow import (
+    START,
     Catch,
     Counted,
     Enter,
@@ -22,6 +22,7 @@ from tapsmith.backends.python.flow import (
     copy_of,
     dominators,
     is_final,
+    natural_loop,
     predecessors,
     simplify,
     size_of,
@@ -43,7 +44,7 @@ from tapsmith.backends.python.outline import (
     suites,
 )
 from tapsmith.ir.expressions import is_quiet
-from tapsmith.ir.nodes import Block, Branch, Do, Expression, Jump, Origin
+from tapsmith.ir.nodes import Block, Branch, Do, Expression, Jump
 
 _FLAG_WEIGHT = 20  # a flag is as unwelcome as this many statements moved into a loop
 _ELSE_WEIGHT = 8  # and so is a loop's `else`
@@ -138,7 +139,7 @@ class _Builder:
         latches = [each for each in self.before[block] if self.rank[each] >= self.rank[block]]
         if not latches:
             return self._plain(block, place)
-        inside = reachable([block, *latches], lambda b: [] if b is block else self.before[b])
+        inside = natural_loop(block, latches, self.before)
         exit, after = self._plan_exits(block, inside)
         self.placed.update(after)
         if place.loop:
@@ -243,7 +244,7 @@ class _Builder:
         self.tested.update(names)
         if len(names) == 1:
             return Steering(names[0])
-        return Lazy(False, [(Steering(name), Origin(0, 1)) for name in names])
+        return Lazy(False, [(Steering(name), START) for name in names])
 
     def _declare(self, block: Block, nodes: list[Node]) -> list[Node]:
         """Clears the block's flag before the first of these nodes that can set it."""
@@ -269,7 +270,7 @@ class _Builder:
             if any(arm.heading for arm in arms):
                 return _Code([Try(end, handlers, last.nodes)], heading)
             return _Code([Try(end, handlers, []), *last.nodes], heading)
-        assert isinstance(end, Branch)
+        assert isinstance(end, Branch), end
         return _Code(_choice(end, arms[0], last), heading)
 
     def _jump(self, target: Block, place: _Place) -> _Code:
@@ -296,6 +297,8 @@ class _Builder:
 
 def _choice(end: Branch, yes: _Code, no: _Code) -> list[Node]:
     test, origin = end.operands[0], end.origin
+    if isinstance(test, Steering) and test.operator and yes.nodes and no.nodes:  # a Switch's cases
+        return [If(test, None, yes.nodes, no.nodes)]
     if not yes.nodes and not no.nodes:
         return [] if is_quiet(test) else [Straight([Do(origin, [test])])]
     if not yes.nodes or (no.nodes and _reads_better_reversed(yes, no)):

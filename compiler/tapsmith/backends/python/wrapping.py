@@ -1,13 +1,15 @@
 """Breaks long lines in ways that `ruff format` keeps, whatever its line length."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tapsmith.backends.python.quoting import LITERAL
 
 INDENT = "    "
 WIDTH = 100
+KEEP = "  # fmt: skip"
 
+_ROW = 80
 _TOKEN = re.compile(rf"{LITERAL}|[()\[\]{{}}]|, | (?:and|or|if|[&|]) ")
 _CALL = re.compile(r"((?:\w+ = )?[\w.]+\()(.*)\)")
 
@@ -36,6 +38,24 @@ def split_test(text: str) -> list[str]:
     word = next((each for each in (" if ", " or ", " and ", " | ", " & ") if each in found), " if ")
     first, *rest = [text] if word == " if " else split_at(text, word)
     return [first, *(word.lstrip() + each for each in rest)]
+
+
+def packed(opening: str, items: Sequence[str], separator: str, closing: str) -> list[str]:
+    """As many items to a row as fit, which `ruff format` has to be told to leave."""
+    if len(whole := opening + separator.join(items) + closing) < _ROW and "," in separator:
+        return [whole]
+    if len(items) == 1:
+        return [whole]
+    return [opening, *(INDENT + row for row in filled(items, separator)), closing + KEEP]
+
+
+def filled(items: Sequence[str], separator: str) -> list[str]:
+    rows = [""]
+    for item in items:
+        if rows[-1] and len(rows[-1] + item) > _ROW:
+            rows.append("")
+        rows[-1] += item + separator
+    return [row.rstrip() for row in rows]
 
 
 def split_call(text: str) -> list[str]:

@@ -7,11 +7,12 @@ from itertools import groupby
 
 from tapsmith.backends.python import quoting
 from tapsmith.backends.python.code import Binding, Code, call
-from tapsmith.backends.python.dataflow import Scopes, rebound, spelling_order
+from tapsmith.backends.python.dataflow import Scopes, rebound
 from tapsmith.backends.python.expressions import Expressions
 from tapsmith.backends.python.flow import (
     BY_GO_SUB,
     NEXT_LINE,
+    START,
     Counted,
     Escape,
     GoSub,
@@ -34,7 +35,14 @@ from tapsmith.backends.python.outline import (
     as_elif,
 )
 from tapsmith.backends.python.statements import Statements, can_report
-from tapsmith.backends.python.wrapping import INDENT, WIDTH, split_at, split_call, split_test
+from tapsmith.backends.python.wrapping import (
+    INDENT,
+    WIDTH,
+    filled,
+    split_at,
+    split_call,
+    split_test,
+)
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies
 from tapsmith.ir.nodes import (
@@ -50,7 +58,6 @@ from tapsmith.ir.nodes import (
 )
 from tapsmith.ir.ranges import Range
 
-_BEFORE_THE_START = Origin(0, 1)
 _LINE_NUMBERS = Range(0, 61439)
 _ENDINGS = {"0": "zx.end()", "9": "zx.stop()"}
 
@@ -75,6 +82,7 @@ class FunctionWriter:
         self.indent = INDENT
         self.marker: Origin | None = None  # the nearest above
         self.count = 0  # of statements
+        self.globals: set[str] = set()  # those that it binds
 
     def write(self, nodes: list[Node], title: str, is_main: bool) -> list[str]:
         last = nodes[-1].end if nodes and isinstance(nodes[-1], Leave) else None
@@ -86,8 +94,7 @@ class FunctionWriter:
         if last and not is_implied:
             self._leave(last)
         head = [quoting.docstring(title)] if title else []
-        if names := self._globals():
-            head.append(f"global {', '.join(names)}")
+        head += [f"global {row[:-1]}" for row in filled(sorted(self.globals), ", ") if row]
         head += deep_parts(self.expressions, after_head=bool(head))
         if not self.count and not title:
             self._line("pass")
@@ -104,15 +111,10 @@ class FunctionWriter:
             gives = "NoReturn"
         return f"def {self.around.functions[routine]}({', '.join(parameters)}) -> {gives}:"
 
-    def _globals(self) -> list[str]:
-        bound = {rebound(each) for block in self.routine.blocks for each in block.statements}
-        shared = sorted(self.around.scopes.globals & bound, key=spelling_order)
-        return list(dict.fromkeys(map(self.expressions.names.of, shared)))
-
     def _line(self, text: str, origin: Origin | None = None, fails: bool = False) -> None:
         """A statement is marked if it starts a BASIC line, or if a report would need that."""
         self.count += 1
-        if origin == _BEFORE_THE_START and not fails:
+        if origin == START and not fails:
             origin = None
         if origin and (not self.marker or origin.line != self.marker.line):
             self._comments(self.around.headings.pop(origin.line, ()))
@@ -167,7 +169,12 @@ class FunctionWriter:
                 case Spend(tstates):
                     self._line(f"zx.spend({tstates:_})")
 
+    def _note_bound(self, *statements: Statement) -> None:
+        bound = self.around.scopes.globals.intersection(map(rebound, statements))
+        self.globals.update(map(self.expressions.names.of, bound))
+
     def _straight(self, statements: list[Statement]) -> None:
+        self._note_bound(*statements)
         for (origin, special), group in groupby(statements, lambda s: (s.origin, _special(s))):
             if isinstance(special, Comment):
                 self._comments(self.around.headings.pop(origin.line, ()))
@@ -181,7 +188,7 @@ class FunctionWriter:
                     self._statement(line.text, origin, line.can_report)
 
     def _statement(self, text: str, origin: Origin, fails: bool) -> None:
-        first, *rest = [text] if self._fits(text) else split_call(text)
+        first, *rest = text.split("\n") if self._fits(text) or "\n" in text else split_call(text)
         self._line(first, origin, fails)
         self.lines += [self.indent + row for row in rest]
 
@@ -208,6 +215,12 @@ class FunctionWriter:
 
     def _if(self, node: If) -> None:
         word = "if"
+        match node:
+            case If(test, Origin() as origin, [Straight([statement])], []):
+                if text := self.statements.clamp(test, statement):
+                    self._note_bound(statement)
+                    self._line(text, origin, can_report(test))
+                    return
         while True:
             self._test(word, node.test, node.origin)
             self._suite(node.body)
@@ -253,8 +266,11 @@ class FunctionWriter:
     def _for(self, head: Counted) -> None:
         scopes, expressions = self.around.scopes, self.expressions
         name = expressions.names.of(head.counter)
-        if not scopes.seen.live_in[head.targets[0]] & scopes.seen.usage.mask(head.counter):
+        counter = scopes.seen.usage.mask(head.counter)
+        if not any(scopes.seen.live_in[target] & counter for target in head.targets):
             name = "_"
+        else:
+            self._note_bound(head)
         is_whole = all(each.range.exact for each in head.operands)
         step = head.operands[2].range
         holds_ints = name == "_" or expressions.kinds.of(head.counter) is Kind.INT
