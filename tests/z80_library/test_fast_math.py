@@ -27,6 +27,14 @@ def test_a_product_is_within_its_bound_and_overflows_with_the_roms():
         assert fast("num_multiply", *pair) == close_to(rom("*", *pair), PRODUCT_ERROR), pair
 
 
+@pytest.mark.parametrize(("name", "order"), [("num_divide", 1), ("num_divide_into", -1)])
+def test_a_quotient_is_within_its_bound_and_has_the_roms_reports(name, order):
+    for pair in pairs(1000):
+        expected = rom("/", *pair[::order])
+        is_whole = pair[::order][1] % 1 == 0
+        assert fast(name, *pair) == (expected if is_whole else close_to(expected, PRODUCT_ERROR))
+
+
 def test_a_square_is_within_its_bound_and_overflows_with_the_roms():
     for x in numbers(2000):
         assert fast("num_square", x) == close_to(rom("*", x, x), PRODUCT_ERROR), x

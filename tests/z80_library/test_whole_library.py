@@ -3,7 +3,9 @@
 import pytest
 
 from tapsmith.backends.z80.assembler import assemble
-from tapsmith.backends.z80.routines import library
+from tapsmith.backends.z80.instructions import Bytes
+from tapsmith.backends.z80.routines import ALL_REGISTERS, Library, library
+from tests.z80_library.contracts import Tracer
 
 VARIANTS = [{}, {"small": True}, {"fast_math": True}]
 
@@ -29,3 +31,38 @@ def test_any_one_section_can_be_replaced_by_its_small_twin():
 
 def test_no_constant_is_defined_twice():
     assert [name for name, texts in library().definitions.items() if len(texts) > 1] == []
+
+
+def broken_contracts(subject, **variant):
+    tracer = Tracer(subject.link(subject.sections, **variant).code + [Bytes(b"")])
+    promised = {name: subject.changes(name) for name in subject.sections}
+    found = {
+        name: tracer.changed_by(name) - changes
+        for name, changes in promised.items()
+        if changes != ALL_REGISTERS
+    }
+    return {name: sorted(each.value for each in extra) for name, extra in found.items() if extra}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_no_path_changes_a_register_that_the_contract_keeps(variant):
+    assert broken_contracts(library(), **variant) == {}
+
+
+def test_a_broken_contract_is_found():
+    text = """
+; outer: keeps BC, but not E on one path.
+; Changes: AF.
+outer:
+    push bc
+    call nz,inner
+    pop bc
+    ret
+
+; inner: has no contract.
+inner:
+    ld c,0
+    inc e
+    ret
+"""
+    assert broken_contracts(Library({"test.asm": text})) == {"outer": ["e"]}

@@ -209,6 +209,114 @@ _extreme:
     add a,$42
     jp square_number
 
+; num_divide_into [fast-math]: by approximate_divide.
+; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
+num_divide_into:
+    call float_operands
+    ld a,b
+    exx
+    jr approximate_divide
+
+; num_divide [fast-math]: by approximate_divide.
+; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
+num_divide:
+    call float_operands
+
+; approximate_divide: the quotient of a pair, from 23 bits of each mantissa.
+; It is exact if the divisor is whole or has 16 bits or fewer, or if the result is extreme.
+; Out: N.  Changes: AF, BC, DE, HL.
+approximate_divide:
+    ld c,a
+    ld a,h
+    or l
+    jr z,_exact
+    ld a,b
+    cp $91
+    jr nc,_exact
+    ld a,c
+    or a
+    jr z,_exact
+    sub b
+    rra
+    add a,$3f
+    cp $7e
+    jr c,_usual
+_exact:
+    ld a,c
+    inc b
+    dec b
+    jp float_divide
+_usual:
+    ld a,c
+    sub b
+    add a,$81
+    ld b,a
+    ld a,d
+    exx
+    xor d
+    exx
+    ld c,a
+    push bc                     ; the exponent and the sign
+    call _top_bits
+    push de
+    ld a,c
+    exx
+    call _top_bits
+    ex de,hl
+    pop de
+    ld b,c
+    ld c,a
+    ld a,b
+    ld b,1                      ; AHL is the remainder and CDE the divisor; this 1 leaves B after eight bits
+    call _try
+    push bc
+    call _byte
+    push bc
+    call _byte
+    ld a,b
+    cpl
+    ld h,a
+    ld l,$81
+    pop af
+    cpl
+    ld e,a
+    pop af
+    cpl
+    ld d,a
+    pop bc
+    ld a,b
+    bit 7,d
+    call z,float_normalise
+    rl d
+    rl c
+    rr d
+    ret
+_byte:
+    ld b,1
+_bit:
+    add hl,hl
+    rla
+_try:
+    sbc hl,de
+    sbc a,c
+    jr nc,_record
+    add hl,de
+    adc a,c
+_record:
+    rl b                        ; inverted
+    jr nc,_bit
+    ret
+_top_bits:
+    set 7,d                     ; into CDE, leaving the carry clear
+    ld c,d
+    ld d,e
+    ld e,h
+    srl c
+    rr d
+    rr e
+    or a
+    ret
+
 ; num_sqr [fast-math]: 21 bits, rounded down, so the root of a square is exact.
 ; In: N.  Out: N.  Changes: AF, BC, DE, HL.
 num_sqr:

@@ -69,9 +69,7 @@ _integer:
 _large:
     bit 7,h
     jr nz,_negative
-    inc a
-    ld a,0
-    scf
+    cp 1
     ccf
     ret
 _negative:
