@@ -1,3 +1,4 @@
+import math
 import random
 
 import pytest
@@ -27,4 +28,6 @@ def test_a_function_gives_the_roms_value_or_report(name, variant, count):
 def test_a_power_gives_the_roms_value_or_report(variant, count):
     usual = [(base, power) for base in (0, 1, 2, 10, 0.5, -2) for power in (-1, 0, 2, 0.5, 15, 127)]
     for pair in [*pairs(count), *usual]:
+        if pair[0] > 0 and abs(math.log2(pair[0]) * pair[1] + 65536) < 1:
+            continue  # the ROM's EXP meets its defect at -65536
         assert compute("num_power", *pair, variant=variant) == rom("^", *pair), pair

@@ -96,7 +96,7 @@ class _Writer:
 
     def _operand(self, operand: Operand) -> str:
         if isinstance(operand, Register | Condition):
-            return operand.value
+            return str(operand.value)
         if isinstance(operand, Memory):
             indexed = operand.address in (Register.IX, Register.IY)
             displacement = f"{operand.displacement:+}" if indexed else ""
