@@ -79,6 +79,8 @@ class Evaluator:
         """Gives the nodes of DATA and functions the facts that hold for all their uses."""
         for node, (known, codes) in self._shared.items():
             node.range, node.reports = known, codes
+        for datum in self.data:
+            datum.read = isinstance(datum.value, Constant) or datum.value in self._shared
         for element, array in self._shapes.items():
             element.shape = array.shape
 

@@ -70,6 +70,9 @@ class Usage:
             self.variables.append(variable)
         return self._masks[variable]
 
+    def bit(self, variable: Variable) -> int:
+        return self.mask(variable).bit_length() - 1
+
     def mask_of(self, variables: Iterable[Variable]) -> int:
         return sum(map(self.mask, dict.fromkeys(variables)))
 

@@ -27,7 +27,12 @@ def widen(
         return Array(shape, widen(old.items, new.items, growths, landmarks, None))
     if growths > 3 * _LANDMARKS:
         ceiling = None
-    marks = [*(landmarks if growths <= _LANDMARKS else ()), *(ceiling[:2] if ceiling else ())]
+    if growths > _LANDMARKS:
+        landmarks = ()
+    elif growths > _PATIENCE + 1 and landmarks:  # some may be creeping along with the range
+        far = [mark for mark in landmarks if abs(mark) > 2 * new.magnitude]
+        landmarks = [min(landmarks), max(landmarks), *far]
+    marks = [*landmarks, *(ceiling[:2] if ceiling else ())]
     low, high = new.low, new.high
     if high > old.high:
         high = _next_stop(high, marks, growths, ceiling is not None)

@@ -127,6 +127,10 @@ class _Builder:
         self.code.origin = origin
         if origin in self.costs:
             self.code.do(op.SPEND, Constant(self.costs[origin]))
+        self._lower(statement, index, row)
+
+    def _lower(self, statement: tree.Statement, index: int, row: int) -> None:
+        origin = self.code.origin
         match statement:
             case tree.If(condition):
                 then = self._following()
@@ -160,7 +164,9 @@ class _Builder:
                 self._leave(Stop(origin, [], [], None))
             case tree.Tape("SAVE", name, "" | "LINE", arguments):
                 self._save(*self.operations.lower_all([name, *arguments]))
-            case tree.Nonsense():
+            case tree.Nonsense(before=before):
+                if before:
+                    self._lower(before, index, row)
                 self._leave(Stop(origin, [], [], "C"))
             case _:
                 self.code.lower(statement)

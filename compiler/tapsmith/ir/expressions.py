@@ -11,7 +11,9 @@ from tapsmith.ir.nodes import (
     Expression,
     Invoke,
     Load,
+    Program,
     Statement,
+    Store,
     Variable,
     walk,
 )
@@ -94,7 +96,34 @@ def rewrite(node: Expression, change: Callable[[Expression], Expression]) -> Exp
 
 
 def rewrite_operands(statement: Statement, change: Callable[[Expression], Expression]) -> None:
-    statement.operands = [rewrite(operand, change) for operand in statement.operands]
+    """The target of a Store stays a place: only its subscripts change."""
+    operands = statement.operands
+    if isinstance(statement, Store):
+        _rewrite_target(operands[0], change)
+        operands[1] = rewrite(operands[1], change)
+    else:
+        statement.operands = [rewrite(operand, change) for operand in operands]
+
+
+def _rewrite_target(target: Expression, change: Callable[[Expression], Expression]) -> None:
+    for index, operand in enumerate(target.operands):
+        if isinstance(target, Apply) and index == 0:
+            _rewrite_target(operand, change)
+        else:
+            target.operands[index] = rewrite(operand, change)
+
+
+def rewrite_program(program: Program, change: Callable[[Expression], Expression]) -> None:
+    for statement in program.statements():
+        rewrite_operands(statement, change)
+    rewrite_shared(program, change)
+
+
+def rewrite_shared(program: Program, change: Callable[[Expression], Expression]) -> None:
+    for function in program.functions:
+        function.body = rewrite(function.body, change)
+    for datum in program.data:
+        datum.value = rewrite(datum.value, change)
 
 
 def load(variable: Variable, known: Range) -> Load:

@@ -43,6 +43,7 @@ class Variable:
     type: Type = Type.NUMBER
     array: bool = False
     role: Role = Role.USER
+    twin_of: "Variable | None" = None  # it stands in for that one while a loop runs
 
 
 class Expression:
@@ -238,6 +239,7 @@ class Block:
     origin: Origin  # where it begins
     end: Terminator
     body: list[Statement] = field(default_factory=list)
+    weight: float = 0  # an estimate of how often it runs between waits
 
     @property
     def statements(self) -> list[Statement]:
@@ -250,6 +252,7 @@ class Datum:
 
     line: int
     value: Expression
+    read: bool = True  # for a computed item: whether any READ can come to it
 
 
 @dataclass

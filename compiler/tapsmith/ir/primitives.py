@@ -289,6 +289,8 @@ POINT = primitive(
 ATTR = primitive("attr", SIGNED, SIGNED, gives=ranges.BYTE, effects=Effect.OBSERVES)
 SCREEN = _text("screen", SIGNED, SIGNED, gives=_AT_MOST_ONE, effects=Effect.OBSERVES)
 USR_TEXT = primitive("usr_text", TEXT, gives=ranges.WORD, reports="A", effects=Effect.OBSERVES)
+#: The letters that USR takes, each with the number of its graphic.
+GRAPHICS: dict[object, int] = {chr(first + n): n for first in (65, 97, 144) for n in range(21)}
 USR = primitive("usr", WORD, gives=ranges.WORD, reports=ANY_REPORT, effects=Effect.ACTS)
 IN = primitive("in", WORD, gives=ranges.BYTE, reports="L", effects=Effect.ACTS)
 INKEY = _text("inkey", gives=_AT_MOST_ONE, reports="L", effects=Effect.ACTS)
@@ -373,7 +375,14 @@ SPEND = command("spend", NUMBER)
 
 # Made by the passes that prepare for Z80 code.
 INKEY_CODE = primitive("inkey_code", gives=ranges.BYTE, reports="L", effects=Effect.ACTS)
+SCREEN_CODE = primitive("screen_code", SIGNED, SIGNED, gives=ranges.BYTE, effects=Effect.OBSERVES)
 NEXT_SEED = primitive("next_seed", gives=ranges.WORD, effects=Effect.ACTS)  # RND*65536
-COPY_BYTES = command("copy_bytes", WORD, WORD, WORD)  # to, from, count: lowest address first
-COPY_BYTES_DOWN = command("copy_bytes_down", WORD, WORD, WORD)
-FILL_BYTES = command("fill_bytes", WORD, SIGNED, WORD)  # from an address up: the value, the count
+REOPENED = _text("reopened", TEXT, gives=lambda length: length, effects=Effect.ACTS)  # see STR$
+LOW_BYTE = primitive("low_byte", NUMBER, gives=ranges.BYTE)
+OPEN_PRINT_AT = command("open_print_at", SIGNED, SIGNED, reports=ANY_REPORT)
+OPEN_PRINT_TEXT = command("open_print_text", TEXT, reports=ANY_REPORT)
+PLAIN_PLOT = command("plain_plot", *PLOT.takes, reports="B")  # with its own OPEN_GRAPHICS
+PLAIN_DRAW = command("plain_draw", *DRAW.takes, reports="B")
+COPY_UP = command("copy_up", WORD, WORD, WORD)  # to, from and a count of bytes, as LDIR
+COPY_DOWN = command("copy_down", WORD, WORD, WORD)  # as LDDR
+FILL = command("fill", WORD, SIGNED, WORD)  # the lowest address, the value and a count

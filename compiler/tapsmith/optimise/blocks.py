@@ -21,6 +21,18 @@ def tidy_blocks(program: Program) -> None:
     program.blocks = [block for block in program.blocks if block not in absorbed]
 
 
+def split_edge(program: Program, source: Block, target: Block, weight: float) -> Block:
+    """A block that runs only on the way from one to the other."""
+    if isinstance(source.end, Jump):
+        return source
+    between = Block(source.end.origin, Jump(source.end.origin, [], [target]), weight=weight)
+    source.end.targets = [between if each is target else each for each in source.end.targets]
+    after = program.blocks.index(source) + 1
+    falls_in = program.blocks[after : after + 1] == [target]
+    program.blocks.insert(after if falls_in else len(program.blocks), between)
+    return between
+
+
 def _thread_jumps(program: Program) -> None:
     # A FOR's body keeps a block of its own, so that no other loop has the same header.
     bodies = {block.end.targets[0] for block in program.blocks if isinstance(block.end, For)}

@@ -4,16 +4,20 @@ from collections.abc import Hashable
 
 from tapsmith.analysis.usage import is_clear, written_variable
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, effects, key, rewrite, rewrite_operands, variables
+from tapsmith.ir.expressions import (
+    applies,
+    effects,
+    key,
+    rewrite_operands,
+    rewrite_shared,
+    variables,
+)
 from tapsmith.ir.nodes import Apply, Assign, Block, Constant, Expression, Load, Program, Variable
 from tapsmith.ir.primitives import Effect
 
 
 def match_idioms(program: Program) -> None:
-    for function in program.functions:
-        function.body = rewrite(function.body, _idiom)
-    for datum in program.data:
-        datum.value = rewrite(datum.value, _idiom)
+    rewrite_shared(program, _idiom)
     for block in program.blocks:
         _match_block(block)
 

@@ -1,0 +1,1 @@
+"""Selects Z80 instructions for the IR, and gives its variables their places."""

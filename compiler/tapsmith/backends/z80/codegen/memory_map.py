@@ -1,0 +1,172 @@
+"""Lays the variables out, and writes the routine that makes them all undefined."""
+
+from math import prod
+
+from tapsmith.backends.z80.codegen.registers import BC, DE, HL, A
+from tapsmith.backends.z80.codegen.storage import (
+    DIMENSIONS,
+    LARGEST_ARRAY,
+    OWNER_SIZE,
+    Array,
+    Storage,
+    encode,
+)
+from tapsmith.backends.z80.instructions import (
+    Align,
+    Bytes,
+    Instruction,
+    Item,
+    Label,
+    Memory,
+    Operand,
+    Space,
+    Symbol,
+    Words,
+)
+from tapsmith.backends.z80.layout import saved_label
+from tapsmith.backends.z80.objects import UNDEFINED, Export, Form, ObjectCode
+from tapsmith.ir.nodes import Dim, Variable
+
+UNDEFINE_NUMBERS, UNDEFINE_ALL = "undefine_numbers", "undefine_all"
+_PAGE = 256
+_PAGED_ARRAYS = 12
+
+
+def saved_contents(storage: Storage, variable: Variable) -> bytes | None:
+    """The elements that an array has on the tape."""
+    dims = [each for each in storage.writers.get(variable, ()) if isinstance(each, Dim)]
+    contents = next((each.contents for each in dims if each.contents is not None), None)
+    if isinstance(contents, str):
+        return contents.encode("latin-1")
+    form = storage.arrays[variable].form
+    return b"".join(encode(value, form) for value in contents) if contents and form else None
+
+
+def give_pages(storage: Storage, hot: float) -> None:
+    """A small array with a page to itself is subscripted by loading L."""
+    small = [
+        variable
+        for variable, array in storage.arrays.items()
+        if array.shape and array.size <= _PAGE and storage.use[variable] >= hot
+    ]
+    for variable in sorted(small, key=lambda each: -storage.use[each])[:_PAGED_ARRAYS]:
+        array = storage.arrays[variable]
+        assert array.shape
+        if saved_contents(storage, variable) is None:
+            strides = (prod(array.shape[axis + 1 :]) for axis in range(len(array.shape)))
+            first = array.item_size * sum(strides)  # subscripts count from 1
+            array.page_offset = first if first + array.size <= _PAGE else 0
+            storage.paged[array.elements.name] = array
+
+
+class MemoryMap:
+    def __init__(self, storage: Storage) -> None:
+        self.storage = storage
+        self.saved: dict[str, bytes] = {}  # what the heap starts with, by its owners' labels
+        self.heap = 0  # what the other arrays on the heap are sure to need
+        self._constants: list[Item] = []
+        self._elements: list[Item] = []
+        self._pages: list[Item] = []
+        self._owners: list[Item] = []  # zero while undefined
+        self._checked: list[Item] = []
+        self._plain: list[Item] = []
+        self._undefined = b""
+        self._resets: list[Symbol] = []  # the bytes of descriptors on the tape that CLEAR zeroes
+        for variable, array in storage.arrays.items():
+            self._add_array(variable, array)
+        for scalar in {each.symbol: each for each in reversed(storage.scalars.values())}.values():
+            label = Label(scalar.symbol.name)
+            if not scalar.form:
+                self._owners += [label, Space(OWNER_SIZE)]
+            elif scalar.may_be_undefined:
+                self._checked += [label, Space(scalar.form.size)]
+                self._undefined += UNDEFINED[scalar.form]
+            else:
+                self._plain += [label, Space(scalar.form.size)]
+
+    @property
+    def has_undefined_numbers(self) -> bool:
+        return bool(self._undefined)
+
+    def add_to(self, code: ObjectCode, wanted: set[str]) -> None:
+        """`wanted` has the labels that the code uses."""
+        code.variables += [*self._pages, *self._elements, Label("owners"), *self._owners]
+        code.variables += [Label("checked_numbers"), *self._checked, *self._plain]
+        code.constants += self._constants
+        code.exports += self._exports()
+        if UNDEFINE_ALL in wanted:
+            code.outlined += [Label(UNDEFINE_ALL), *self._undefine_owners()]
+        if wanted & {UNDEFINE_ALL, UNDEFINE_NUMBERS}:
+            code.outlined += [Label(UNDEFINE_NUMBERS), *self._undefine_numbers(), _do("ret")]
+            code.constants += [Label("undefined_numbers"), Bytes(self._undefined)]
+
+    def _add_array(self, variable: Variable, array: Array) -> None:
+        contents = saved_contents(self.storage, variable)
+        descriptor, label = array.descriptor, Label(array.elements.name)
+        if not array.shape:
+            size = DIMENSIONS + 2 * array.rank
+            if contents is None:
+                self._owners += [Label(descriptor.name), Space(size)]
+                self.heap += self._least_size(variable, array)
+                return
+            self.saved[descriptor.name] = contents
+            owner = Words((Symbol(saved_label(descriptor.name)), len(contents), len(contents)))
+            self._constants += [Label(descriptor.name), owner, Space(size - OWNER_SIZE)]
+            self._resets += [descriptor + offset for offset in range(DIMENSIONS)]
+            return
+        if contents is not None:
+            self._constants += [label, Bytes(contents)]
+        elif array.page_offset is None:
+            self._elements += [label, Space(array.size)]
+        else:
+            self._pages += [Align(_PAGE), Space(array.page_offset), label, Space(array.size)]
+        if array.described:
+            shape = [
+                Words((0, array.size, 0)),
+                Bytes(bytes([len(array.shape)])),
+                Words(array.shape),
+            ]
+            self._constants += [Label(descriptor.name), *shape]
+            self._resets += [descriptor, descriptor + 1]
+
+    def _least_size(self, variable: Variable, array: Array) -> int:
+        dims = (each for each in self.storage.writers.get(variable, ()) if isinstance(each, Dim))
+        sizes = (prod(max(int(size.range.low), 1) for size in dim.operands) for dim in dims)
+        possible = (
+            array.item_size * size for size in sizes if size * Form.GENERAL.size < LARGEST_ARRAY
+        )
+        return max(possible, default=0)
+
+    def _exports(self) -> list[Export]:
+        exports = []
+        for variable in self.storage.exported:
+            if array := self.storage.arrays.get(variable):
+                exports.append(Export(variable.name, array.descriptor.name, array.form, array=True))
+            else:
+                scalar = self.storage.scalars[variable]
+                undefined = scalar.may_be_undefined and scalar.form is not None
+                exports.append(
+                    Export(variable.name, scalar.symbol.name, scalar.form, False, undefined)
+                )
+        return exports
+
+    def _undefine_owners(self) -> list[Item]:
+        items: list[Item] = [_do("xor", A), *(_do("ld", Memory(each), A) for each in self._resets)]
+        if size := sum(each.size for each in self._owners if isinstance(each, Space)):
+            items += [_do("ld", DE, Symbol("owners")), _do("ld", BC, size)]
+            items.append(_do("call", Symbol("fill_bytes")))
+        return items
+
+    def _undefine_numbers(self) -> list[Item]:
+        if not self._undefined:
+            return []
+        return [
+            _do("ld", HL, Symbol("undefined_numbers")),
+            _do("ld", DE, Symbol("checked_numbers")),
+            _do("ld", BC, len(self._undefined)),
+            _do("ldir"),
+        ]
+
+
+def _do(mnemonic: str, *operands: Operand) -> Instruction:
+    return Instruction(mnemonic, operands)

@@ -1,0 +1,101 @@
+"""Generates the object code of a whole program."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from tapsmith.analysis.claims import MemoryUse
+from tapsmith.analysis.graph import predecessors
+from tapsmith.analysis.liveness import Liveness
+from tapsmith.backends.z80.assembler import referenced
+from tapsmith.backends.z80.codegen.allocation import allocate_registers
+from tapsmith.backends.z80.codegen.blocks import BlockGenerator, Homes
+from tapsmith.backends.z80.codegen.memory_map import UNDEFINE_NUMBERS, MemoryMap, give_pages
+from tapsmith.backends.z80.codegen.peephole import tidy
+from tapsmith.backends.z80.codegen.storage import Storage
+from tapsmith.backends.z80.instructions import Instruction, Item, Label, Symbol
+from tapsmith.backends.z80.layout import RUN_AGAIN
+from tapsmith.backends.z80.objects import ObjectCode
+from tapsmith.ir.expressions import walk_calls
+from tapsmith.ir.nodes import Call, Constant, Dim, Dispatch, Function, Invoke, Program, Statement
+
+
+@dataclass
+class Generated:
+    code: ObjectCode
+    saved: dict[str, bytes]  # what the heap starts with
+    heap: int  # what the arrays that are not static are sure to need
+    calls: dict[str, float]  # how often each routine is called, by the blocks' weights
+    storage: Storage
+    homes: Homes
+
+
+def generate(program: Program, use: MemoryUse, hot: float, roomy: bool) -> Generated:
+    """Blocks from the weight `hot` are compiled for speed. Only `roomy` code wastes memory for it."""
+    liveness = Liveness(program)
+    storage = Storage(program, liveness)
+    if roomy:
+        give_pages(storage, hot)
+    memory = MemoryMap(storage)
+    generator = BlockGenerator(program, storage, use, liveness, hot)
+    context, out = generator.context, generator.context.out
+    context.statements.recursive = {e for e, sub in liveness.subroutines.items() if sub.recursive}
+    context.statements.zeroed = _first_dims(program)
+    homes = allocate_registers(generator)
+
+    code = ObjectCode(recursive=bool(context.statements.recursive))
+    out.items, out.cold = code.statements, []
+    if memory.has_undefined_numbers:
+        out.call(UNDEFINE_NUMBERS)
+    if program.data:
+        context.shared.restore(Constant(0))
+    calls: defaultdict[str, float] = defaultdict(float)
+    before, done = predecessors(program), set()
+    for block in program.blocks:
+        known = all(b in done and not isinstance(b.end, Call | Dispatch) for b in before[block])
+        items = generator.generate(block, homes, fresh=not (known and before[block]))
+        code.statements += items
+        _count_calls(calls, items, block.weight)
+        done.add(block)
+    code.statements += out.cold
+    if memory.saved:  # RUN would have cleared the saved arrays that the program starts with
+        code.statements += [Label(RUN_AGAIN), Instruction("call", (Symbol("report_2"),))]
+
+    out.items, out.cold = code.shared, []
+    weights = _function_weights(program)
+    context.shared.generate({function for function, weight in weights.items() if weight >= hot})
+    code.shared += out.cold
+    _count_calls(calls, code.shared, max(weights.values(), default=1))
+
+    code.constants += [item for table in context.statements.tables.values() for item in table]
+    code.constants += context.shared.tables(set(referenced(code.statements)))
+    entries = {RUN_AGAIN, *referenced(code.constants)}
+    code.statements = tidy(code.statements, entries)
+    code.shared = tidy(code.shared, entries.union(referenced(code.statements)))
+    wanted = set(referenced([*code.statements, *code.shared]))
+    constants, variables = context.data(wanted)
+    code.constants += constants
+    memory.add_to(code, wanted)
+    code.variables += variables
+    return Generated(code, memory.saved, memory.heap, calls, storage, homes)
+
+
+def _first_dims(program: Program) -> set[Statement]:
+    dims = (each for each in reversed(program.blocks[0].body) if isinstance(each, Dim))
+    return set({dim.variable: dim for dim in dims}.values())
+
+
+def _count_calls(calls: dict[str, float], items: list[Item], weight: float) -> None:
+    for item in items:
+        if isinstance(item, Instruction) and item.mnemonic == "call":
+            assert isinstance(item.operands[-1], Symbol)
+            calls[item.operands[-1].name] += weight
+
+
+def _function_weights(program: Program) -> dict[Function, float]:
+    weights = dict.fromkeys(program.functions, 0.0)
+    for block in program.blocks if weights else ():
+        for statement in block.statements:
+            for node in walk_calls(*statement.operands):
+                if isinstance(node, Invoke):
+                    weights[node.function] += block.weight
+    return weights

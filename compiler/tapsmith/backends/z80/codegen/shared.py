@@ -1,0 +1,151 @@
+"""FN and DATA: code and tables that serve whichever statement calls on them."""
+
+from bisect import bisect_left
+from itertools import accumulate
+
+from tapsmith.backends.z80.codegen.registers import DE, HL
+from tapsmith.backends.z80.codegen.selector import Context, Selector
+from tapsmith.backends.z80.general import number_bytes
+from tapsmith.backends.z80.instructions import Bytes, Item, Label, Memory, Symbol, Value, Words
+from tapsmith.ir import ranges
+from tapsmith.ir.linear import fits_word
+from tapsmith.ir.nodes import Apply, Constant, Expression, Function, Invoke, walk
+from tapsmith.ir.primitives import Type
+
+# An item of DATA is a number below these, or one of them and then its details. See data.asm.
+_WORD, _GENERAL, _TEXT, _NUMBER_CODE, _TEXT_CODE, _END = range(250, 256)
+_POINTER = Memory(Symbol("data_pointer"))
+_LONGEST_TEXT = 255
+
+
+def line_table(lines: list[int], addresses: list[Value]) -> list[Item]:
+    """For find_line."""
+    entries = (value for entry in zip(lines, addresses, strict=True) for value in entry)
+    return [Words((len(lines), *entries))]
+
+
+def _is_tabled(value: Expression) -> bool:
+    text = value.type is Type.TEXT
+    return isinstance(value, Constant) and not (text and value.range.low > _LONGEST_TEXT)
+
+
+class Shared(Selector):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.data = context.program.data
+        self.has_computed_data = not all(_is_tabled(datum.value) for datum in self.data)
+        self.inside = False
+        self._lines = list(accumulate((datum.line for datum in self.data), max))
+
+    def invoke(self, node: Invoke) -> None:
+        """The result is in HL if the function always gives a word."""
+        context, out, function = self.context, self.out, node.function
+        arguments = list(zip(function.parameters, node.operands, strict=True))
+        nested = any(isinstance(each, Invoke) for each in walk(*node.operands[1:]))
+        outer, context.bail = context.bail, None
+        waiting = []
+        for index, (parameter, value) in enumerate(arguments):
+            if value.type is Type.TEXT:
+                context.texts.evaluate_to_keep(value, *node.operands[index + 1 :], function.body)
+                context.texts.push()
+                waiting.append((parameter, value))
+            elif nested:  # a later argument may call the same function
+                waiting.append((parameter, context.stash(value)))
+            else:
+                context.statements.assign_number(parameter, value)
+        for parameter, value in reversed(waiting):
+            if value.type is Type.TEXT:
+                for offset in (2, 0):
+                    out.emit("pop", HL)
+                    out.emit("ld", Memory(context.place(parameter).symbol + offset), HL)
+            else:
+                context.statements.assign_number(parameter, value)
+        context.bail = outer
+        if node.reports:
+            self._note_site()
+        out.call(_function_label(function))
+
+    def _note_site(self) -> None:
+        out = self.out
+        if self.inside:
+            return
+        if out.hot:
+            here = out.label()
+            out.emit("ld", HL, Symbol(here))
+            out.items.append(Label(here))
+            out.emit("ld", Memory(Symbol("noted_site")), HL)
+        else:
+            out.call("note_site")
+
+    def read(self, node: Apply) -> None:
+        if self.has_computed_data:
+            self._note_site()
+        self.out.call("read_text" if node.type is Type.TEXT else "read_number")
+
+    def restore(self, line: Expression) -> None:
+        if isinstance(line, Constant):
+            self.out.emit("ld", HL, _item_label(bisect_left(self._lines, line.range.low)))
+        else:
+            self.context.integers.word(line)
+            self.out.emit("ld", DE, Symbol("data_lines"))
+            self.out.call("find_line")
+        self.out.emit("ld", _POINTER, HL)
+
+    def generate(self, hot: set[Function]) -> None:
+        self.inside = True
+        for function in self.context.program.functions:
+            self._routine(_function_label(function), function.body, function in hot, as_word=True)
+        for index, datum in enumerate(self.data):
+            if not _is_tabled(datum.value):
+                self._routine(f"data_code_{index}", datum.value, hot=False, as_word=False)
+
+    def _routine(self, label: str, value: Expression, hot: bool, as_word: bool) -> None:
+        context, out = self.context, self.out
+        out.hot, context.scratch_used = hot, 0
+        context.scratch_area = f"{label}_scratch" if as_word else "data_scratch"
+        out.place(label, fresh=True)
+        if value.type is Type.TEXT:
+            context.texts.evaluate(value)
+        elif as_word and fits_word(value.range):
+            context.integers.word(value)
+        else:
+            context.numbers.evaluate(value)
+        out.emit("ret")
+
+    def tables(self, wanted: set[str]) -> list[Item]:
+        items: list[Item] = []
+        searched = "data_lines" in wanted
+        if searched:
+            lines = sorted({*self._lines, 65535})
+            items.append(Label("data_lines"))
+            items += line_table(lines, [_item_label(bisect_left(self._lines, n)) for n in lines])
+        for index in range(len(self.data) + 1):
+            label = _item_label(index).name
+            starts_line = (
+                index in (0, len(self.data)) or self._lines[index - 1] != self._lines[index]
+            )
+            if label in wanted or (searched and starts_line):
+                items.append(Label(label))
+            items += self._item(index) if index < len(self.data) else [Bytes(bytes([_END]))]
+        return items if any(isinstance(item, Label) for item in items) else []
+
+    def _item(self, index: int) -> list[Item]:
+        value = self.data[index].value
+        if not (isinstance(value, Constant) and _is_tabled(value)):
+            kind = _TEXT_CODE if value.type is Type.TEXT else _NUMBER_CODE
+            return [Bytes(bytes([kind])), Words((Symbol(f"data_code_{index}"),))]
+        if isinstance(value.value, str):
+            return [Bytes(bytes([_TEXT, len(value.value)]) + value.value.encode("latin-1"))]
+        number = value.range.low
+        if value.range.within(ranges.Range(0, _WORD - 1)):
+            return [Bytes(bytes([int(number)]))]
+        data = number_bytes(number)
+        return [Bytes(bytes([_WORD]) + data[1:] if len(data) == 3 else bytes([_GENERAL]) + data)]
+
+
+def _function_label(function: Function) -> str:
+    return f"fn_{function.name.replace('$', '_s')}"
+
+
+def _item_label(index: int) -> Symbol:
+    return Symbol(f"data_{index}")

@@ -1,0 +1,128 @@
+"""Quick paths for numbers that could be anything, but are probably small integers.
+
+The expression is evaluated in sixteen bits. A value that does not fit goes to a rare path, which
+evaluates it again in general form.
+"""
+
+from collections.abc import Callable
+from copy import copy
+
+from tapsmith.backends.z80.codegen import pseudo
+from tapsmith.backends.z80.codegen.registers import ALL
+from tapsmith.backends.z80.codegen.selector import Context, Selector
+from tapsmith.backends.z80.instructions import Site
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import derive, effects
+from tapsmith.ir.linear import fits_word
+from tapsmith.ir.nodes import (
+    Apply,
+    Assign,
+    Constant,
+    Element,
+    Expression,
+    Invoke,
+    Load,
+    Store,
+    Variable,
+)
+from tapsmith.ir.ranges import SIGNED_WORD
+
+_KEEP_WHOLE = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.NEGATE, op.ABS, op.AND, op.OR, op.REMAINDER)
+_TYPED_IN = (op.INPUT_NUMBER, op.VAL)  # people mostly give whole numbers
+
+
+class Speculation(Selector):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.site: Site | None = None
+        self.fractional: set[Variable] = set()
+        given = [
+            (variable, statement.operands[-1])
+            for variable, writers in context.storage.writers.items()
+            for statement in writers
+            if isinstance(statement, Assign | Store) and variable.type is op.Type.NUMBER
+        ]
+        given += [
+            pair
+            for node in context.program.expressions()
+            if isinstance(node, Invoke)
+            for pair in zip(node.function.parameters, node.operands, strict=True)
+        ]
+        while found := {v for v, x in given if v not in self.fractional and self.is_fractional(x)}:
+            self.fractional |= found
+
+    def is_fractional(self, node: Expression) -> bool:
+        """A guess, which only speed depends on."""
+        if node.range.whole:
+            return False
+        if isinstance(node, Load | Element):
+            return node.variable in self.fractional
+        if isinstance(node, Invoke):
+            return self.is_fractional(node.function.body)
+        if isinstance(node, Apply) and node.primitive in _KEEP_WHOLE:
+            return any(map(self.is_fractional, node.operands))
+        return not (isinstance(node, Apply) and node.primitive in _TYPED_IN)
+
+    def attempt(
+        self, nodes: list[Expression], quickly: Callable[..., None], slowly: Callable[[], None]
+    ) -> None:
+        """`quickly` takes the small versions of the nodes. Both ways must end alike."""
+        context, out = self.context, self.out
+        small = [self._small(node) for node in nodes] if out.hot else [None]
+        if not all(small) or effects(*nodes) & op.Effect.ACTS:
+            slowly()
+            return
+        outer, context.bail = context.bail, out.label()
+        rare, done = context.bail, out.label()
+        quickly(*small)
+        context.bail = None
+        with out.aside(rare):
+            out.items += [self.site] if self.site else []
+            context.around_homes(slowly, ALL)
+            out.jump(done)
+        context.bail = outer
+        out.place(done)
+
+    def _small(self, node: Expression) -> Expression | None:
+        """The same value, as one that is proved to be a signed word."""
+        known = node.range
+        if isinstance(node, Constant):
+            return node if known.within(SIGNED_WORD) else None
+        if fits_word(known) and self.context.integers.is_native(node):
+            if known.within(SIGNED_WORD):
+                return node
+            arithmetic = isinstance(node, Apply) and node.primitive in _KEEP_WHOLE[:3]
+            if not arithmetic:
+                return _guarded(node)
+        if isinstance(node, Load | Element):
+            stored = copy(node)
+            if isinstance(node, Load):
+                stored.reports = ""  # an undefined number does not look small
+            return None if self.is_fractional(node) else _guarded(stored)
+        return self._small_operation(node) if isinstance(node, Apply) else None
+
+    def _small_operation(self, node: Apply) -> Expression | None:
+        primitive = node.primitive
+        if primitive not in (*_KEEP_WHOLE, op.INT, op.SGN, op.FLOOR_DIVIDE):
+            return None
+        logic = primitive in (op.AND, op.OR)
+        operands = []
+        for operand in node.operands[: 1 if logic else 2]:
+            if not (small := self._small(operand)):
+                return None
+            operands.append(small)
+        if primitive is op.INT:
+            return operands[0]
+        if primitive is op.NEGATE:
+            primitive, operands = op.SUBTRACT, [Constant(0), *operands]
+        if primitive in (op.FLOOR_DIVIDE, op.REMAINDER) and operands[1].range.low < 1:
+            operands[1] = derive(pseudo.POSITIVE, operands[1])
+        result = derive(primitive, *operands, *(node.operands[1:] if logic else ()))
+        if node.range.within(SIGNED_WORD):
+            result.range = node.range
+        return result if result.range.within(SIGNED_WORD) else _guarded(result)
+
+
+def _guarded(node: Expression) -> Expression | None:
+    likely = node.range.clip(SIGNED_WORD.low, SIGNED_WORD.high)
+    return derive(pseudo.SMALL, node) if likely else None

@@ -1,0 +1,92 @@
+"""Puts subroutines and functions in the place of their calls, where that makes no more code."""
+
+from copy import copy
+
+from tapsmith.analysis.calls import Subroutine, subroutines
+from tapsmith.analysis.graph import predecessors
+from tapsmith.analysis.usage import Usage, is_clear
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import applies, clone, effects, rewrite, rewrite_operands
+from tapsmith.ir.nodes import (
+    Block,
+    Call,
+    Constant,
+    Expression,
+    Invoke,
+    Jump,
+    Load,
+    Program,
+    Return,
+    Terminator,
+    walk,
+)
+from tapsmith.optimise.blocks import tidy_blocks
+
+_SMALL_BODY = 40  # nodes
+
+
+def inline_subroutines(program: Program) -> None:
+    """Those with one GO SUB, so that each sees only its caller's values and loops."""
+    before = predecessors(program)
+    moves: dict[Block, list[Block]] = {}
+    for subroutine in subroutines(program, Usage(program)).values():
+        if len(subroutine.callers) == 1 and _stands_alone(subroutine, before):
+            caller = subroutine.callers[0]
+            entry, *resume = caller.end.targets
+            caller.end = Jump(caller.end.origin, [], [entry])
+            for block in subroutine.blocks:
+                if isinstance(block.end, Return) and resume:
+                    block.end = Jump(block.end.origin, [], resume.copy())
+            moves[caller] = [block for block in program.blocks if block in subroutine.blocks]
+    moved = {block for blocks in moves.values() for block in blocks}
+    pending = [block for block in reversed(program.blocks) if block not in moved]
+    program.blocks = []
+    while pending:
+        program.blocks.append(pending.pop())
+        pending += reversed(moves.get(program.blocks[-1], []))
+    tidy_blocks(program)
+
+
+def _stands_alone(subroutine: Subroutine, before: dict[Block, list[Block]]) -> bool:
+    if subroutine.recursive:
+        return False
+    for block in subroutine.blocks:
+        ways_in = [each for each in before[block] if not _stays_inside(each, block, subroutine)]
+        if ways_in != (subroutine.callers if block is subroutine.entry else []):
+            return False
+    # These drop pending GO SUBs, after which a RETURN must fail.
+    return not any(
+        any(map(is_clear, block.body)) or _forks(block.end)
+        for each in (subroutine, *subroutine.callees)
+        for block in each.blocks
+    )
+
+
+def _stays_inside(source: Block, target: Block, subroutine: Subroutine) -> bool:
+    calls_it = isinstance(source.end, Call) and source.end.targets[0] is target
+    return source in subroutine.blocks and not calls_it
+
+
+def _forks(end: Terminator) -> bool:
+    return any(applies(operand, op.SAVE_PROGRAM) for operand in end.operands)
+
+
+def inline_functions(program: Program) -> None:
+    """Small ones whose arguments are so simple that they can be repeated."""
+    for statement in program.statements():
+        rewrite_operands(statement, _inlined)
+
+
+def _inlined(node: Expression) -> Expression:
+    if not isinstance(node, Invoke) or effects(node.function.body) & op.Effect.EVALUATES:
+        return node
+    if sum(1 for _ in walk(node.function.body)) > _SMALL_BODY:
+        return node
+    if not all(isinstance(each, Constant | Load) and not each.reports for each in node.operands):
+        return node
+    arguments = dict(zip(node.function.parameters, node.operands, strict=True))
+
+    def substituted(part: Expression) -> Expression:
+        return copy(arguments.get(part.variable, part)) if isinstance(part, Load) else part
+
+    return rewrite(clone(node.function.body), substituted)

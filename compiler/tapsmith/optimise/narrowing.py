@@ -1,0 +1,163 @@
+"""Does with whole numbers what the listing does with fractions or strings, where that is equal."""
+
+from bisect import bisect_left
+
+from tapsmith.ir import primitives as op
+from tapsmith.ir import ranges
+from tapsmith.ir.expressions import applies, derive, effects, is_quiet, key, rewrite_program
+from tapsmith.ir.linear import fits_word, linear
+from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Program
+from tapsmith.ir.ranges import Range
+from tapsmith.optimise.idioms import random_factor
+from zxruntime.basic.functions import random_value
+
+_CODES = {op.INKEY: op.INKEY_CODE, op.SCREEN: op.SCREEN_CODE}  # neither ever gives CHR$ 0
+_SAFE = Range(-(2**20), 2**20)  # far enough inside the mantissa for a half to be added exactly
+_SEEDS = range(65536)
+
+
+def narrow_operations(program: Program) -> None:
+    rewrite_program(program, _narrowed)
+    for statement in program.statements():
+        for root in statement.operands[:1]:
+            if isinstance(root, Element):
+                _narrowed(root)
+
+
+def _narrowed(node: Expression) -> Expression:
+    if isinstance(node, Element):
+        node.operands = list(map(_rounded, node.operands))
+    if not isinstance(node, Apply):
+        return node
+    for index, (parameter, operand) in enumerate(
+        zip(node.primitive.takes, node.operands, strict=False)
+    ):
+        if parameter.accepts:
+            node.operands[index] = _rounded(operand)
+    primitive = node.primitive
+    if primitive is op.CODE:
+        return _code(node.operands[0]) or node
+    if primitive is op.INT:
+        return _floor(node.operands[0]) or node
+    if primitive is op.SLICE:
+        _measure_slice(node)
+    elif primitive in op.TEXT_COMPARISONS:
+        return _text_comparison(op.TEXT_COMPARISONS[primitive], *node.operands) or node
+    elif primitive in op.OPPOSITE:
+        return _chance(node) or _divisibility(node) or node
+    return node
+
+
+def _fraction(node: Expression) -> tuple[Expression, Expression] | None:
+    """A whole numerator and a positive denominator, if the ROM's value is as good as exact."""
+    if applies(node, op.DIVIDE):
+        top, bottom = node.operands
+        if top.range.within(_SAFE) and bottom.range.within(Range(1, 1024)):
+            return top, bottom
+    if applies(node, op.ADD, op.SUBTRACT):
+        assert isinstance(node, Apply)
+        left, right = node.operands
+        for whole, other in ((left, right), (right, left)):
+            part = _fraction(other) if whole.range.within(ranges.SIGNED_WORD) else None
+            if part and isinstance(part[1], Constant) and part[1].value in (2, 4, 8, 16):
+                scaled = derive(op.MULTIPLY, whole, int(part[1].value))
+                tops = (scaled, part[0]) if whole is left else (part[0], scaled)
+                return derive(node.primitive, *tops), part[1]
+    return None
+
+
+def _floor(node: Expression) -> Expression | None:
+    if applies(node, op.ADD) and isinstance(half := node.operands[1], Constant):
+        nearest = _rounded(node.operands[0])
+        if half.value == 0.5 and nearest is not node.operands[0]:
+            return nearest
+    fraction = _fraction(node)
+    return derive(op.FLOOR_DIVIDE, *fraction) if fraction else None
+
+
+def _rounded(node: Expression) -> Expression:
+    """For a value that is only going to be rounded."""
+    if (fraction := _fraction(node)) and isinstance(fraction[1], Constant):
+        top, bottom = fraction[0], int(fraction[1].value)
+        return derive(op.FLOOR_DIVIDE, derive(op.ADD, top, bottom // 2), bottom)
+    limit = random_factor(node)
+    if limit and limit.range.within(Range(1, 16383)):
+        halves = derive(op.RANDOM_BELOW, derive(op.MULTIPLY, limit, 2))
+        return derive(op.FLOOR_DIVIDE, derive(op.ADD, halves, 1), 2)
+    if applies(node, op.ADD):
+        for index, (product, offset) in enumerate((node.operands, node.operands[::-1])):
+            if random_factor(product) and offset.range.within(Range(-16383, 16383)):
+                nearest = _rounded(product)
+                if nearest is not product:
+                    return derive(op.ADD, *((offset, nearest) if index else (nearest, offset)))
+    return node
+
+
+def _chance(node: Apply) -> Expression | None:
+    """`RND<.3` and its like, as a test of the seed."""
+    test, operands = node.primitive, node.operands
+    if test in (op.EQUAL, op.NOT_EQUAL):
+        return None
+    for way in (1, -1):
+        random, bound = operands[::way]
+        if applies(random, op.RND) and isinstance(bound, Constant):
+            return _seed_test(test, bound.value, way)
+    return None
+
+
+def _seed_test(test: op.Primitive, bound: object, way: int) -> Expression:
+    def holds(seed: int) -> bool:
+        assert test.fold
+        return bool(test.fold(*(random_value(seed), bound)[::way]))
+
+    at_first = holds(0)
+    turn = bisect_left(_SEEDS, True, key=lambda seed: holds(seed) != at_first)
+    return derive(op.LESS if at_first else op.AT_LEAST, derive(op.NEXT_SEED), turn)
+
+
+def _divisibility(node: Apply) -> Expression | None:
+    """`a/b=INT (a/b)`."""
+    if node.primitive not in (op.EQUAL, op.NOT_EQUAL) or effects(node):
+        return None
+    for quotient, floored in (node.operands, node.operands[::-1]):
+        if applies(quotient, op.DIVIDE) and applies(floored, op.FLOOR_DIVIDE):
+            parts = node.operands[0].operands
+            alike = list(map(key, quotient.operands)) == list(map(key, floored.operands))
+            if alike and all(part.range.within(_SAFE) for part in parts):
+                return derive(node.primitive, derive(op.REMAINDER, *parts), 0)
+    return None
+
+
+def _measure_slice(node: Apply) -> None:
+    """`a$(i TO i+2)` has three characters, if it has any."""
+    first, last = node.operands[1:]
+    if fits_word(first.range) and fits_word(last.range) and not effects(first, last):
+        width = linear(derive(op.SUBTRACT, last, first))
+        if width.constant >= 0 and not any(factor for _, factor in width.terms):
+            node.range = ranges.exactly(width.constant + 1)
+
+
+def _code(text: Expression) -> Expression | None:
+    if isinstance(text, Apply) and text.primitive in _CODES:
+        return derive(_CODES[text.primitive], *text.operands)
+    if applies(text, op.CHR) and text.operands[0].range.within(ranges.BYTE):
+        return text.operands[0]
+    if isinstance(text, Constant):
+        return Constant(ord(str(text.value)[:1] or "\0"))
+    return None
+
+
+def _text_comparison(test: op.Primitive, left: Expression, right: Expression) -> Expression | None:
+    def is_code(text: Expression) -> bool:
+        short = isinstance(text, Constant) and text.range.high <= 1 and text.value != "\0"
+        return short or applies(text, *_CODES)
+
+    if left.range == right.range == ranges.TRUE or (is_code(left) and is_code(right)):
+        return derive(test, *(_code(each) or derive(op.CODE, each) for each in (left, right)))
+    if any(each.range == ranges.FALSE and is_quiet(each) for each in (left, right)):
+        lengths = (
+            derive(op.LEN, each) if each.range.high or not is_quiet(each) else 0
+            for each in (left, right)
+        )
+        return derive(test, *lengths)
+    return None
