@@ -209,6 +209,11 @@ def test_machine_code_shares_the_machine(code):
     )
 
 
+def test_machine_code_may_jump_to_the_next_statement_instead_of_returning():
+    code = b"\xed\x7b\x3d\x5c\xc3\x76\x1b"  # ld sp,(ERR_SP): jp STMT_RET
+    assert_same([*poked(code), ("LET r=USR 60000", "zx.usr(60000)"), HELLO, SHOW])
+
+
 def test_a_channel_can_be_given_its_own_output_routine():
     assert_same(
         [

@@ -24,11 +24,25 @@ def usr(address: Numeric) -> int:
     if opening not in context.seeks_variables:
         ways = (memory.find(way, PRINTER_BUFFER) for way in _WAYS_TO_VARIABLES)
         context.seeks_variables[opening] = max(ways) >= 0
+        context.rom().emulator.observe(rom.STMT_RET, _notice_next_statement)
     if context.seeks_variables[opening]:
         workspace.publish_variables()
     elif context.machine.word(sv.STKEND) != context.machine.word(sv.WORKSP):
         workspace.set_work(b"")  # an earlier call left something there
-    return context.rom().usr(start)
+    memory[sv.CH_ADD] = memory[sv.CH_ADD + 1] = 0
+    try:
+        return context.rom().usr(start)
+    except _NextStatement:
+        return context.rom().emulator.cpu.bc
+
+
+class _NextStatement(Exception):
+    """Machine code that has lost its return address gets back to BASIC by jumping to STMT-RET."""
+
+
+def _notice_next_statement() -> None:
+    if not context.machine.word(sv.CH_ADD):  # otherwise the ROM has some BASIC of its own to run
+        raise _NextStatement
 
 
 def list_program(line: Numeric = 0, stream: Numeric = 2) -> None:
