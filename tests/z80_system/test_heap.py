@@ -10,7 +10,7 @@ from zxruntime.machine import sysvars
 
 ROUTINES = (
     "text_assign text_assign_literal text_append text_append_char text_own text_overwrite "
-    "text_join text_keep text_release array_dim heap_tidy"
+    "text_join text_keep text_release text_prepend_char array_dim heap_tidy"
 )
 COUNT = 6
 ROM_TEXT = 0x1000  # any bytes that stay put will do for constants
@@ -84,7 +84,9 @@ def step(strings, model, rng, longest):
     number = rng.randrange(COUNT)
     owner, old = strings.owner(number), model[number]
     view, value = expression(strings, rng, longest)
-    action = rng.choice(("assign", "assign", "literal", "append", "character", "overwrite"))
+    action = rng.choice(
+        ("assign", "assign", "literal", "append", "character", "front", "overwrite")
+    )
     if action == "literal":
         constant = (ROM_TEXT, rng.randrange(30))
         strings.call("text_release")
@@ -96,6 +98,9 @@ def step(strings, model, rng, longest):
     elif action == "character":
         strings.call("text_append_char", hl=owner, a=number)
         model[number] += bytes([number])
+    elif action == "front":
+        strings.call("text_prepend_char", hl=owner, a=number)
+        model[number] = bytes([number]) + old
     elif action == "overwrite":
         address, _ = strings.call("text_own", hl=owner)
         first = rng.randint(0, len(old))

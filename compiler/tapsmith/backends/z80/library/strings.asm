@@ -54,7 +54,7 @@ text_assign:
         jr c,_copy
 _long:  ld a,(heap_next)
         cp e
-        jr z,text_assign_new    ; most likely the first temporary
+        jr z,_adopt
 _copy:  push hl
         inc hl
         inc hl
@@ -83,6 +83,42 @@ _copy:  push hl
 _done:  ld hl,(heap_next)
         ld (temp_top),hl
         ret
+_adopt: ld a,(heap_next+1)      ; text_assign_new in one breath, for the first temporary
+        cp d
+        jr nz,_copy
+        push hl
+        ld (hl),e
+        inc hl
+        ld (hl),d
+        inc hl
+        ld (hl),c
+        inc hl
+        ld (hl),b
+        inc hl
+        ld (hl),c
+        inc hl
+        ld a,(heap_limit+1)
+        sub (hl)
+        ld (heap_limit+1),a
+        ld (hl),b
+        ld hl,HEAP_HEADER
+        add hl,de
+        add hl,bc
+        ld (heap_next),hl
+        ld (temp_top),hl
+        cp h
+        ex de,hl
+        pop de
+        dec hl
+        ld (hl),b
+        dec hl
+        ld (hl),c
+        dec hl
+        ld (hl),d
+        dec hl
+        ld (hl),e
+        ret nc
+        jp heap_tidy
 
 ; text_assign [small]: give a variable a copy of a text, always in a new block.
 ; In: HL = variable, DE, BC.  Changes: AF, BC, DE, HL.
@@ -273,6 +309,33 @@ text_append:
         call text_join
         pop hl
         jp text_assign_new
+
+; text_prepend_char: put a character in front of a variable that is defined.
+; In: HL = variable, A.  Changes: AF, BC, DE, HL.
+text_prepend_char:
+        push hl
+        call text_append_char
+        pop hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        ld c,(hl)
+        inc hl
+        ld b,(hl)
+        dec bc
+        ex de,hl
+        add hl,bc
+        ld d,h
+        ld e,l
+        ld a,b
+        or c
+        ret z
+        ld a,(hl)
+        dec hl
+        lddr
+        ld (de),a
+        ret
 
 ; text_own: a variable's text, which may then be overwritten; report 2. Other views stay valid.
 ; In: HL = variable.  Out: DE, BC.  Changes: AF, BC, DE, HL.
