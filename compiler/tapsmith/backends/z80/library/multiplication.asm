@@ -25,9 +25,14 @@ multiply_numbers:
 multiply_integers:
     ld a,h
     or d
+    jr z,_bytes
     jp m,_signed
     call multiply_long
     jp num_from_long
+_bytes:
+    ld a,l
+    call multiply_word_byte
+    jp num_from_word
 _signed:
     ld a,h
     xor d
@@ -321,6 +326,16 @@ _short:
 _integer:
     bit 7,h
     call nz,negate_word
+    ld a,h
+    or a
+    jr nz,_word
+    ld h,high squares
+    ld e,(hl)
+    inc h
+    ld h,(hl)
+    ld l,e
+    jp num_from_word
+_word:
     ex de,hl
     call square_word
     ld h,b
