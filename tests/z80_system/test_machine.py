@@ -107,3 +107,20 @@ def test_a_poke_that_would_do_harm_stops_the_program(address):
 )
 def test_a_program_may_look_at_its_own_machine(listing):
     behaves_as_the_rom(listing, keys="40000\n")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "237,123,61,92,195,118,27",  # ld sp,(ERR_SP) / jp STMT_RET
+        "207,10",  # rst 8, for report B
+        "221,33,0,0,217,17,0,0,217,201",  # spoils IX and the other DE
+    ],
+)
+def test_machine_code_may_come_back_in_any_way_that_the_rom_allows(code):
+    behaves_as_the_rom(
+        f"10 CLEAR 49999: FOR a=0 TO {code.count(',')}: READ b: POKE 50000+a,b: NEXT a\n"
+        f"15 DATA {code}\n"
+        "20 RANDOMIZE 7: FOR i=1 TO 200: GO SUB 30: NEXT i: PRINT RND: STOP\n"
+        "30 RANDOMIZE USR 50000: PRINT AT 0,0;i: RETURN"
+    )

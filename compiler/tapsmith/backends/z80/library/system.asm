@@ -11,6 +11,9 @@ LIST_FROM_BC equ $1828
 PO_MSG equ $0c0a
 STK_STO equ $2ab2
 STACK_A equ $2d28
+STACK_BC equ $2d2b
+RANDOMIZE_TOKEN equ $f9
+USR_TOKEN equ $c0
 
 ; restart: where RUN leads once the program has ended.
 restart:
@@ -105,21 +108,42 @@ _drop:  pop hl
 new:
         jp NEW
 
-; usr: call machine code, which finds its address in BC and may change anything but SP.
+; usr: call machine code, which finds its address in BC and may change any register.
+; Some code leaves by reloading SP from ERR SP and jumping to the interpreter's next statement. So
+; ERR SP is moved below what is pending, and that statement is one which leads back here.
 ; In: HL.  Out: HL = the BC that it left.
 usr:
         call enter_rom
         ld b,h
         ld c,l
+        ld hl,_next_statement
+        ld (CH_ADD),hl
+        ld hl,(ERR_SP)
+        push hl
+        ld hl,report_exit
+        push hl
+        ld (ERR_SP),sp
         ld a,c
-        ld hl,$2d2b             ; as the ROM leaves it
+        ld hl,STACK_BC          ; as the ROM leaves it
         call _enter
-        ld iy,ERR_NR
+_back:  ld iy,ERR_NR
+        pop hl
+        pop hl
+        ld (ERR_SP),hl
         ld h,b
         ld l,c
         ret
 _enter: push bc
         ret
+_next_statement:
+        defb ':',RANDOMIZE_TOKEN,USR_TOKEN,'0',14,0,0
+        defw _interpreted
+        defb 0,13
+_interpreted:
+        ld sp,(ERR_SP)
+        ld (iy+SUBPPC-ERR_NR),1
+        ld bc,(SEED)            ; the rest of the statement was skipped: RANDOMIZE must do nothing
+        jr _back
 
 ; poke_checked: POKE, unless that would harm the compiled program or need the interpreter.
 ; In: HL = address, A = value.  Changes: AF.
