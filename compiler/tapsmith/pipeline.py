@@ -1,33 +1,38 @@
 """The stages in order, and the Python API for compiling."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from tapsmith.analysis.claims import MemoryUse
-from tapsmith.analysis.frequency import weigh_blocks
 from tapsmith.analysis.memory import memory_use
+from tapsmith.analysis.mistakes import find_mistakes
 from tapsmith.diagnostics import CompileError, Diagnostic
 from tapsmith.ir import nodes as ir
 from tapsmith.ir.builder import build
+from tapsmith.ir.printer import print_program
 from tapsmith.optimise import prepare
+from tapsmith.optimise.passes import EARLY, late_passes
 from tapsmith.source.program import Program, Source
 from tapsmith.syntax import tree
 from tapsmith.syntax.parser import parse
+from zxruntime.basic.variables import VariablesError, decode
 
 if TYPE_CHECKING:
-    from tapsmith.backends.z80.fitting import Fitted
-    from tapsmith.backends.z80.layout import Image
+    from tapsmith.backends.z80.compiled import Compiled
+
+_DEEPEST_RECURSION = 60_000  # a long sum is a deep tree
+
+Observer = Callable[[ir.Program], None]
 
 
 @dataclass(frozen=True)
 class Options:
-    level: str = "2"  # "0" for plain code, "s" for small code, "2" for fast code
+    level: str = "2"  # "2" for fast code, "s" for small code, "0" for plain code
     fast_math: bool = False
-    speed: float | None = None  # times the interpreter's; None is flat out
+    speed: float | None = None  # as a multiple of the interpreter's; None is flat out
     keep_delays: bool = False
 
 
@@ -38,101 +43,107 @@ class Translated:
 
 
 @dataclass
-class Compiled:
-    blocks: list[bytes] = field(default_factory=list)
+class _Unit:
+    """One program of the source, analysed."""
+
+    part: int
+    listing: Program
+    lines: list[tree.Line]
+    program: ir.Program
+    use: MemoryUse
     warnings: list[Diagnostic] = field(default_factory=list)
-    fitted: "list[Fitted | None]" = field(default_factory=list)
-    summary: str = ""
-
-    @property
-    def images(self) -> "list[Image | None]":
-        return [each and each.image for each in self.fitted]
 
 
-def compile_tape(source: Source, options: Options = Options(), after=None) -> Compiled:
-    from tapsmith.backends.z80.codegen.commands import is_plain_poke
-    from tapsmith.backends.z80.fitting import fit
-    from tapsmith.backends.z80.loader import interpreted_blocks
-    from tapsmith.optimise import (
-        block_moves,
-        blocks,
-        dead_code,
-        edges,
-        folding,
-        hoisting,
-        idioms,
-        inlining,
-        jumps,
-        narrowing,
-        printing,
-        promotion,
-        webs,
-    )
-
-    sys.setrecursionlimit(50000)
-    result, use = Compiled(), None
-    for index, listing in enumerate(source.parts):
-        if isinstance(listing, bytes):
-            result.blocks.append(listing)
-            continue
-        lines = parse(listing)
-        program = build(lines, listing.start, listing.variables, resumable=True)
-        early = [dead_code.drop_comments, idioms.match_idioms, edges.resolve_edges]
-        if options.level != "0":
-            early += [
-                inlining.inline_subroutines,
-                inlining.inline_functions,
-                idioms.match_idioms,
-                edges.resolve_edges,
-            ]
-        for each in [*early, dead_code.drop_unreached]:
-            each(program)
-            after and after(program)
-        first = use is None
-        use = memory_use(program, listing, lines, source.parts[index + 1 :], use)
-        if use.pure_loader:
-            result.blocks += interpreted_blocks(listing, first=first)
-            result.fitted.append(None)
-            continue
-        if errors := [each for each in use.diagnostics if each.severity == "error"]:
-            raise CompileError(errors)
-        late = [printing.mark_reopenings, weigh_blocks, jumps.lower_jumps]
-        if options.level != "0":
-            late = [
-                printing.mark_reopenings,
-                folding.fold_constants,
-                narrowing.narrow_operations,
-                folding.fold_constants,
-                weigh_blocks,
-                partial(block_moves.move_blocks, is_plain=partial(is_plain_poke, use)),
-                jumps.lower_jumps,
-                dead_code.drop_dead_code,
-                webs.split_variables,
-            ]
-        if options.level == "2":
-            late += [
-                hoisting.hoist_invariants,
-                promotion.promote_variables,
-                dead_code.drop_dead_code,
-            ]
-        for each in late:
-            each(program)
-            after and after(program)
-        fitted = fit(program, listing, use, options.level, first, options.fast_math)
-        result.blocks += fitted.image.blocks
-        result.fitted.append(fitted)
-        result.program = program
-    return result
+def check(source: Source) -> list[Diagnostic]:
+    """The warnings. Like the rest of these, it raises CompileError if there are errors."""
+    return [warning for unit in _analyse(source) for warning in unit.warnings]
 
 
 def translate(source: Source) -> Translated:
+    """To a Python module."""
     from tapsmith.backends.python import Unit, emit
 
-    sys.setrecursionlimit(50000)
-    units = []
-    for listing in source.programs:
+    units = list(_analyse(source))
+    text = emit(source, [Unit(unit.listing, unit.lines, unit.program) for unit in units])
+    return Translated(text, [warning for unit in units for warning in unit.warnings])
+
+
+def compile_tape(
+    source: Source, options: Options | None = None, after_each_pass: Observer | None = None
+) -> "Compiled":
+    """To Z80 code."""
+    from tapsmith.backends.z80.compiled import Compiled
+    from tapsmith.backends.z80.fitting import fit
+
+    options = options or Options()
+    fitted, warnings = {}, []
+    for unit in _optimise(source, options, after_each_pass):
+        if not unit.use.pure_loader:
+            first = not any(isinstance(part, Program) for part in source.parts[: unit.part])
+            settings = options.level, first, options.fast_math
+            fitted[unit.part] = result = fit(unit.program, unit.listing, unit.use, *settings)
+            unit.warnings += result.use.diagnostics[len(unit.use.diagnostics) :]
+        warnings += _of_part(unit.warnings, unit.part)
+    return Compiled(source, fitted, warnings)
+
+
+def emit_ir(source: Source, options: Options | None = None) -> str:
+    """The IR that Z80 code is generated from."""
+    units = _optimise(source, options or Options(), None)
+    return "\n".join(print_program(unit.program) for unit in units)
+
+
+def _optimise(source: Source, options: Options, observer: Observer | None) -> Iterator[_Unit]:
+    from tapsmith.backends.z80.codegen.commands import is_plain_poke
+    from tapsmith.backends.z80.pacing import delay_notes, pace
+
+    paced = options.speed is not None or options.keep_delays
+    costs = partial(pace, speed=options.speed) if paced else None
+    for unit in _analyse(source, partial(_run, EARLY[options.level], observer), costs):
+        if not unit.use.pure_loader:
+            unit.warnings += [] if paced else delay_notes(unit.lines, unit.program)
+            passes = late_passes(options.level, partial(is_plain_poke, unit.use))
+            _run(passes, observer, unit.program)
+        yield unit
+
+
+def _analyse(
+    source: Source,
+    for_tape: Observer | None = None,
+    costs: Callable[[list[tree.Line]], Mapping[ir.Origin, int]] | None = None,
+) -> Iterator[_Unit]:
+    """`for_tape` stands in for `prepare`, when the program is to become Z80 code."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_RECURSION))
+    use = None
+    for part, listing in enumerate(source.parts):
+        if not isinstance(listing, Program):
+            continue
         lines = parse(listing)
-        program = build(lines, listing.start, listing.variables)
-        prepare(program)
-        units.append(Unit(listing, lines, program))
-    return Translated(emit(source, units), [])
+        saved = _saved_variables(listing)
+        program = build(lines, listing.start, saved, costs and costs(lines), bool(for_tape))
+        (for_tape or prepare)(program)
+        use = memory_use(program, listing, lines, source.parts[part + 1 :], use)
+        found = [*find_mistakes(program, lines), *use.diagnostics]
+        found = [] if for_tape and use.pure_loader else _of_part(found, part)
+        if errors := [each for each in found if each.severity == "error"]:
+            raise CompileError(errors)
+        yield _Unit(part, listing, lines, program, use, found)
+
+
+def _saved_variables(listing: Program) -> bytes:
+    try:
+        decode(listing.variables)
+    except VariablesError:  # a loader's machine code, which no name can find
+        return b""
+    return listing.variables
+
+
+def _run(passes: Iterable[Observer], observer: Observer | None, program: ir.Program) -> None:
+    for each in passes:
+        each(program)
+        if observer:
+            observer(program)
+
+
+def _of_part(diagnostics: Iterable[Diagnostic], part: int) -> list[Diagnostic]:
+    return [replace(each, part=part) for each in diagnostics]

@@ -21,7 +21,8 @@ from zxruntime.options import RunOptions
 from zxruntime.outcome import Outcome
 
 if TYPE_CHECKING:
-    from tapsmith.pipeline import Compiled, Options
+    from tapsmith.backends.z80.compiled import Compiled
+    from tapsmith.pipeline import Options
     from zxruntime.z80.spectrum import Spectrum
 
 Target = Literal["z80", "python", "rom"]

@@ -43,6 +43,7 @@ class Increment:
 class CountedLoop:
     start: For
     increments: dict[Variable, list[Increment]]
+    has_side_exits: bool
 
     def per_trip(
         self, variable: Variable, trips: dict[For, Range], ran: Callable[[Statement], bool]
@@ -114,7 +115,8 @@ class _Finder:
         steady &= not spoilt & self.usage.mask_of([counter, *rest])
         if steady and len(increments.pop(counter, ())) == 1:
             clean = {v: each for v, each in increments.items() if not spoilt & self.usage.mask(v)}
-            self.found[end] = self.counted[loop] = CountedLoop(start, clean)
+            early = any(source is not loop.latches[0] for source, _ in loop.exits())
+            self.found[end] = self.counted[loop] = CountedLoop(start, clean, early)
 
     def _changed_by_call(self, block: Block) -> int:
         if not isinstance(block.end, Call):
@@ -142,7 +144,7 @@ class _Finder:
                 return None
             inner.append(self.counted[loop].start)
             block = loop.latches[0]
-            always = always and all(source is block for source, _ in loop.exits())
+            always = always and not self.counted[loop].has_side_exits
         return Increment(statement, terms, inner, always)
 
 

@@ -47,7 +47,6 @@ class Evaluator:
         self.pointer = self.slots[DATA_POINTER]
         self.state = self.start()
         self.ran: set[Statement] = set()
-        self.undefined: set[Expression] = set()  # reads that no assignment reaches
         self.padded: set[Statement] = set()  # assignments to a string that is surely dimensioned
         self._data_lines = list(accumulate((datum.line for datum in self.data), max))
         self._items: dict[
@@ -110,13 +109,10 @@ class Evaluator:
 
     def _require(self, node: Load | Element, slot: int) -> str:
         """Past a read the variable is defined, and so is the rest of a FOR's past its step."""
-        if self.state.defined >> slot & 1:
-            self.undefined.discard(node)
+        defined = self.state.defined >> slot & 1
+        node.never_set = not defined and slot not in self.state.facts
+        if defined:
             return ""
-        if slot in self.state.facts:
-            self.undefined.discard(node)
-        else:
-            self.undefined.add(node)
         if not self._sharing:  # one item of DATA is read, but all that may be are evaluated
             self.state.defined |= 1 << slot
         return "2" if node.variable.role is Role.USER else "1"

@@ -16,7 +16,7 @@ from tapsmith.analysis.evaluation import Evaluator
 from tapsmith.analysis.graph import reverse_postorder
 from tapsmith.analysis.state import TOP_LEVEL, Array, Fors, State
 from tapsmith.analysis.usage import bits
-from tapsmith.analysis.widening import widen
+from tapsmith.analysis.widening import widen, widen_array
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
 from tapsmith.ir.expressions import applies
@@ -42,9 +42,7 @@ class Inference:
     """What does not fit on the expressions themselves."""
 
     taken: dict[Terminator, set[int]]  # for each that is reached, the targets that it can take
-    frames: dict[Return, tuple[bool, bool]]  # whether there may be no GO SUB, and may be one
     trips: dict[For, Range]
-    undefined: set[Expression]
     padded: set[Statement]
 
 
@@ -72,8 +70,7 @@ class _Flow:
         self.at_call: defaultdict[int, dict[Block, State]] = defaultdict(dict)
         self.at_return: dict[int, State] = {}
         self.at_for: dict[For, State] = {}
-        evaluator = self.evaluator
-        self.result = Inference({}, {}, {}, evaluator.undefined, evaluator.padded)
+        self.result = Inference({}, {}, self.evaluator.padded)
 
     def solve(self) -> Inference:
         latches = {block for block in self.order if block.end in self.counted}
@@ -214,7 +211,7 @@ class _Flow:
             self._resume(block, block, frame)
 
     def _return(self, block: Block, end: Return, state: State) -> None:
-        self.result.frames[end] = bool(state.frames & TOP_LEVEL), state.frames != TOP_LEVEL
+        end.checked, end.stray = bool(state.frames & TOP_LEVEL), state.frames == TOP_LEVEL
         state.absorb_all()
         for frame in bits(state.frames & ~TOP_LEVEL):
             if frame not in self.at_return:
@@ -287,9 +284,11 @@ class _Flow:
                 continue
             if back_edge and isinstance(old, Range | Array):
                 self.growth[*back_edge, slot] += 1
-                ceiling = ceilings.get(slot) if ceilings else None
-                landmarks = self.conditions.landmarks[slot]
-                new = widen(old, new, self.growth[*back_edge, slot], landmarks, ceiling)
+                hints = self.growth[*back_edge, slot], self.conditions.landmarks[slot]
+                if isinstance(old, Array):
+                    new = widen_array(old, new, *hints)
+                else:
+                    new = widen(old, new, *hints, ceilings.get(slot) if ceilings else None)
             facts[slot], changed = new, True
         before = known.defined, known.written, known.frames
         known.defined &= state.defined

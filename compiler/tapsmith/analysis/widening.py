@@ -2,12 +2,9 @@
 
 from collections.abc import Collection
 from math import ceil, floor
-from typing import TypeVar
 
 from tapsmith.analysis.state import Array
 from tapsmith.ir.ranges import EXACT, LARGEST, Range
-
-_Fact = TypeVar("_Fact", Range, Array)
 
 # Just inside the edges of the machine's forms, which need a spare value to mean "undefined".
 _EDGES = (-LARGEST, -(2**24), -32767, -127, -1, 0, 1, 127, 255, 32767, 65535, 2**24, LARGEST)
@@ -15,24 +12,26 @@ _PATIENCE = 2  # growths allowed before a variable with no landmarks jumps
 _LANDMARKS = 7  # growths after which they are given up
 
 
+def widen_array(old: Array, new: Array, growths: int, landmarks: Collection[float]) -> Array:
+    shape = new.shape
+    if old.shape and shape:
+        pairs = zip(old.shape, shape, strict=True)
+        shape = tuple(widen(before, after, growths, (), None) for before, after in pairs)
+    return Array(shape, widen(old.items, new.items, growths, landmarks, None))
+
+
 def widen(
-    old: _Fact, new: _Fact, growths: int, landmarks: Collection[float], ceiling: Range | None
-) -> _Fact:
+    old: Range, new: Range, growths: int, landmarks: Collection[float], ceiling: Range | None
+) -> Range:
     """`new` includes `old`. `landmarks` are likely limits, and `ceiling` is a proved one."""
-    if isinstance(old, Array):
-        shape = new.shape
-        if old.shape and shape:
-            pairs = zip(old.shape, shape, strict=True)
-            shape = tuple(widen(before, after, growths, (), None) for before, after in pairs)
-        return Array(shape, widen(old.items, new.items, growths, landmarks, None))
     if growths > 3 * _LANDMARKS:
         ceiling = None
     if growths > _LANDMARKS:
         landmarks = ()
     elif growths > _PATIENCE + 1 and landmarks:  # some may be creeping along with the range
-        far = [mark for mark in landmarks if abs(mark) > 2 * new.magnitude]
+        far: list[float] = [mark for mark in landmarks if abs(mark) > 2 * new.magnitude]
         landmarks = [min(landmarks), max(landmarks), *far]
-    marks = [*landmarks, *(ceiling[:2] if ceiling else ())]
+    marks: list[float] = [*landmarks, *(ceiling[:2] if ceiling else ())]
     low, high = new.low, new.high
     if high > old.high:
         high = _next_stop(high, marks, growths, ceiling is not None)

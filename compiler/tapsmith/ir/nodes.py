@@ -70,11 +70,12 @@ class Constant(Expression):
 class Load(Expression):
     """A variable that is not an array. Undefined it is report 2, or 1 for a part of a FOR."""
 
-    __slots__ = ("variable",)
+    __slots__ = ("never_set", "variable")
 
     def __init__(self, variable: Variable) -> None:
         super().__init__(variable.type)
         self.variable = variable
+        self.never_set = False  # no assignment leads here
 
 
 class Element(Expression):
@@ -85,7 +86,7 @@ class Element(Expression):
     `sliced`; that arises only where a name's DIMs differ in rank.
     """
 
-    __slots__ = ("shape", "sliced", "variable")
+    __slots__ = ("never_set", "shape", "sliced", "variable")
 
     def __init__(
         self, variable: Variable, subscripts: Sequence[Expression], sliced: bool = False
@@ -93,6 +94,7 @@ class Element(Expression):
         super().__init__(variable.type, subscripts)
         self.variable = variable
         self.sliced = sliced
+        self.never_set = False
         self.shape: Shape | None = None  # its dimensions, if it has been DIMmed to a known rank
 
 
@@ -225,6 +227,7 @@ class Return(Terminator):
     """`checked` if there may be no GO SUB to return from, which is report 7."""
 
     checked: bool = True
+    stray: bool = False  # there never is one
 
 
 @dataclass(eq=False, slots=True)

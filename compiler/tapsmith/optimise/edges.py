@@ -1,6 +1,6 @@
 """Runs range analysis, and removes the edges and blocks that it shows are never taken."""
 
-from tapsmith.analysis.inference import Inference, infer_ranges
+from tapsmith.analysis.inference import infer_ranges
 from tapsmith.ir.expressions import is_quiet
 from tapsmith.ir.nodes import (
     Assign,
@@ -15,7 +15,6 @@ from tapsmith.ir.nodes import (
     Jump,
     Next,
     Program,
-    Return,
     Stop,
     Store,
 )
@@ -23,15 +22,13 @@ from tapsmith.ir.ranges import rounded
 from tapsmith.optimise.blocks import tidy_blocks
 
 
-def resolve_edges(program: Program) -> Inference:
+def resolve_edges(program: Program) -> None:
     found = infer_ranges(program)
     program.blocks = [block for block in program.blocks if block.end in found.taken]
     reached = set(program.blocks)
     for block in program.blocks:
         _keep_targets(block, sorted(found.taken[block.end]), reached)
-        if isinstance(block.end, Return):
-            block.end.checked = found.frames[block.end][0]
-        elif isinstance(block.end, For):
+        if isinstance(block.end, For):
             block.end.trips = found.trips[block.end]
         for index, statement in enumerate(block.body):
             if statement in found.padded and isinstance(statement, Assign):
@@ -41,7 +38,6 @@ def resolve_edges(program: Program) -> Inference:
         target for block in program.blocks for target in block.end.targets if target not in reached
     ]
     tidy_blocks(program)
-    return found
 
 
 def _keep_targets(block: Block, taken: list[int], reached: set[Block]) -> None:

@@ -10,7 +10,6 @@ from tapsmith.ir.nodes import (
     Branch,
     Constant,
     Dispatch,
-    Expression,
     For,
     Jump,
     Load,

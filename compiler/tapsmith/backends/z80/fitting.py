@@ -12,6 +12,7 @@ from tapsmith.backends.z80.layout import Image, link
 from tapsmith.backends.z80.outlining import outline
 from tapsmith.backends.z80.placement import DoesNotFit
 from tapsmith.backends.z80.routines import library
+from tapsmith.diagnostics import refusal
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies
@@ -36,7 +37,7 @@ class Fitted:
     image: Image
     generated: Generated
     use: MemoryUse
-    plan: Plan
+    retreated: bool  # the first plan did not fit
 
 
 def plans(program: ir.Program, level: str) -> Iterator[Plan]:
@@ -56,7 +57,7 @@ def plans(program: ir.Program, level: str) -> Iterator[Plan]:
 def fit(
     program: ir.Program, listing: Program, use: MemoryUse, level: str, first: bool, fast_math: bool
 ) -> Fitted:
-    """Raises DoesNotFit, with the shortfall of the smallest code."""
+    """Raises CompileError, with the shortfall of the smallest code."""
     clears = first and not _starts_with_cls(program)
     choices = list(plans(program, level))
     failure = None
@@ -77,9 +78,12 @@ def fit(
             except DoesNotFit as error:
                 failure = error
             else:
-                return Fitted(image, generated, attempt, plan)
+                return Fitted(image, generated, attempt, plan != choices[0])
     assert failure
-    raise failure
+    raise refusal(
+        f"the compiled program is {failure.shortfall:,} bytes too big for the free memory",
+        "raise any CLEAR, shrink an array or split the program; `--tokenise` leaves it as BASIC",
+    )
 
 
 def _generate(program: ir.Program, use: MemoryUse, plan: Plan) -> Generated:

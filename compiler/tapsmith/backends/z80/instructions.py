@@ -119,6 +119,7 @@ class Site:
 
     line: int
     statement: int
+    silent: bool = False  # it cannot give a report
 
 
 Item = Instruction | Label | Bytes | Words | Space | Align | Site

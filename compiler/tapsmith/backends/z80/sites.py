@@ -29,7 +29,7 @@ def site_table(sites: Sequence[tuple[int, Site]], code: range) -> SiteTable:
 
 def _stretches(sites: Sequence[tuple[int, Site]], code: range) -> Iterator[tuple[Site, int]]:
     """Each site that has any code, with the length of it."""
-    inside = [(address, site) for address, site in sites if address < code.stop]
+    inside = [(address, site) for address, site in sites if address < code.stop and not site.silent]
     inside = inside or [(code.start, Site(0, 1))]
     bounds = [code.start, *(address for address, _ in inside[1:]), code.stop]
     lengths = [(site, bounds[i + 1] - bounds[i]) for i, (_, site) in enumerate(inside)]

@@ -121,7 +121,7 @@ class MemoryMap:
         else:
             self._pages += [Align(_PAGE), Space(array.page_offset), label, Space(array.size)]
         if array.described:
-            shape = [
+            shape: list[Item] = [
                 Words((0, array.size, 0)),
                 Bytes(bytes([len(array.shape)])),
                 Words(array.shape),

@@ -53,7 +53,7 @@ class Operands(Selector):
 
     def move(self, target: Register, source: Register) -> None:
         if target is not source:
-            halves = (HALVES[each] if each in HALVES else (each,) for each in (target, source))
+            halves = (HALVES.get(each, (each,)) for each in (target, source))
             for to, value in zip(*halves, strict=True):
                 self.out.emit("ld", to, value)
 

@@ -1,4 +1,4 @@
-"""Tidies finished code: needless jumps, needless loads, and Sites that nothing can report from."""
+"""Tidies finished code: needless jumps and needless loads."""
 
 from collections.abc import Hashable, Iterator
 
@@ -38,7 +38,7 @@ def tidy(items: list[Item], entries: set[str]) -> list[Item]:
         if len(items) == before:
             break
     items = _drop_unreachable(items, entries)
-    return _drop_idle_sites(_drop_dead_loads(list(_drop_repeated_loads(items))))
+    return _mark_silent_sites(_drop_dead_loads(list(_drop_repeated_loads(items))))
 
 
 def _jump_target(item: Item) -> str | None:
@@ -215,15 +215,16 @@ def _drop_dead_loads(items: list[Item]) -> list[Item]:
     return result[::-1]
 
 
-def _drop_idle_sites(items: list[Item]) -> list[Item]:
-    """Only a call can lead to a report. A statement's label keeps its Site for the profiler."""
-    result, calls = [], False
+def _mark_silent_sites(items: list[Item]) -> list[Item]:
+    """Only a call can lead to a report."""
+    result: list[Item] = []
+    code = calls = False
     for item in reversed(items):
-        if isinstance(item, Site):
-            if calls:
-                result.append(item)
-            calls = False
-        else:
+        if not isinstance(item, Site):
+            code |= isinstance(item, Instruction)
             calls |= isinstance(item, Instruction) and item.mnemonic == "call"
             result.append(item)
+        elif code:
+            result.append(Site(item.line, item.statement, silent=not calls))
+            code = calls = False
     return result[::-1]

@@ -30,7 +30,7 @@ class Generated:
 
 
 def generate(program: Program, use: MemoryUse, hot: float, roomy: bool) -> Generated:
-    """Blocks from the weight `hot` are compiled for speed. Only `roomy` code wastes memory for it."""
+    """Blocks from the weight `hot` are compiled for speed. `roomy` code spends memory too."""
     liveness = Liveness(program)
     storage = Storage(program, liveness)
     if roomy:

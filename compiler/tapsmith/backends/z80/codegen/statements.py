@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from tapsmith.analysis.usage import written_variable
 from tapsmith.backends.z80.codegen import pseudo
-from tapsmith.backends.z80.codegen.registers import AT_HL, BC, DE, HALVES, HL, MASKS, A, D, E
+from tapsmith.backends.z80.codegen.registers import AT_HL, BC, DE, HALVES, HL, MASKS, A
 from tapsmith.backends.z80.codegen.selector import Context, Selector
 from tapsmith.backends.z80.codegen.shared import line_table
 from tapsmith.backends.z80.codegen.storage import DIMENSIONS, RANK
-from tapsmith.backends.z80.instructions import Condition, Item, Label, Memory, Register, Symbol
+from tapsmith.backends.z80.instructions import Item, Label, Memory, Register, Symbol
 from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import nodes
 from tapsmith.ir import primitives as op

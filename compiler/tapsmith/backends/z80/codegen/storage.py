@@ -54,7 +54,7 @@ def form_for(values: Range, may_be_undefined: bool = False) -> Form:
 def encode(value: float, form: Form) -> bytes:
     if form is Form.GENERAL:
         return number_bytes(value).ljust(form.size, b"\0")
-    return (int(value) % 256**form.size).to_bytes(form.size, "little")
+    return int(value).to_bytes(form.size, "little", signed=value < 0)
 
 
 @dataclass

@@ -174,7 +174,7 @@ class Sums(Selector):
     def _multiple_in_hl(self, node: Expression, factor: int) -> None:
         integers, known = self.context.integers, node.range
         early = 1  # doublings are quicker in A, while they fit
-        while factor and factor % (2 * early) == 0 and 0 <= known.low and known.high * early < 128:
+        while factor and factor % (2 * early) == 0 and known.low >= 0 and known.high * early < 128:
             early *= 2
         if early > 1:
             self._multiple_in_a(node, early)

@@ -298,7 +298,7 @@ class Texts(Selector):
         out.call(routine)
 
     def _lasts(self, node: Expression) -> bool:
-        """Whether its characters stay where they are for good, so that a variable can share them."""
+        """Whether its characters never move, so that a variable can share them."""
         whole = _whole_of(node)
         if applies(whole, op.READ_TEXT):
             return not self.context.shared.has_computed_data

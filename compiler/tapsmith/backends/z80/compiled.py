@@ -1,0 +1,79 @@
+"""A compiled tape, and what can be told about it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from tapsmith.backends.z80.assembler import assemble
+from tapsmith.backends.z80.fitting import Fitted
+from tapsmith.backends.z80.instructions import Site
+from tapsmith.backends.z80.layout import Image
+from tapsmith.backends.z80.loader import interpreted_blocks
+from tapsmith.diagnostics import Diagnostic
+from tapsmith.source.program import Program, Source
+
+
+@dataclass
+class Compiled:
+    source: Source
+    fitted: dict[int, Fitted]  # by part; a pure loader has none, as it stays BASIC
+    warnings: list[Diagnostic]
+
+    @cached_property
+    def blocks(self) -> list[bytes]:
+        """Of the tape, each from its flag to its checksum."""
+        blocks: list[bytes] = []
+        for index, part in enumerate(self.source.parts):
+            if isinstance(part, bytes):
+                blocks.append(part)
+            elif index in self.fitted:
+                blocks += self.fitted[index].image.blocks
+            else:
+                blocks += interpreted_blocks(part, first=index == min(self._programs))
+        return blocks
+
+    @property
+    def images(self) -> list[Image | None]:
+        """One for each program."""
+        return [self.fitted[i].image if i in self.fitted else None for i in self._programs]
+
+    @property
+    def summary(self) -> str:
+        images = [each.image for each in self.fitted.values()]
+        loaders = len(self._programs) - len(images)
+        words = []
+        if images:
+            programs = f" in {len(images)} programs" * (len(images) > 1)
+            words.append(
+                f"{sum(len(image.code) for image in images):,} bytes of Z80 code{programs}"
+            )
+            words.append(f"{min(image.free for image in images):,} free")
+        if any(each.retreated for each in self.fitted.values()):
+            words.append("compiled for size, to fit")
+        if loaders:
+            words.append(f"{loaders} loader{'s' * (loaders > 1)} left as BASIC")
+        return ", ".join(words)
+
+    def assembly(self) -> str:
+        return "\n".join(_listing(self._programs[i], each.image) for i, each in self.fitted.items())
+
+    def explain(self) -> str:
+        from tapsmith.backends.z80.explain import explain
+
+        return "\n\n".join(explain(self._programs[i].name, each) for i, each in self.fitted.items())
+
+    @cached_property
+    def _programs(self) -> dict[int, Program]:
+        return {i: part for i, part in enumerate(self.source.parts) if isinstance(part, Program)}
+
+
+def _listing(program: Program, image: Image) -> str:
+    from tapsmith.backends.z80.listing import write_listing
+    from tapsmith.source.listing import list_line
+
+    unlisted = {line.number: line for line in program.lines}
+
+    def comment(site: Site) -> str:
+        line = unlisted.pop(site.line, None)
+        return f"{line.number} {list_line(line.body)[0]}" if line else ""
+
+    return write_listing(assemble(image.items, image.origin, image.constants), comment)

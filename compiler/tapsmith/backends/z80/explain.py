@@ -1,0 +1,91 @@
+"""Tells what each variable became and why, and where everything lies in memory."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+from tapsmith.backends.z80.codegen.storage import Storage, form_for, given_values
+from tapsmith.backends.z80.fitting import Fitted
+from tapsmith.backends.z80.objects import Form
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import applies
+from tapsmith.ir.nodes import Element, Load, Role, Statement, Transfer, Variable, walk
+from tapsmith.ir.printer import display_name
+from tapsmith.ir.ranges import Range
+
+_FORMS = {
+    Form.BYTE: "byte",
+    Form.SIGNED_BYTE: "signed byte",
+    Form.WORD: "word",
+    Form.SIGNED_WORD: "signed word",
+    Form.GENERAL: "float",
+}
+
+
+def explain(name: str, fitted: Fitted) -> str:
+    variables = sorted(dict.fromkeys(_variables(fitted.generated.storage)))
+    areas = [
+        (f"{area.addresses.start}-{area.addresses.stop - 1}", f"{len(area.addresses):,}", area.name)
+        for area in fitted.image.areas
+    ]
+    return "\n".join(
+        [
+            f"Program {name.strip()!a}",
+            "",
+            *_table([("variable", "set at", "kept as", "values", "why it is slow"), *variables]),
+            "",
+            *_table([("addresses", "bytes", "use"), *areas]),
+        ]
+    )
+
+
+def _variables(storage: Storage) -> Iterator[tuple[str, ...]]:
+    """A name has a row for each of its separate lives."""
+    lives: defaultdict[Variable, list[Statement]] = defaultdict(list)
+    for variable, writers in storage.writers.items():
+        if variable.role is Role.USER:
+            lives[variable.twin_of or variable] += writers
+    for variable, writers in lives.items():
+        array = storage.arrays.get(variable)
+        place = array or storage.scalars.get(variable)  # a loop's copy may be all that is left
+        form = place.form if place else form_for(_values(writers))
+        lines = sorted({writer.origin.line for writer in writers})
+        places = ", ".join(map(str, lines[:3])) + ", ..." * (len(lines) > 3)
+        kind = _FORMS[form] if form else "string"
+        if array:
+            kind += " array" if array.shape else " array, on the heap"
+        values = str(_values(writers)) if variable.type is op.Type.NUMBER else ""
+        reason = _reason(writers) if form is Form.GENERAL else ""
+        yield display_name(variable), places, kind, "any" if values == ".. real" else values, reason
+
+
+def _values(writers: list[Statement]) -> Range:
+    return reduce(Range.join, (values for writer in writers for values in given_values(writer)))
+
+
+def _reason(writers: list[Statement]) -> str:
+    slow = [each for each in writers if form_for(_values([each])) is Form.GENERAL]
+    if not slow:
+        return "no integer form holds all its values, and one more to mean undefined"
+    writer = min(slow, key=lambda each: (_values([each]).whole, bool(_slow_inputs(each))))
+    place, inputs = f"line {writer.origin.line}", _slow_inputs(writer)
+    if isinstance(writer, Transfer):
+        return f"{place} puts it on a tape or takes it from one"
+    if any(applies(node, *op.EVALUATORS) for node in walk(*writer.operands)):
+        return f"{place} takes whatever is typed or evaluated"
+    if _values([writer]).whole:
+        return f"{place} has no proved limit, though small values take a quick path"
+    if inputs:
+        return f"{place} computes it from {', '.join(inputs)}"
+    return f"{place} can give it a fraction"
+
+
+def _slow_inputs(writer: Statement) -> list[str]:
+    nodes = (node for node in walk(*writer.operands[-1:]) if isinstance(node, Load | Element))
+    return sorted({display_name(node.variable) for node in nodes if not node.range.whole})
+
+
+def _table(rows: Sequence[tuple[str, ...]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  ".join(map(str.ljust, row, widths)).rstrip()

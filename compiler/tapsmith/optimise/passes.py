@@ -1,0 +1,48 @@
+"""The passes that prepare a program for Z80 code, in order, at each level."""
+
+from collections.abc import Callable
+from functools import partial
+
+from tapsmith.analysis.frequency import weigh_blocks
+from tapsmith.ir.nodes import Expression, Program
+from tapsmith.optimise.block_moves import move_blocks
+from tapsmith.optimise.dead_code import drop_comments, drop_dead_code, drop_unreached
+from tapsmith.optimise.edges import resolve_edges
+from tapsmith.optimise.folding import fold_constants
+from tapsmith.optimise.hoisting import hoist_invariants
+from tapsmith.optimise.idioms import match_idioms
+from tapsmith.optimise.inlining import inline_functions, inline_subroutines
+from tapsmith.optimise.jumps import lower_jumps
+from tapsmith.optimise.narrowing import narrow_operations
+from tapsmith.optimise.printing import mark_reopenings
+from tapsmith.optimise.promotion import promote_variables
+from tapsmith.optimise.webs import split_variables
+
+Pass = Callable[[Program], None]
+
+_RESOLVE: list[Pass] = [drop_comments, match_idioms, resolve_edges]
+_INLINE: list[Pass] = [inline_subroutines, inline_functions, match_idioms, resolve_edges]
+
+#: These end with every range known, which is when the program's use of memory can be judged.
+EARLY: dict[str, list[Pass]] = {
+    "0": [*_RESOLVE, drop_unreached],
+    "s": [*_RESOLVE, *_INLINE, drop_unreached],
+    "2": [*_RESOLVE, *_INLINE, drop_unreached],
+}
+
+
+def late_passes(level: str, is_plain_poke: Callable[[Expression], bool]) -> list[Pass]:
+    if level == "0":
+        return [mark_reopenings, weigh_blocks, lower_jumps]
+    passes: list[Pass] = [
+        mark_reopenings,
+        fold_constants,
+        narrow_operations,
+        fold_constants,
+        weigh_blocks,
+        partial(move_blocks, is_plain=is_plain_poke),
+        lower_jumps,
+        drop_dead_code,
+        split_variables,
+    ]
+    return passes + [hoist_invariants, promote_variables, drop_dead_code] * (level == "2")
