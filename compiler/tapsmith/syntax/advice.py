@@ -137,9 +137,7 @@ def _other_hardware(stop: _Stop) -> Refused | None:
     message = _hardware(stop.tokens)
     if message is None:
         return None
-    help = (
-        "Tapsmith compiles for a plain 48K machine, which has BEEP for sound and a tape for files"
-    )
+    help = "Tapsmith compiles for a plain 48K machine: remove this, or use BEEP or the tape instead"
     return Refused(message, stop.tokens[0].span, help)
 
 
