@@ -252,6 +252,9 @@ def test_a_channel_can_be_given_its_own_output_routine():
         [("CLEAR 23000", "zx.clear(23000)")],
         [("PRINT INK 2;1;STR$ 5", "zx.print(ink(2), 1, zx.RESET_COLOURS, zx.str(5))")],
         [("PLOT INK 2;LEN STR$ 5,9", "zx.plot(1, 9, ink(2), zx.RESET_COLOURS)")],
+        [("POKE 23688,0", "zx.poke(23688, 0)"), ('PRINT "ab";', 'zx.print("ab", end="")')],
+        [("POKE 23681,0", "zx.poke(23681, 0)"), ("LPRINT 1;", 'zx.lprint(1, end="")')]
+        + [("PRINT PEEK 0", "zx.print(zx.peek(0))")],
         [("STOP", "zx.stop()")],
         [("NEW", "zx.new()")],
     ],

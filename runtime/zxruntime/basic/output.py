@@ -133,13 +133,14 @@ def _print_glyphs(memory: bytearray, codes: bytes, advance: bool = True) -> None
             elif column == 1:
                 address = empty_printer_buffer(memory)
             column, noted = FIRST_COLUMN, 1
-        run, codes = codes[: column - 1], codes[column - 1 :]
+        room = column - 1 & 255
+        run, codes = codes[:room], codes[room:]
         if to_printer:
             memory[FLAGS2] |= PRINTER_HAS_TEXT
-            cells.paint(memory, address, run, COLUMNS)
-        elif SCREEN <= address < 0xF000:  # a POKE to DF CC can send it anywhere
-            cells.paint(memory, address, run)
-            cells.colour(memory, address, len(run))
+        if SCREEN <= address < 0xF000:  # a POKE to DF CC or PR CC can send it anywhere
+            cells.paint(memory, address, run, COLUMNS if to_printer else 0x100)
+            if not to_printer:
+                cells.colour(memory, address, len(run))
         note_last_glyph(memory, run[noted:])
         column, address = column - len(run) & 255, address + len(run) & 0xFFFF
         if advance:
