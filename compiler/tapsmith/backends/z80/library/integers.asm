@@ -414,6 +414,40 @@ _next:
 ; divide_long_word: the quotient of 32 bits and a divisor from 1 to 32767.
 ; In: DEHL / BC.  Out: DEHL, BC = remainder.  Changes: AF, BC, DE, HL.
 divide_long_word:
+    ld a,c
+    and $80
+    or b
+    jr nz,_wide
+    ld b,l
+    ld l,d
+    ld d,e
+    ld e,c
+    call _digit
+    ld c,l
+    ld l,d
+    call _digit
+    ld d,l
+    ld l,h
+    call _digit
+    ld h,l
+    ld l,b
+    call _digit
+    ld e,d
+    ld d,c
+    ld c,a
+    ld b,0
+    ret
+_digit:
+    or a
+    jp nz,divide_byte_step
+    ld a,l
+    cp e
+    ld l,0
+    ret c
+    ld l,a
+    xor a
+    jp divide_byte_step
+_wide:
     push hl
     ld hl,0
     xor a
