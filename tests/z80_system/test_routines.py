@@ -99,6 +99,27 @@ def test_val_sees_variables_of_every_form(form, answer):
     )
 
 
+@pytest.mark.parametrize("expression", ["CODE r$(200,2)+n", "LEN r$(201)", 'VAL "n"', "LEN s$"])
+def test_val_copes_with_arrays_that_are_too_big_to_copy(expression):
+    tokens = expression.replace("LEN ", "\xb1").replace("VAL ", "\xb0").replace("CODE ", "\xaf")
+    typed = "+".join(f"CHR$ {ord(code)}" for code in tokens)
+    fill = "ld a,'x' / ld (elements+19901),a"
+    same(
+        f'10 LET n=7: DIM r$(200,100): LET r$(200,2)="x": DIM s$(3)\n20 PRINT VAL ({typed});',
+        [(20, 1, f"{fill} / {text(tokens)} / call val / {STORE} / {PRINT_RESULT}")],
+        variables="result: defs 5 / rows_header: defs 8 / elements: defs 20000"
+        " / row_header: defs 6 / short: defs 3",
+        constants="n: defb 7 / rows: defw elements,20000,0 / defb 2 / defw 200,100"
+        " / row: defw short,3,0 / defb 1 / defw 3 / big: defw 256,9000,0 / defb 1 / defw 9000",
+        exports=[
+            Export("b", "big", Form.BYTE, array=True),
+            Export("r$", "rows", None, array=True),
+            Export("s$", "row", None, array=True),
+            Export("n", "n", Form.BYTE),
+        ],
+    )
+
+
 @pytest.mark.parametrize("keys", ["12\n", "1+\n2\n", "x\n", "\xe2\n", "1\x0c\x0c7.5e1\n", "\n3\n"])
 def test_input_of_a_number(keys):
     code = f"call input_open / call input_number / {STORE} / call input_close"

@@ -5,19 +5,30 @@ and its members: for each, the name as the ROM stores it, and the address.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from tapsmith.backends.z80.instructions import Bytes, Item, Label, Symbol, Words
+from tapsmith.backends.z80.instructions import Bytes, Item, Label, Space, Symbol, Words
 from tapsmith.backends.z80.objects import UNDEFINED, Export, Form
 
 _NUMBER, _ARRAY, _TEXT = 1, 2, 4
 _GENERAL_CHECK = "export_general_if_defined"
 
 
-def export_table(exports: Iterable[Export]) -> list[Item]:
+def header_room(descriptor: str, rank: int) -> list[Item]:
+    """Put just before a static string array's elements, this saves copying them for VAL."""
+    return [Label(_room_label(descriptor)), Space(4 + 2 * rank)]
+
+
+def _room_label(descriptor: str) -> str:
+    return f"{descriptor}_header"
+
+
+def export_table(exports: Iterable[Export], labels: Collection[str]) -> list[Item]:
+    """`labels` are those that the generated code defines."""
     groups: defaultdict[tuple[int, str], list[Item]] = defaultdict(list)
-    for export in exports:
-        groups[_group(export)] += [Bytes(_stored_name(export)), Words((Symbol(export.label),))]
+    for export in sorted(exports, key=lambda each: each.array):  # arrays may not all fit
+        group = _group(export, in_place=_room_label(export.label) in labels)
+        groups[group] += [Bytes(_stored_name(export)), Words((Symbol(export.label),))]
     items: list[Item] = [Label("export_table")]
     for (kind, writer), members in groups.items():
         items += [Bytes((kind,)), Words((Symbol(writer),)), *members]
@@ -27,7 +38,9 @@ def export_table(exports: Iterable[Export]) -> list[Item]:
     return items
 
 
-def _group(export: Export) -> tuple[int, str]:
+def _group(export: Export, in_place: bool) -> tuple[int, str]:
+    if in_place:
+        return _TEXT, "export_in_place"
     if export.form is None:
         return _TEXT, "export_text_array" if export.array else "export_text"
     writer = f"export_{export.form.name.lower()}"

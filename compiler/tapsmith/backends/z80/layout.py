@@ -172,7 +172,7 @@ class _Layout:
             return library().link(wanted, small=small, fast_math=fast_math, provided=skip)
 
         linked = attempt()
-        tables = [item for name in linked.missing for item in self._table(name)]
+        tables = [item for name in linked.missing for item in self._table(name, provided)]
         provided |= {item.name for item in tables if isinstance(item, Label)}
         wanted += referenced(tables)
         if "heap_end" in linked.missing:
@@ -185,9 +185,9 @@ class _Layout:
             linked.variables.append(Space(_LONGEST_SHAPE))
         return linked, tables
 
-    def _table(self, name: str) -> list[Item]:
+    def _table(self, name: str, labels: set[str]) -> list[Item]:
         if name == "export_table":
-            return export_table(self._code.exports)
+            return export_table(self._code.exports, labels)
         if name == "resume_loader":
             return self._basic.resume_loader()
         if name == "forbidden_pokes":

@@ -68,16 +68,20 @@ _named: pop af
         jr _entry
 _write: ld h,b
         ld l,c
+        ld (export_stack),sp
         call export_room
         jp (ix)
 _done:  ex de,hl
         jp basic_close
 
-; export_kind: the kind of the variables that are being exported.
+; export_kind: the kind of the variables that are being exported, and the SP of a writer.
 export_kind:
         defs 1
+export_stack:
+        defs 2
 
 ; export_scan: note at MEMBOT+1 to MEMBOT+26 the kinds of variable that each letter may begin.
+; With FN or VAL in the text, any may be wanted; MEMBOT itself is then not zero.
 ; In: DE, BC = the text.
 export_scan:
         xor a
@@ -108,9 +112,9 @@ _anything:
         ld a,NAMES_NUMBER|NAMES_ARRAY|NAMES_TEXT
 _all:   push bc
         ld hl,MEMBOT
-        ld b,26
-_mark:  inc hl
-        ld (hl),a
+        ld b,27
+_mark:  ld (hl),a
+        inc hl
         djnz _mark
         pop bc
         ret
@@ -143,7 +147,7 @@ _kind:  ld a,(de)
         pop hl
         jr _next
 
-; export_room: report 4 if DE has come too near the machine stack.
+; export_room: give up on a variable if DE has come too near the machine stack.
 ; Changes: AF.
 export_room:
         push hl
@@ -152,10 +156,13 @@ export_room:
         sbc hl,sp
         pop hl
         ret c
-        jp export_full
 
-; export_full: report 4, for the statement that was noted.
+; export_full: leave out a variable that was only a guess, or give report 4 for one that is named.
 export_full:
+        ld sp,(export_stack)
+        ld a,(MEMBOT)
+        add a,255
+        ret c
         rst 8
         defb 3
 
@@ -299,6 +306,58 @@ export_signed_word_array:
 export_general_array:
         ld ix,export_general
         jr export_array
+
+; export_in_place: a writer, for a string array with room for the ROM's header before it.
+; The ROM steps from one variable to the next by adding a length, which can lead anywhere. So a
+; nameless string leads to the array, and the array's own length leads back.
+export_in_place:
+        push hl
+        call export_view
+        ex (sp),hl
+        jr c,_done
+        ld bc,ARRAY_RANK
+        add hl,bc
+        ld c,(hl)
+        sla c
+        add hl,bc
+        inc c
+        ex de,hl
+        ex (sp),hl
+        ex de,hl
+        dec de
+        lddr
+        dec de                  ; the array's length
+        pop hl
+        push hl
+        sbc hl,de
+        ex de,hl
+        inc hl
+        ld (hl),d
+        dec hl
+        ld (hl),e
+        dec hl
+        ex (sp),hl
+        dec hl
+        ld a,(hl)
+        ld (hl),$40
+        inc hl
+        pop bc
+        ld (bc),a
+        inc de
+        inc de
+        ld a,e
+        cpl
+        ld (hl),a
+        inc hl
+        ld a,d
+        cpl
+        ld (hl),a
+        inc hl
+        ex de,hl
+        and a
+        ret
+_done:  pop hl
+        ret
 
 ; export_text_array: a writer, for a name that may be a string array or a plain string.
 export_text_array:

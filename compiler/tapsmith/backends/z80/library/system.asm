@@ -111,7 +111,7 @@ new:
 ; usr: call machine code, which finds its address in BC and may change any register.
 ; Some code leaves by reloading SP from ERR SP and jumping to the interpreter's next statement. So
 ; ERR SP is moved below what is pending, and that statement is one which leads back here.
-; In: HL.  Out: HL = the BC that it left.
+; In: HL.  Out: HL = the BC that it left; carry if it skipped the rest of the statement.
 usr:
         call enter_rom
         ld b,h
@@ -126,6 +126,7 @@ usr:
         ld a,c
         ld hl,STACK_BC          ; as the ROM leaves it
         call _enter
+        and a
 _back:  ld iy,ERR_NR
         pop hl
         pop hl
@@ -142,8 +143,16 @@ _next_statement:
 _interpreted:
         ld sp,(ERR_SP)
         ld (iy+SUBPPC-ERR_NR),1
-        ld bc,(SEED)            ; the rest of the statement was skipped: RANDOMIZE must do nothing
+        ld bc,(SEED)
+        scf
         jr _back
+
+; randomize_usr: RANDOMIZE USR.
+; In: HL.
+randomize_usr:
+        call usr
+        ret c
+        jp randomize
 
 ; poke_checked: POKE, unless that would harm the compiled program or need the interpreter.
 ; In: HL = address, A = value.  Changes: AF.
