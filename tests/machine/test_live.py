@@ -1,6 +1,7 @@
 """Playing in real time, against a display and a host clock that the test works."""
 
 import math
+from random import Random
 
 import pytest
 
@@ -25,6 +26,7 @@ class Person:
         self.presses, self.leaves_at = {}, 500
         monkeypatch.setattr(live, "monotonic", self.look_at_clock)
         monkeypatch.setattr(live, "sleep", self.sleep)
+        monkeypatch.setattr(live, "randrange", Random(1).randrange)
 
     def look_at_clock(self):
         self.now += 1e-4
@@ -103,6 +105,12 @@ def test_a_key_ends_pause_and_is_still_down_for_inkey(person):
 def test_escape_stops_the_program(person, listing, code):
     person.presses = {30: "\x1b"}
     assert person.runs(listing).report.code == code
+
+
+def test_randomize_gives_each_game_another_seed(person):
+    assert (
+        person.runs("10 RANDOMIZE: PRINT RND").text != person.runs("10 RANDOMIZE: PRINT RND").text
+    )
 
 
 def test_closing_the_window_ends_the_run(person):

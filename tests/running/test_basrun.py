@@ -1,6 +1,7 @@
 import json
 import re
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,11 @@ from PIL import Image
 
 from tapsmith import running
 from tapsmith.diagnostics import CompileError
+from tapsmith.source.program import Source
+from tapsmith.source.reader import read_text
+from tapsmith.verify.profile import Profiler
+from zxruntime import session
+from zxruntime.options import RunOptions
 
 TARGETS = ("rom", "z80", "python")
 
@@ -106,3 +112,14 @@ def test_a_profile_puts_the_hottest_line_first_and_leaves_out_waiting(basrun, ta
     output = basrun(listing, "--target", target, "--headless", "--profile").stdout
     assert re.findall(r"% +(\d+)", output)[0] == "40"
     assert "9.98 s of PAUSE" in output
+
+
+@pytest.mark.parametrize("prepare", [running.interpreted, running.compiled])
+def test_a_profile_keeps_chained_programs_apart(prepare):
+    listings = ('10 LOAD ""', "10 PRINT SIN PEEK 0\n20 STOP")
+    parts = [replace(read_text(listing).programs[0], start=10) for listing in listings]
+    tape = prepare(Source("two.tap", parts))
+    profiler = Profiler(tape)
+    outcome = session.finish(profiler.play, session.scripted_world(RunOptions(), tape.blocks))
+    assert str(outcome.report) == "9 STOP statement, 20:1"
+    assert sorted(profiler.tstates) == [(0, 10), (1, 10), (1, 20)]

@@ -65,6 +65,16 @@ def test_random_loops_end_the_same_translated_as_stepped(seed):
     check_random_loop(seed)
 
 
+@pytest.mark.parametrize("code", ["18fe", "00 c30080", "eb 18fd"])
+def test_an_idle_loop_keeps_exact_time(code):
+    quick, slow = processor(bytes.fromhex(code)), processor(bytes.fromhex(code), hot=10**9)
+    quick.hl = slow.hl = 1
+    for time in (9000, 9001, 20_003):
+        quick.run(time)
+        step_until(slow, time)
+        assert state(quick) == state(slow)
+
+
 def test_a_loop_sees_a_change_to_its_own_operand():
     # ld b,100 / loop: ld a,0 / inc a / ld (loop+1),a / djnz loop / halt
     cpu = processor(bytes.fromhex("0664 3e00 3c 320380 10f8 76"))

@@ -27,11 +27,11 @@ class RandomPlayer(Script):
         self._words = sorted(text.decode() for text in quoted if text.isalnum() and len(text) < 10)
 
     def key(self, kind: str, machine: Machine) -> int | None:
+        self._presses_left -= 1
         if self._typing:
             return ord(self._typing.pop(0))
-        if not self._presses_left:
+        if self._presses_left < 0:
             return None
-        self._presses_left -= 1
         if kind in ("inkey", "in") and self._random.random() < 0.5:
             return 0
         if kind != "key":

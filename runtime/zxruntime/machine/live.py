@@ -1,6 +1,7 @@
 """A world with a person in it: real time, real keys, a picture and sound."""
 
 import math
+from random import randrange
 from time import monotonic, sleep
 from typing import Protocol
 
@@ -45,6 +46,8 @@ class LiveWorld(World):
         self._frames_shown = 0
         self._frame_ends = self._shown_at = monotonic()
         self.due = self.next_frame = machine.tstates + self._span
+        # A real machine has been on for a while, and that is what RANDOMIZE depends on.
+        machine.set_word(sv.FRAMES, randrange(0x8000))
 
     def poll_editor_key(self) -> int:
         code = self._controls.take_typed()

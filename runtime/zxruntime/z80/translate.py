@@ -235,10 +235,21 @@ def path_source(path: Sequence[Step], may_change: bool) -> str:
     if start != end:
         writer.leave(str(end))
     else:
+        if _only_jumps(path):  # such as 10 GO TO 10: make all the turns that there is time for
+            writer.write(statement(f"x = max(0, (limit - t) // {writer.tstates} - 1)"))
+            writer.write(statement(f"t = t + {writer.tstates} * x"))
+            writer.write(statement(f"r = r + {writer.fetches} * x"))
         writer.leave()
         check = f"if t + {longest_time(path)} > limit: return {start}"
         writer.lines.append(_Line(check, ("t", "limit"), (), True))
     return writer.source(loop=start == end)
+
+
+def _only_jumps(path: Sequence[Step]) -> bool:
+    return all(
+        step.instruction.names <= {"wz", *step.operands} and not step.instruction.swaps
+        for step in path
+    )
 
 
 def _follow(writer: _Writer, step: Step) -> None:
