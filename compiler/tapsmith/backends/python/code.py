@@ -97,6 +97,12 @@ def inverted(operand: Code) -> Code:
 def choice(value: Code, test: Code, otherwise: Code) -> Code:
     text = f"{value.within(Binding.OR)} if {test.within(Binding.OR)} else {otherwise.text}"
     kind = value.kind if value.kind is otherwise.kind else Kind.NUMERIC
+    for name, signs in (("max", "><"), ("min", "<>")):
+        for sign, (left, right) in zip(
+            signs, ((value, otherwise), (otherwise, value)), strict=True
+        ):
+            if test.text in (f"{left.text} {sign}{equal} {right.text}" for equal in ("", "=")):
+                return call(name, value, otherwise, kind=kind)
     return Code(text, kind, Binding.CHOICE, _deeper(value, test, otherwise))
 
 

@@ -45,7 +45,7 @@ from tapsmith.ir.nodes import (
 )
 from tapsmith.ir.ranges import WORD, Range
 
-_PARTS = (Role.LIMIT, Role.STEP, Role.LOOP)
+LOOP_PARTS = (Role.LIMIT, Role.STEP, Role.LOOP)
 _NO_LOOP = 0  # the LOOP part of a variable that no FOR has set
 
 
@@ -188,7 +188,7 @@ class _Lowering:
 
     def _is_shared(self, loop: _Loop, body: set[Block]) -> bool:
         """Some NEXT that never leads back to this FOR may still use what it set."""
-        parts = self.flow.usage.mask_of(loop.part(role).variable for role in _PARTS)
+        parts = self.flow.usage.mask_of(loop.part(role).variable for role in LOOP_PARTS)
         ways_out = {target for block in body for target in block.end.targets} - body
         wanted = [
             *map(self.flow.live_in.__getitem__, ways_out),
@@ -201,10 +201,12 @@ class _Lowering:
 
     def _suits_for(self, loop: _Loop, body: set[Block]) -> bool:
         counter = loop.part(Role.USER).variable
-        if self._written_in(loop, body) & self.flow.usage.mask(counter):
+        if self._written_in(loop, body) & self.flow.namesakes(counter):
             return False
         bounds = [each.operands[0] for each in _set_up(loop.head).values()]
-        if self._is_shared(loop, body) or counter in variables(*bounds):
+        if self._is_shared(loop, body) or self.flow.usage.mask_of(
+            variables(*bounds)
+        ) & self.flow.namesakes(counter):
             return False
         step = loop.part(Role.STEP).operands[0].range
         if step.includes(0) or step.magnitude > 1e20:  # NEXT could overflow
@@ -239,7 +241,7 @@ class _Lowering:
         given = loop.part(Role.LIMIT).operands[0]
         if isinstance(given, Load) and not given.reports:
             changing = written | self.flow.usage.mask(loop.part(Role.USER).variable)
-            if not changing & self.flow.usage.mask(given.variable):
+            if not changing & self.flow.namesakes(given.variable):
                 limit = given
         targets = [head.end.targets[0], loop.tails[0].end.targets[0]]
         origin = head.end.origin
@@ -282,7 +284,7 @@ class _Lowering:
             for block in flow.blocks[routine]:
                 kept, after = [], 0
                 for statement, live in flow.backwards(routine, block):
-                    if _sets(statement, *_PARTS):
+                    if _sets(statement, *LOOP_PARTS):
                         if after & flow.binds(statement):
                             kept.append(self._labelled(statement))
                         elif not is_quiet(*statement.operands):

@@ -15,7 +15,8 @@ from tapsmith.backends.python.flow import (
     Routine,
     predecessors,
 )
-from tapsmith.ir.expressions import variables
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import applies, variables
 from tapsmith.ir.nodes import (
     Block,
     Dim,
@@ -62,6 +63,9 @@ class Flow:
             for block in blocks:
                 for statement in block.statements:
                     self._note(routine, statement)
+        self._namesakes: Counter[tuple[str, bool, int]] = Counter()
+        for variable in usage.variables:
+            self._namesakes[spelling_order(variable)] |= usage.mask(variable)
         self._spread_writes()
         self._pending = dict.fromkeys(routines)
         while self._pending:
@@ -147,6 +151,10 @@ class Flow:
                 self._pending[callee] = None
         return self.needs(callee) | (live | landed) & ~writes
 
+    def namesakes(self, variable: Variable) -> int:
+        """All its separate lives."""
+        return self._namesakes[spelling_order(variable)]
+
     def members(self, mask: int) -> set[Variable]:
         return set(self.usage.members(mask))
 
@@ -160,10 +168,16 @@ class Scopes:
         #: The same, but with VAL and INPUT reading every variable. They find it on the call stack.
         self.seen = Flow(routines, Usage(program))
         self.globals = self._must_be_global(program)
-        self.unread: dict[Routine, set[Variable]] = {}
+        self.mentioned: dict[Routine, set[Variable]] = {}
         for routine in routines:
             self.globals |= self._hidden_from_view(routine)
-        self._set_signatures()
+        self._limit_signatures()
+        self.is_watched = any(applies(node, *op.EVALUATORS) for node in program.expressions())
+        self._share_names(program.variables if self.is_watched else [])
+        for routine in routines[1:]:
+            takes, gives = self._signature(routine)
+            routine.parameters = sorted(takes - self.globals, key=spelling_order)
+            routine.results = sorted(gives - self.globals, key=spelling_order)
 
     def _must_be_global(self, program: Program) -> set[Variable]:
         found = variables(*(each.body for each in program.functions))
@@ -219,23 +233,60 @@ class Scopes:
                     bound |= self.used.binds(statement)
                 else:
                     bound |= self.used.results[call.routine]
-        unread = self.used.members(bound & ~read) & self.seen.members(looked_for)
-        self.unread[routine] = self.used.members(bound & ~read)
-        return unread | counters & self.used.members(self.used.needs(routine))
-
-    def _set_signatures(self) -> None:
-        signatures = {
-            routine: (self.used.members(self.used.needs(routine)), self._results(routine))
-            for routine in self.routines[1:]
+        self.mentioned[routine] = self.used.members(bound | read) | counters
+        names_read = set(map(spelling_order, self.used.members(read)))
+        unread = {
+            each for each in self.used.members(bound) if spelling_order(each) not in names_read
         }
-        shared = Counter(each for takes, gives in signatures.values() for each in takes | gives)
-        for takes, gives in signatures.values():
+        taken = set(map(spelling_order, counters))
+        hidden = {each for each in self._signature(routine)[0] if spelling_order(each) in taken}
+        return hidden | unread & self.seen.members(looked_for)
+
+    def _signature(self, routine: Routine) -> tuple[set[Variable], set[Variable]]:
+        return self.used.members(self.used.needs(routine)), self._results(routine)
+
+    def _limit_signatures(self) -> None:
+        """What is passed around the most becomes global first."""
+        signatures = [self._signature(routine) for routine in self.routines[1:]]
+        shared = Counter(each for takes, gives in signatures for each in takes | gives)
+        for takes, gives in signatures:
             for passed, most in ((gives, _MOST_RESULTS), (takes, _MOST_PARAMETERS)):
+                names = Counter(map(spelling_order, passed))
+                self.globals.update(each for each in passed if names[spelling_order(each)] > 1)
                 ranked = sorted(passed - self.globals, key=lambda v: (shared[v], spelling_order(v)))
                 self.globals.update(ranked[most:])
-        for routine, (takes, gives) in signatures.items():
-            routine.parameters = sorted(takes - self.globals, key=spelling_order)
-            routine.results = sorted(gives - self.globals, key=spelling_order)
+
+    def _share_names(self, watched: Sequence[Variable]) -> None:
+        """The separate lives of a variable have one name, which a function cannot have both ways.
+
+        Nor may a local that is finished with hide a global from VAL.
+        """
+        everything = set().union(*self.mentioned.values())
+        count = -1
+        while count < (count := len(self.globals)):
+            groups = [(mentioned, mentioned) for mentioned in self.mentioned.values()]
+            for sources, affected in (*groups, (set(watched), everything)):
+                names = set(map(spelling_order, sources & self.globals))
+                self.globals.update(each for each in affected if spelling_order(each) in names)
+
+    def sets_for_evaluators(self) -> bool:
+        """Some loop's counter gets its last value, perhaps only for VAL or INPUT to read."""
+        return self.is_watched and any(
+            isinstance(block.end, Counted) and block.end.settles
+            for blocks in self.used.blocks.values()
+            for block in blocks
+        )
+
+    def live_after_calls(self, routine: Routine) -> dict[Statement, int]:
+        """What is live, or may be looked for, after each of its calls."""
+        found: dict[Statement, int] = {}
+        for block in self.seen.blocks[routine]:
+            after = EVERYTHING
+            for statement, live in self.seen.backwards(routine, block):
+                if isinstance(statement, GoSub):
+                    found[statement] = found.get(statement, 0) | after
+                after = live
+        return found
 
 
 def spelling_order(variable: Variable) -> tuple[str, bool, int]:

@@ -331,6 +331,13 @@ class Expressions:
     def _comparison(self, node: Apply, negated: bool) -> Code:
         like = _comparison_in(node)
         assert like
+        if (
+            node.primitive.fold
+            and is_quiet(node)
+            and all(isinstance(x, Constant) for x in node.operands)
+        ):
+            outcome = node.primitive.fold(*map(key, node.operands))
+            return Code(str(bool(outcome) != negated), is_bool=True)
         sign = _SIGNS[op.OPPOSITE[like] if negated else like]
         if node.primitive in op.TEXT_COMPARISONS:
             left, right = self.values(node.operands)

@@ -58,6 +58,7 @@ class GoSub(Statement):
 
     routine: Routine
     extras: list[str]
+    given: dict[Variable, Expression] = field(default_factory=dict)  # in place of parameters
 
 
 @dataclass(eq=False, slots=True)

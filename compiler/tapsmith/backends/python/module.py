@@ -27,6 +27,10 @@ _IMPORTS = {
     ],
 }
 _TEXT_OR_NAME = re.compile(rf'""".*"""|{quoting.LITERAL}|#.*|(?<![\w.])([A-Za-z_]\w*)(?![\w=])')
+_WATCHED = [
+    "# VAL and INPUT can read any variable by name. That is why some that look unused are set,",
+    "# such as a loop's counter after the loop.",
+]
 _WIDTH = 88
 _BYTES_IN_A_ROW = 36
 _DEEPEST_CALL = 200_000  # structuring recurses once for each branch of a function
@@ -51,6 +55,8 @@ def _module(source: Source, units: Sequence[Unit]) -> str:
     variables = {name: kind for each in reversed(programs) for name, kind in each.variables.items()}
     opening = [table for each in programs for table in each.tables]
     opening.append([f"{name}: {kind}" for name, kind in sorted(variables.items())])
+    is_watched = any(each.is_watched for each in programs)
+    opening.insert(0, _WATCHED if is_watched else [])
     definitions = [lines for each in programs for lines in each.definitions]
     closing = [
         *blobs.definitions,
@@ -63,7 +69,7 @@ def _module(source: Source, units: Sequence[Unit]) -> str:
     head = [
         [_docstring(source, programs[0])],
         [excuse] * bool(unset),
-        *_imports(top + rest),
+        *_imports(f"{top}\n{rest}"),
         [top] if top else [],
     ]
     return _paragraphs([[_paragraphs(head, 1)], [rest]], 2) + "\n"

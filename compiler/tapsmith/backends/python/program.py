@@ -7,9 +7,10 @@ from typing import NamedTuple
 from tapsmith.analysis.liveness import Liveness
 from tapsmith.analysis.usage import is_clear
 from tapsmith.backends.python import quoting
+from tapsmith.backends.python.arguments import pass_arguments, unread_variables
 from tapsmith.backends.python.conditions import join_branches
-from tapsmith.backends.python.counting import lower_loops, write_out_loops
-from tapsmith.backends.python.dataflow import Scopes, spelling_order
+from tapsmith.backends.python.counting import LOOP_PARTS, lower_loops, write_out_loops
+from tapsmith.backends.python.dataflow import Scopes
 from tapsmith.backends.python.expressions import Expressions
 from tapsmith.backends.python.flow import START, Routine, simplify
 from tapsmith.backends.python.kinds import Kind, Kinds
@@ -25,6 +26,7 @@ from tapsmith.backends.python.writer import FunctionWriter, Surroundings, deep_p
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, reports
+from tapsmith.optimise.webs import split_variables
 from tapsmith.source.program import Program
 from tapsmith.syntax import tree
 from zxruntime.machine.charset import TOKENS
@@ -49,11 +51,13 @@ class Translation(NamedTuple):
     tables: list[list[str]]
     variables: dict[str, str]  # the type of each global
     bound: set[str]  # the globals that it sets
+    is_watched: bool  # it sets some variable only for VAL or INPUT to find
 
 
 def translate(unit: Unit, names: Names, main: str) -> Translation:
     program = unit.program
     _drop_unused_saved_variables(program)
+    _split_lives(program)
     expressions = Expressions(names, Kinds(program), program.functions)
     if program.data or any(map(_needs_table, program.expressions())):
         expressions.table = names.claim("DATA")
@@ -76,13 +80,24 @@ def translate(unit: Unit, names: Names, main: str) -> Translation:
     title, titles[routines[0]] = titles[routines[0]], ""
     bound: set[str] = set()
     for routine, nodes in outlines.items():
-        writer = FunctionWriter(routine, around)
+        pass_arguments(routine, nodes, scopes)
+        writer = FunctionWriter(routine, around, unread_variables(routine, nodes, scopes))
         definitions.append(writer.write(nodes, titles[routine], routine is routines[0]))
         bound.update(writer.globals)
     definitions += [_function(each, expressions) for each in program.functions]
-    shared = sorted(scopes.globals, key=spelling_order)
-    types = {names.of(each): expressions.kinds.type_name(each) for each in shared}
-    return Translation(main, title, list(filter(None, definitions)), tables, types, bound)
+    types: dict[str, str] = {}
+    for variable in scopes.globals:
+        name, kind = names.of(variable), expressions.kinds.type_name(variable)
+        types[name] = kind if types.get(name, kind) == kind else Kind.NUMERIC.value
+    return Translation(
+        main,
+        title,
+        list(filter(None, definitions)),
+        tables,
+        types,
+        bound,
+        scopes.sets_for_evaluators(),
+    )
 
 
 def _drop_unused_saved_variables(program: ir.Program) -> None:
@@ -98,6 +113,27 @@ def _drop_unused_saved_variables(program: ir.Program) -> None:
             if statement in saved and not after & liveness.usage.writes(statement)
         }
         start.body = [each for each in start.body if each not in unused]
+
+
+def _split_lives(program: ir.Program) -> None:
+    """Lets an `i` be a local int in one place, though it is a global Number in another."""
+    split_variables(program)
+    parts: dict[tuple[str, ir.Role], ir.Variable] = {}  # of FORs, which stay whole
+    for mention in (*program.statements(), *program.expressions()):
+        if isinstance(mention, ir.Assign | ir.Load) and mention.variable.role in LOOP_PARTS:
+            variable = mention.variable
+            mention.variable = parts.setdefault((variable.name, variable.role), variable)
+
+
+def _raise_remarks(routine: Routine) -> None:
+    """Puts a REM that ends a line above the statements that it is about."""
+    for block in routine.blocks:
+        runs = groupby(block.body, lambda statement: statement.origin.line)
+        block.body = [
+            statement
+            for _, run in runs
+            for statement in sorted(run, key=lambda each: not isinstance(each, ir.Comment))
+        ]
 
 
 def _is_constant_setting(statement: ir.Statement) -> bool:
@@ -134,6 +170,7 @@ def _nest(routine: Routine, untangler: Untangler) -> list[Node]:
     untangler.make_reducible()
     lower_switches(routine)
     simplify(routine)
+    _raise_remarks(routine)
     nodes = structure(routine)
     polish(nodes)
     return nodes

@@ -7,8 +7,9 @@ that every jump among them passes through.
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from tapsmith.analysis.graph import depth_first
+from tapsmith.analysis.graph import reverse_postorder
 from tapsmith.backends.python.flow import (
     NEXT_LINE,
     START,
@@ -27,6 +28,7 @@ from tapsmith.backends.python.flow import (
     natural_loop,
     predecessors,
     redirect,
+    simplify,
     size_of,
 )
 from tapsmith.backends.python.names import Namespace
@@ -37,6 +39,14 @@ _MOST_FLAGS = 3
 _PAST_THE_LINES = 16384
 _MOST_ENTANGLED = 8  # targets of a computed jump that are reached in other ways too
 _LONGEST_CHAIN = 12  # of `elif`s, before a Switch is halved
+
+
+class _Tangle(NamedTuple):
+    """A loop with several ways in."""
+
+    loop: set[Block]
+    entrances: list[Block]  # in the listing's order
+    sources: list[Block]  # that lead to those, from inside it or outside
 
 
 class Untangler:
@@ -55,8 +65,10 @@ class Untangler:
             and sum(len(before[each]) > 1 and not is_final(each) for each in set(block.end.targets))
             > _MOST_ENTANGLED
         ]
-        if wide:
-            self._make_hub([], wide, blocks)
+        if wide:  # with the choice among the routine's entrances, if it has several
+            self._make_hub(
+                [], [*dict.fromkeys(wide + blocks[:1] * bool(self.routine.keys))], blocks
+            )
 
     def flatten(self) -> None:
         """Sends every jump through a hub, so that nothing is nested. No Switch is left by now."""
@@ -65,35 +77,26 @@ class Untangler:
         self.hubs.clear()
 
     def make_reducible(self) -> None:
-        budget = len(self.routine.blocks)  # copies can be copied in their turn
-        while tangle := self._find_tangle():
-            loop, entrances = tangle
-            switches = self._switches_to(entrances)
-            extra = min((_leading_to(head, loop, entrances) for head in entrances), key=_weight)
-            if _weight(extra) <= _MOST_COPIED and (budget := budget - len(extra)) > 0:
-                self._copy(extra, loop)
-            elif len(entrances) - 1 <= _MOST_FLAGS and not switches:
-                self._skip_by_flags(loop, entrances)
-            else:
-                bare = [each for each in entrances if _starts_by_steering(each)]
-                cases = [each for each in entrances if each not in bare]
+        budget = 2 * len(self.routine.blocks)  # copies can be copied in their turn
+        while tangles := _find_tangles(self.routine.blocks):
+            switched = any(isinstance(block.end, Switch) for block in self.routine.blocks)
+            for tangle in tangles:
+                extra = min((_leading_to(head, tangle) for head in tangle.entrances), key=_weight)
+                if _weight(extra) <= _MOST_COPIED and (budget := budget - len(extra)) > 0:
+                    _copy(extra, tangle)
+                    continue
+                switches = self._switches_to(tangle.entrances) if switched else []
+                if len(tangle.entrances) - 1 <= _MOST_FLAGS and not switches:
+                    self._skip_by_flags(tangle)
+                    continue
+                bare = [each for each in tangle.entrances if _starts_by_steering(each)]
+                cases = [each for each in tangle.entrances if each not in bare]
                 self._make_hub(cases, [*dict.fromkeys(switches + bare)], self.routine.blocks)
+                if switches:  # their other targets may have been part of another tangle
+                    break
+            simplify(self.routine)
         for hub in self.hubs:
             self._adopt_shared_code(hub)
-
-    def _find_tangle(self) -> tuple[set[Block], list[Block]] | None:
-        """The outermost loop that has several entrances, and those in the listing's order."""
-        blocks = self.routine.blocks
-        before, pending = predecessors(blocks), [blocks]
-        while pending:
-            for part in components(pending.pop()):
-                if len(part) > 1:
-                    inside = set(part)
-                    entrances = [block for block in part if not inside.issuperset(before[block])]
-                    if len(entrances) > 1:
-                        return inside, sorted(entrances, key=lambda block: block.origin)
-                    pending.append([block for block in part if block not in entrances])
-        return None
 
     def _switches_to(self, entrances: list[Block]) -> list[Block]:
         """The Switches that choose among these, and that a hub outside them could stand in for."""
@@ -112,16 +115,11 @@ class Untangler:
                 found = [block for block in found if body.isdisjoint(block.end.targets)]
         return found
 
-    def _copy(self, extra: list[Block], loop: set[Block]) -> None:
-        outside = [block for block in self.routine.blocks if block not in loop]
-        twins = {block: copy_of(block) for block in extra}
-        for block in [*outside, *twins.values()]:
-            redirect(block, twins)
-
-    def _skip_by_flags(self, loop: set[Block], entrances: list[Block]) -> None:
+    def _skip_by_flags(self, tangle: _Tangle) -> None:
+        loop, entrances, sources = tangle
         first, *later = entrances
         flags = {block: self.flags.claim(f"skip_to_{block.origin.line}") for block in later}
-        blocks, head = self.routine.blocks, first
+        head = first
         for block, flag in flags.items():
             skip = jump_block(block.origin, block, Steer(first.origin, [], flag, "False"))
             head = Block(first.origin, Branch(first.origin, [Steering(flag)], [skip, head]))
@@ -130,7 +128,7 @@ class Untangler:
             settings = [Steer(origin, [], flags[each], str(each is target)) for each in later]
             return jump_block(origin, head, *settings)
 
-        for block in blocks:
+        for block in sources:
             targets = block.end.targets
             for index, target in enumerate(targets):
                 if block not in loop and target in entrances:
@@ -206,12 +204,36 @@ def _cases(switch: Switch) -> list[tuple[float, Block]]:
     return list(zip(switch.keys, switch.targets, strict=True))
 
 
-def _leading_to(head: Block, loop: set[Block], entrances: list[Block]) -> list[Block]:
+def _find_tangles(blocks: list[Block]) -> list[_Tangle]:
+    """Those that are not inside another."""
+    before, pending, found = predecessors(blocks), [blocks], []
+    while pending:
+        for part in components(pending.pop()):
+            inside = set(part)
+            entrances = [block for block in part if not inside.issuperset(before[block])]
+            if len(entrances) > 1:
+                sources = dict.fromkeys(source for block in entrances for source in before[block])
+                entrances.sort(key=lambda block: block.origin)
+                found.append(_Tangle(inside, entrances, list(sources)))
+            elif len(part) > 2:
+                pending.append([block for block in part if block not in entrances])
+    return found
+
+
+def _leading_to(head: Block, tangle: _Tangle) -> list[Block]:
     """The part of a loop that runs between its other entrances and this one."""
-    others = [block for block in entrances if block is not head]
-    return depth_first(others, lambda b: [t for t in b.end.targets if t in loop and t is not head])[
-        0
-    ]
+
+    def onward(block: Block) -> list[Block]:
+        return [each for each in block.end.targets if each in tangle.loop and each is not head]
+
+    return reverse_postorder([each for each in tangle.entrances if each is not head], onward)
+
+
+def _copy(blocks: list[Block], tangle: _Tangle) -> None:
+    twins = {block: copy_of(block) for block in blocks}
+    for block in [*tangle.sources, *twins.values()]:
+        if block not in tangle.loop:
+            redirect(block, twins)
 
 
 def _weight(blocks: list[Block]) -> int:

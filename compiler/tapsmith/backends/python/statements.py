@@ -75,6 +75,7 @@ class Statements:
 
     def __init__(self, expressions: Expressions, unread: Collection[Variable]) -> None:
         self.expressions, self.unread = expressions, unread
+        self.tallies: set[str] = set()  # after `n += 1` on these, linters would want `enumerate`
 
     def name_of(self, variable: Variable) -> str:
         name = self.expressions.names.of(variable)
@@ -159,11 +160,7 @@ class Statements:
         else:
             (target,) = targets
         fails = can_report(target, value)
-        if (
-            isinstance(value, Load)
-            and isinstance(target, Load)
-            and value.variable is target.variable
-        ):
+        if isinstance(value, Load) and self._is_same(target, value):
             yield self._evaluate(value)
             return
         if update := self._update(target, value):
@@ -222,19 +219,30 @@ class Statements:
                 return f"{place} = {name}({place}, {value})"
         return None
 
+    def _is_same(self, target: Expression, old: Expression) -> bool:
+        """They are one variable or element, and Python's type for it stays the same."""
+        if isinstance(target, Load) and isinstance(old, Load):
+            return self.expressions.value(target) == self.expressions.value(old)
+        both_elements = isinstance(target, Element) and isinstance(old, Element)
+        return both_elements and key(old) == key(target) and not effects(target)
+
     def _update(self, target: Expression, value: Expression) -> str | None:
         """`a += 1`, for `LET a=a+1`."""
         if not (isinstance(value, Apply) and value.primitive in _UPDATES):
             return None
         old, change = value.operands
-        if not isinstance(target, Load | Element) or type(old) is not type(target):
-            return None
-        if key(old) != key(target) or effects(target):
+        if not self._is_same(target, old):
             return None
         if value.primitive is op.JOIN and value.range.high >= LENGTH.high:
             return None
         place, amount = self.expressions.values([old, change])
         if place.kind is Kind.INT and (amount.kind is not Kind.INT or value.primitive is op.DIVIDE):
+            return None
+        if isinstance(target, Load) and target.variable in self.unread:
+            return None
+        if place.kind is Kind.INT and not value.range.exact:
+            return None
+        if amount.text == "1" and place.text in self.tallies:
             return None
         return f"{place.text} {_UPDATES[value.primitive]}= {amount.text}"
 

@@ -218,7 +218,7 @@ class _Builder:
         code = self._ending(block, place._replace(follow=after[0]) if after else place)
         code = self._sequence(code, after, place)
         if block.body:
-            code.nodes.insert(0, Straight(block.body))
+            code.nodes.insert(0, Straight(block.body.copy()))
         return code
 
     def _sequence(self, code: _Code, blocks: list[Block], place: _Place) -> _Code:

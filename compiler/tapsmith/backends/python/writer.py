@@ -46,6 +46,7 @@ from tapsmith.backends.python.wrapping import (
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies
 from tapsmith.ir.nodes import (
+    Assign,
     Block,
     Comment,
     Constant,
@@ -55,6 +56,7 @@ from tapsmith.ir.nodes import (
     Statement,
     Stop,
     Terminator,
+    Variable,
 )
 from tapsmith.ir.ranges import Range
 
@@ -74,14 +76,19 @@ class Surroundings:
 
 
 class FunctionWriter:
-    def __init__(self, routine: Routine, around: Surroundings) -> None:
+    def __init__(self, routine: Routine, around: Surroundings, unread: set[Variable]) -> None:
         self.routine, self.around, self.expressions = routine, around, around.expressions
-        scopes = around.scopes
-        self.statements = Statements(self.expressions, scopes.unread[routine] - scopes.globals)
+        self.statements = Statements(self.expressions, unread)
         self.lines: list[str] = []
         self.indent = INDENT
         self.marker: Origin | None = None  # the nearest above
         self.count = 0  # of statements
+        self.zeroed = {
+            each.variable
+            for block in routine.blocks
+            for each in block.body
+            if isinstance(each, Assign) and _is(each.operands[0], 0)
+        }
         self.globals: set[str] = set()  # those that it binds
 
     def write(self, nodes: list[Node], title: str, is_main: bool) -> list[str]:
@@ -155,7 +162,9 @@ class FunctionWriter:
                     self._suite(body, "" if test else "while True:")
                 case ForEach(head, body, otherwise):
                     self._for(head)
+                    outer, self.statements.tallies = self.statements.tallies, self._tallies(node)
                     self._suite(body)
+                    self.statements.tallies = outer
                     if otherwise:
                         self._suite(otherwise, "else:")
                 case Try():
@@ -196,12 +205,20 @@ class FunctionWriter:
         return len(self.indent + text + "  # 9999:9") <= WIDTH
 
     def _call(self, statement: GoSub) -> None:
-        callee, names = statement.routine, self.expressions.names
-        arguments = [*map(names.of, callee.parameters), *statement.extras]
+        callee, given, expressions = statement.routine, statement.given, self.expressions
+        arguments: list[str] = []
+        by_name = False
+        for parameter in callee.parameters:
+            value = name = expressions.names.of(parameter)
+            if parameter in given:
+                value = expressions.as_kind(given[parameter], expressions.kinds.of(parameter)).text
+                by_name = True
+            arguments.append(f"{name}={value}" if by_name else value)
+        arguments += statement.extras
         text = f"{self.around.functions[callee]}({', '.join(arguments)})"
         if callee.results:
             text = f"{', '.join(map(self.statements.name_of, callee.results))} = {text}"
-        self._line(text, statement.origin, bool(callee.landings) or callee is self.routine)
+        self._statement(text, statement.origin, bool(callee.landings) or callee is self.routine)
 
     def _steer(self, statement: Steer) -> None:
         if statement.value:
@@ -282,6 +299,18 @@ class FunctionWriter:
             if holds_ints and name != "_":
                 values = call("map", Code("int"), values)
         self._line(f"for {name} in {values.text}:", head.origin, can_report(*head.operands))
+
+    def _tallies(self, loop: ForEach) -> set[str]:
+        """The variables that count from 0, once each time round, and are finished with after it."""
+        used = self.around.scopes.used
+        after = used.members(used.live_in[loop.head.targets[1]])
+        return {
+            self.expressions.names.of(each.variable)
+            for node in loop.body
+            if isinstance(node, Straight)
+            for each in node.statements
+            if isinstance(each, Assign) and each.variable in self.zeroed - after
+        }
 
     def _range(self, head: Counted, from_zero: bool) -> Code:
         start, limit, step = head.operands
