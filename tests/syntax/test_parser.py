@@ -132,6 +132,14 @@ def test_data_that_the_rom_would_find_in_a_remark_is_pointed_out():
     assert "DATA in this REM" in mistakes(source.programs[0].lines)[0].message
 
 
+def test_a_name_that_the_rom_would_cut_short_at_a_space_is_pointed_out():
+    source = read_text(r"1 LET hi=1: LET hi\{32}score=2: PRINT hi")
+    assert interpret(source).text.split() == ["2"]
+    (warning,) = mistakes(source.programs[0].lines)
+    assert "`hi`" in warning.message
+    assert not mistakes(read_text(r"1 LET hi\{32}score=2").programs[0].lines)
+
+
 def test_long_sums_and_deep_brackets_do_not_recurse():
     assert statements("LET a=" + "+".join(["a"] * 2000))[0].value.operator == "+"
     assert statements("LET a=" + "(" * 200 + "b" + ")" * 200)[0].value == tree.Name("b")

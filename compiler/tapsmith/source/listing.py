@@ -6,12 +6,12 @@ from contextlib import suppress
 
 from tapsmith.source.directives import preamble_rows, shortest
 from tapsmith.source.escapes import NUMERAL, Decoder, by_number, spell
-from tapsmith.source.program import Line, Program, Source
+from tapsmith.source.program import Program, Source
 from tapsmith.source.text import LAST_TYPED_LINE, RAW, vocabulary_of
 from tapsmith.source.tokeniser import Tokeniser
 from tapsmith.syntax.keywords import EXPRESSION_KEYWORDS
 from tapsmith.syntax.lexer import hidden_number
-from tapsmith.syntax.parser import mistakes
+from tapsmith.syntax.parser import is_typable
 from zxruntime.basic import variables
 from zxruntime.basic.numbers import from_bytes
 from zxruntime.machine.charset import KEYWORDS, has_space_after, has_space_before
@@ -64,7 +64,7 @@ def _program_rows(program: Program) -> Iterator[str]:
     if numbers != sorted(set(numbers)) or max(numbers, default=0) > LAST_TYPED_LINE:
         yield "#! Verbatim"
     for line, text in zip(program.lines, _exact_texts(program), strict=True):
-        is_raw = not line.body or mistakes([Line(line.number, line.body)])
+        is_raw = not line.body or not is_typable(line.body)
         yield f"{line.number:4} {RAW if is_raw else ''}{text}"
 
 

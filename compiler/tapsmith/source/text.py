@@ -237,5 +237,5 @@ def _other_errors(source: Source) -> list[Diagnostic]:
         for line in program.lines
         if line.positions and line.number not in reported
         for mistake in mistakes([line])
-        if mistake.span
+        if mistake.span and mistake.severity == "error"
     ]

@@ -1,6 +1,5 @@
 """Parses each statement of a program on its own, so that one run finds every mistake."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,18 +11,16 @@ from ply import yacc
 
 from tapsmith.diagnostics import CompileError, Diagnostic
 from tapsmith.source.program import Line, Program
-from tapsmith.syntax import advice, lexer, tree
+from tapsmith.syntax import advice, lexer, traps, tree
 from tapsmith.syntax.grammar import Grammar, Unexpected
 from tapsmith.syntax.lexer import Token
 from tapsmith.syntax.rules import Refused
 from tapsmith.syntax.tree import Span
-from zxruntime.machine.charset import KEYWORDS
 
 MAX_BRACKETS = 200
 MAX_STATEMENTS = 127  # the ROM's own limit
 
 _JUMPS = ("GO TO", "GO SUB", "RETURN", "RUN", "STOP", "NEW")  # they never see what follows them
-_SOUGHT = re.compile("[:\xcb] *([\xce\xe4\xf3])")  # DEF FN, DATA or NEXT after `:` or THEN
 _NONSENSE = tree.Operation("VAL", (tree.Text(""),))  # gives report C when it is evaluated
 
 
@@ -41,7 +38,12 @@ def parse(program: Program) -> list[tree.Line]:
 
 
 def mistakes(lines: Sequence[Line]) -> list[Diagnostic]:
-    return [each for line in lines for each in _parse_line(line)[1]]
+    """Syntax errors, and warnings of what is valid but misleading."""
+    return [*(each for line in lines for each in _parse_line(line)[1]), *traps.cut_names(lines)]
+
+
+def is_typable(body: bytes) -> bool:
+    return all(each.severity != "error" for each in _parse_body(0, body, True)[1])
 
 
 def parse_expression(text: str) -> tree.Expression | None:
@@ -82,7 +84,7 @@ def _parse_body(number: int, body: bytes, is_typed: bool) -> tuple[tree.Line, li
             if index > MAX_STATEMENTS:
                 raise Refused(f"a line has at most {MAX_STATEMENTS} statements", span, "split it")
             statements.append(_statement(tokens))
-            found += _foreign_operators(tokens, number, index) if is_typed else ()
+            found += traps.foreign_operators(tokens, number, index) if is_typed else ()
         except Refused as error:
             mistake = Diagnostic("error", error.message, error.help, number, index, error.span)
             if not is_typed:
@@ -92,7 +94,7 @@ def _parse_body(number: int, body: bytes, is_typed: bool) -> tuple[tree.Line, li
             statements.append(_unrunnable(tokens, error.message, span))
             if index > MAX_STATEMENTS:
                 break
-    found += _live_remark(statements[-1], number, len(statements))
+    found += traps.live_remark(statements[-1], number, len(statements))
     return tree.Line(number, tuple(statements)), found
 
 
@@ -105,26 +107,6 @@ def _statement(tokens: list[Token]) -> tree.Statement:
         raise advice.refined(tokens, error) from None
     assert isinstance(found, tree.Statement)
     return found
-
-
-def _foreign_operators(tokens: list[Token], number: int, index: int) -> Iterator[Diagnostic]:
-    """The editor takes `a MOD b` for one long name."""
-    for token in tokens:
-        is_phrase = token.type == "NAME" and token.typed.count(" ") > 1
-        if is_phrase and (slip := advice.foreign_word([token], token.span)):
-            message = f"{slip.message}, so `{token.typed}` is the name of one variable"
-            yield Diagnostic("warning", message, slip.help, number, index, slip.span)
-
-
-def _live_remark(last: tree.Statement, number: int, index: int) -> Iterator[Diagnostic]:
-    """When the ROM searches the program for a keyword, it does not skip REMs."""
-    text = re.sub(r'"[^"]*"?', "", last.text) if isinstance(last, tree.Rem) else ""
-    if match := _SOUGHT.search(text):
-        message = (
-            f"a Spectrum can find the {KEYWORDS[ord(match[1])]} in this REM; Tapsmith does not"
-        )
-        help = "delete it, or move it out of the REM if it is meant to count"
-        yield Diagnostic("warning", message, help, number, index)
 
 
 def _unrunnable(tokens: list[Token], reason: str, span: Span) -> tree.Statement:
