@@ -1,6 +1,5 @@
-; INPUT and VAL, through the ROM's editor and evaluator.
+; INPUT and VAL. All but plainly typed answers go through the ROM's editor and evaluator.
 
-ADD_CHAR equ $0f81              ; at the cursor; DE is the new cursor
 CL_SET equ $0dd9
 CLS_LOWER equ $0d6e
 EDITOR equ $0f2c
@@ -21,27 +20,58 @@ INPUT_WHOLE_LINE equ $80
 ; input_open: the start of INPUT.
 input_open:
         call enter_rom
-        ld a,1
-        call CHAN_OPEN
-        call CLS_LOWER
+        call use_print_lower
+        call clear_lower
         ld (iy+TV_FLAG-ERR_NR),1
         ret
 
-; input_close: the end of INPUT.
+; input_close [small]: the end of INPUT.
 input_close:
         call screen_forget
         jp INPUT_END
+
+; input_close: the end of INPUT. The print position comes out from under the lower screen.
+input_close:
+        call screen_forget
+        ld bc,(S_POSN)
+        ld a,(DF_SZ)
+        cp b
+        jp nc,INPUT_END
+        ld a,25
+        sub b
+        ld (SCR_CT),a
+        res 0,(iy+TV_FLAG-ERR_NR)
+        call CL_SET
+        jp clear_lower
+
+; input_line [small]: INPUT LINE; report H.
+; Out: DE, BC = a temporary.
+input_line:
+        ld a,INPUT_MODE|INPUT_WHOLE_LINE
+        call input_prepare
 
 ; input_line: INPUT LINE; report H.
 ; Out: DE, BC = a temporary.
 input_line:
         ld a,INPUT_MODE|INPUT_WHOLE_LINE
         call input_prepare
-        call EDITOR
+        call type_answer
+        jr z,keep_typed_answer
+
+; edit_line: finish INPUT LINE in the ROM's editor.
+; Out: DE, BC = a temporary.
+edit_line:
+        call resume_editor
         call input_finish
         jp text_keep
 
-; input_number: INPUT of a numeric expression.
+; keep_typed_answer: finish the INPUT of a string that needed no editing.
+; Out: DE, BC = a temporary.
+keep_typed_answer:
+        call accept_answer
+        jp text_keep
+
+; input_number [small]: INPUT of a numeric expression.
 ; Out: N.
 input_number:
         ld a,INPUT_MODE|INPUT_NUMERIC
@@ -49,17 +79,42 @@ input_number:
         call input_expression
         jp val_evaluate
 
+; input_number: INPUT of a numeric expression.
+; Out: N.
+input_number:
+        ld a,INPUT_MODE|INPUT_NUMERIC
+        call input_prepare
+        call type_answer
+        jr nz,_expression
+        call typed_answer
+        call text_to_num
+        jr nc,_expression
+        push af
+        push de
+        push hl
+        call accept_answer
+        pop hl
+        pop de
+        pop af
+        ret
+_expression:
+        call input_expression
+        jp val_evaluate
+
+; input_text [small]: INPUT of a string expression, which starts as a pair of quotes.
+; Out: DE, BC = a temporary.
+input_text:
+        ld a,INPUT_MODE
+        call input_prepare
+        call input_expression
+
 ; input_text: INPUT of a string expression, which starts as a pair of quotes.
 ; Out: DE, BC = a temporary.
 input_text:
         ld a,INPUT_MODE
         call input_prepare
-        ld a,'"'
-        call ADD_CHAR
-        ld a,'"'
-        call ADD_CHAR
-        dec de
-        ld (K_CUR),de
+        call type_answer
+        jr z,keep_typed_answer
         call input_expression
 
 ; val_text: VAL$.
@@ -77,10 +132,30 @@ input_prepare:
         call enter_rom
         ld (FLAGX),a
         call SET_WORK
-        ld bc,1
-        rst $30
-        ld (hl),13
+        call answer_is_quoted
+        jr nz,end_answer
+        ld (hl),'"'
+        inc hl
+
+; end_answer: put the cursor at the end of the answer, which is the last thing in the ROM's areas.
+; In: HL = that place.  Changes: AF, HL.
+end_answer:
         ld (K_CUR),hl
+        call answer_is_quoted
+        jr nz,_enter
+        ld (hl),'"'
+        inc hl
+_enter: ld (hl),ENTER_CONTROL
+        inc hl
+        ld (STKBOT),hl
+        ld (STKEND),hl
+        ret
+
+; answer_is_quoted: whether INPUT is reading a string expression.
+; Out: zero if so.  Changes: AF.
+answer_is_quoted:
+        ld a,(FLAGX)
+        and INPUT_NUMERIC|INPUT_WHOLE_LINE
         ret
 
 ; input_expression: edit the answer until it is an expression of the right type; report H.
@@ -95,7 +170,7 @@ _again: ld hl,_again            ; at the keyboard, an error only means another t
         ld (ERR_SP),sp
 _edit:  call _plain
         ld (iy+0),255
-        call EDITOR
+        call resume_editor
         res 7,(iy+FLAGS-ERR_NR)
         call IN_ASSIGN
         set 7,(iy+FLAGS-ERR_NR)

@@ -50,15 +50,22 @@ open_for_print:
         ld l,a
         call check_break
         ld a,l
-        call print_stream
+        call select_stream
+        bit 1,(iy+FLAGS-ERR_NR)
+        ret z
         call TEMPS
-        jp screen_check
+        jp colours_changed
 
 ; print_stream: the # item.
 ; In: A.  Changes: AF, HL.
 print_stream:
         cp 16
         jp nc,report_o
+        call use_print_lower
+
+; select_stream: make a stream's channel the current one.
+; In: A.  Changes: AF, HL.
+select_stream:
         call enter_rom
         push bc
         push de

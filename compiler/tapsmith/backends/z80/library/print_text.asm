@@ -216,7 +216,7 @@ _edge:  call reach_cell
 _one_code:
         ld a,(screen_state)
         and 1<<STATE_ON_SCREEN
-        jr z,codes_by_rom
+        jr z,_off_screen
         ld ixl,d
         ld a,(bc)
         ld e,a
@@ -226,6 +226,12 @@ _done:  inc bc
         dec d
         ret z
         jp print_codes
+_off_screen:
+        ld hl,(lower_printer)
+        inc h
+        dec h
+        jr z,codes_by_rom
+        jp (hl)
 _control:
         sub INK_CONTROL-' '+256
         cp 8
@@ -286,4 +292,8 @@ text_by_rom:
 
 ; text_unprinted: how much of a long text is still to come.
 text_unprinted:
+        defs 2
+
+; lower_printer: print_lower, once a program has asked for it; until then 0.
+lower_printer:
         defs 2

@@ -47,26 +47,17 @@ _inspect:
         bit 0,h
         ret nz
         ld c,l
-        ld hl,(CURCHL)
-        ld d,h
-        ld e,l
-        ld a,(hl)
-        cp low PRINT_OUT
-        ret nz
-        inc hl
-        ld a,(hl)
-        cp high PRINT_OUT
+        call output_is_rom
         ret nz
         set STATE_ROM_OUTPUT,b
         bit 1,c                 ; the printer
         ret nz
         bit 4,(iy+FLAGS2-ERR_NR) ; channel K
         ret nz
-        push de
         ld hl,(CHANS)
         ld de,(STRMS+10)
         add hl,de
-        pop de
+        ld de,(CURCHL)
         scf
         sbc hl,de
         ret nz
@@ -110,6 +101,18 @@ _font:  ld (screen_state+1),a
 ; Changes: AF, HL.
 screen_check:
         jp screen_forget
+
+; output_is_rom: whether the channel prints through PRINT-OUT, with no control code half sent.
+; Out: zero if so.  Changes: AF, HL.
+output_is_rom:
+        ld hl,(CURCHL)
+        ld a,(hl)
+        cp low PRINT_OUT
+        ret nz
+        inc hl
+        ld a,(hl)
+        cp high PRINT_OUT
+        ret
 
 ; colours_open: turn to the upper screen's colours, as colour and drawing statements do.
 ; Changes: AF, HL.
