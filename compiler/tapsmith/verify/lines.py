@@ -13,8 +13,6 @@ from zxruntime.z80.spectrum import Spectrum
 if TYPE_CHECKING:
     from tapsmith.backends.z80.layout import Image
 
-_TYPED_COMMAND = 0xFFFE  # in PPC
-
 
 class Place(NamedTuple):
     program: int  # counted from 0, among those on the tape
@@ -28,6 +26,12 @@ class LineFollower:
         self.place: Place | None = None
         self._tape, self._on_move = tape, on_move
         self._program = 0
+        self._interpreted = [
+            set()
+            if tape.compiled and tape.compiled.images[n]
+            else {line.number for line in part.lines}
+            for n, part in enumerate(tape.source.programs)
+        ]
 
     def attach(self, spectrum: Spectrum) -> None:
         deck, machine = spectrum.world.deck, spectrum.machine
@@ -47,9 +51,8 @@ class LineFollower:
         self._program += blocks_played > len(self._tape.blocks)  # it came from another tape
 
     def _interprets(self, line: int) -> None:
-        images = self._tape.compiled.images if self._tape.compiled else []
-        is_compiled = self._program < len(images) and images[self._program]
-        if line != _TYPED_COMMAND and not is_compiled:
+        """Typed commands, and the lines of a compiled program's own loader, are not the user's."""
+        if self._program >= len(self._interpreted) or line in self._interpreted[self._program]:
             self._move(line)
 
     def _executes(self, line_by_program: dict[int, int]) -> None:
