@@ -14,12 +14,12 @@ from tapsmith.analysis.accumulators import count_trips, counted_loops
 from tapsmith.analysis.conditions import Narrowing, both, either, narrow
 from tapsmith.analysis.evaluation import Evaluator
 from tapsmith.analysis.graph import reverse_postorder
-from tapsmith.analysis.state import TOP_LEVEL, Array, Fors, State
-from tapsmith.analysis.usage import bits
-from tapsmith.analysis.widening import widen, widen_array
+from tapsmith.analysis.state import TOP_LEVEL, Array, Fact, Fors, State, joined
+from tapsmith.analysis.usage import bits, written_variable
+from tapsmith.analysis.widening import widen, widen_array, widest
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import applies
+from tapsmith.ir.expressions import applies, variables
 from tapsmith.ir.nodes import (
     Block,
     Branch,
@@ -33,8 +33,11 @@ from tapsmith.ir.nodes import (
     Return,
     Statement,
     Terminator,
+    Variable,
 )
 from tapsmith.ir.ranges import Range
+
+_Edge = tuple[Block, Block | int]  # to a block, or to the RETURN of a frame
 
 
 @dataclass
@@ -46,8 +49,23 @@ class Inference:
     padded: set[Statement]
 
 
-def infer_ranges(program: Program) -> Inference:
-    return _Flow(program).solve()
+def infer_ranges(program: Program, thorough: bool) -> Inference:
+    """A first run takes pains only over what decides the edges. A `thorough` one relies on them."""
+    return _Flow(program, thorough).solve()
+
+
+def _steering(program: Program) -> set[Variable]:
+    """The variables that computed jumps depend on."""
+    ends = (block.end for block in program.blocks)
+    found = variables(*(end.operands[0] for end in ends if isinstance(end, Dispatch)))
+    sources: defaultdict[Variable | None, set[Variable]] = defaultdict(set)
+    for statement in program.statements() if found else ():
+        sources[written_variable(statement)] |= variables(*statement.operands)
+    pending = list(found)
+    while pending:
+        pending += sources[variable := pending.pop()] - found
+        found |= sources[variable]
+    return found
 
 
 def _order_by(block: Block) -> Sequence[Block]:
@@ -56,17 +74,22 @@ def _order_by(block: Block) -> Sequence[Block]:
 
 
 class _Flow:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, thorough: bool) -> None:
         self.evaluator = Evaluator(program)
         self.conditions, self.slots = self.evaluator.conditions, self.evaluator.slots
         order = reverse_postorder(program.blocks[:1], _order_by)
         self.order = list(dict.fromkeys([*order, *program.blocks]))
         self.rank = {block: index for index, block in enumerate(self.order)}
-        self.counted = counted_loops(program)
+        self.counted = counted_loops(program) if thorough else {}
+        self.wanted = None if thorough else {self.slots[each] for each in _steering(program)}
+        ways_in = Counter(target for block in program.blocks for target in block.end.targets)
+        self.joins = {block for block, count in ways_in.items() if count > 1}
+        self.joins |= {b.end.targets[-1] for b in program.blocks if isinstance(b.end, Call)}
+        self.sent: dict[_Edge, dict[int, Fact]] = {}
         self.states = {program.blocks[0]: self.evaluator.start()}
         self.pending = {program.blocks[0]}
-        self.growth: Counter[tuple[Block, Block, int]] = Counter()
-        self.frame_bits: dict[Block, int] = {}  # of each subroutine, by its entry
+        self.growth: Counter[tuple[_Edge, int]] = Counter()
+        self.frames: dict[Block, int] = {}  # each subroutine's bit, by its entry
         self.at_call: defaultdict[int, dict[Block, State]] = defaultdict(dict)
         self.at_return: dict[int, State] = {}
         self.at_for: dict[For, State] = {}
@@ -173,8 +196,9 @@ class _Flow:
                 going_on[slot] = _stretch(
                     going_on.get(slot, counter.range), limit.range, step.range
                 )
-        for index, identity in enumerate(end.identities, 1):
-            if identity in fors:
+        for identity in sorted(fors):
+            index = bisect_left(end.identities, identity) + 1
+            if end.identities[index - 1 : index] == [identity]:
                 again = state.copy()
                 again.facts[self.slots[loop.variable]] = Fors([identity])
                 again.facts[slot] = going_on.get(slot, counter.range)
@@ -203,7 +227,7 @@ class _Flow:
 
     def _call(self, block: Block, state: State) -> None:
         entry = block.end.targets[0]
-        frame = self.frame_bits.setdefault(entry, len(self.frame_bits) + 1)
+        frame = self.frames.setdefault(entry, len(self.frames) + 1)
         state.absorb_all()
         self.at_call[frame][block] = state
         self._take(block, 0, State(state.facts, {}, state.defined, 0, 1 << frame), {})
@@ -216,7 +240,7 @@ class _Flow:
         for frame in bits(state.frames & ~TOP_LEVEL):
             if frame not in self.at_return:
                 self.at_return[frame] = state.copy()
-            elif not self._merge(self.at_return[frame], state):
+            elif not self._merge(self.at_return[frame], state, (block, frame)):
                 continue
             for caller in self.at_call[frame]:
                 self._resume(block, caller, frame)
@@ -254,47 +278,46 @@ class _Flow:
         self, source: Block, target: Block, state: State, ceilings: Narrowing = None
     ) -> None:
         known = self.states.get(target)
-        if known is None:
-            self.states[target] = state.copy()
-            self.pending.add(target)
-            return
-        backwards = self.rank[target] <= self.rank[source]
-        if self._merge(known, state, (source, target) if backwards else None, ceilings):
+        if known is None or target not in self.joins:
+            if known != state:
+                self.states[target] = state.copy()
+                self.pending.add(target)
+        elif self._merge(known, state, (source, target), ceilings):
             self.pending.add(target)
 
-    def _merge(
-        self,
-        known: State,
-        state: State,
-        back_edge: tuple[Block, Block] | None = None,
-        ceilings: Narrowing = None,
-    ) -> bool:
+    def _merge(self, known: State, state: State, edge: _Edge, ceilings: Narrowing = None) -> bool:
         """Adds a state's possibilities to `known`, and says whether that changed it."""
+        source, target = edge
+        backwards = isinstance(target, Block) and self.rank[target] <= self.rank[source]
         changed = False
         if known.cells or state.cells:
             state = state.copy()
-            changed = _merge_cells(known, state, keep=not back_edge)
+            changed = _merge_cells(known, state, keep=not backwards)
         facts: dict[int, Any] = known.facts
-        for slot, fact in state.facts.items():
+        earlier, self.sent[edge] = self.sent.get(edge, facts).get, state.facts
+        for slot, fact in [each for each in state.facts.items() if earlier(each[0]) is not each[1]]:
             old = facts.get(slot)
-            if old is fact or old == fact:
-                continue
-            new: Any = fact if old is None else old.join(fact)
+            new: Any = fact if old is None else joined(old, fact)
             if new == old:
                 continue
-            if back_edge and isinstance(old, Range | Array):
-                self.growth[*back_edge, slot] += 1
-                hints = self.growth[*back_edge, slot], self.conditions.landmarks[slot]
-                if isinstance(old, Array):
-                    new = widen_array(old, new, *hints)
-                else:
-                    new = widen(old, new, *hints, ceilings.get(slot) if ceilings else None)
+            if old is not None and not isinstance(old, Fors):
+                if self.wanted is not None and slot not in self.wanted:
+                    new = widest(new)
+                elif backwards:
+                    new = self._widen(old, new, (edge, slot), ceilings)
             facts[slot], changed = new, True
         before = known.defined, known.written, known.frames
         known.defined &= state.defined
         known.written |= state.written
         known.frames |= state.frames
         return changed or before != (known.defined, known.written, known.frames)
+
+    def _widen(self, old: Any, new: Any, place: tuple[_Edge, int], ceilings: Narrowing) -> Fact:
+        self.growth[place] += 1
+        hints = self.growth[place], self.conditions.landmarks[place[1]]
+        if isinstance(old, Array):
+            return widen_array(old, new, *hints)
+        return widen(old, new, *hints, ceilings.get(place[1]) if ceilings else None)
 
 
 def _merge_cells(known: State, state: State, keep: bool) -> bool:

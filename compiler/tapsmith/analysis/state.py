@@ -2,7 +2,8 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from tapsmith.ir.nodes import Shape, Variable
 from tapsmith.ir.ranges import Range
@@ -29,6 +30,12 @@ class Fors(frozenset[int]):
 
 
 Fact = Range | Array | Fors
+
+
+@lru_cache(maxsize=2**16, typed=True)
+def joined(first: Any, second: Any) -> Any:
+    """The same few pairs of facts meet over and over."""
+    return first.join(second)
 
 
 class Cell(NamedTuple):

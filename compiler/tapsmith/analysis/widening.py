@@ -4,12 +4,18 @@ from collections.abc import Collection
 from math import ceil, floor
 
 from tapsmith.analysis.state import Array
-from tapsmith.ir.ranges import EXACT, LARGEST, Range
+from tapsmith.ir.ranges import ANY, EXACT, LARGEST, Range
 
 # Just inside the edges of the machine's forms, which need a spare value to mean "undefined".
 _EDGES = (-LARGEST, -(2**24), -32767, -127, -1, 0, 1, 127, 255, 32767, 65535, 2**24, LARGEST)
 _PATIENCE = 2  # growths allowed before a variable with no landmarks jumps
 _LANDMARKS = 7  # growths after which they are given up
+
+
+def widest(fact: Range | Array) -> Range | Array:
+    if isinstance(fact, Range):
+        return ANY
+    return Array(fact.shape and (Range(1, 65535),) * len(fact.shape), ANY)
 
 
 def widen_array(old: Array, new: Array, growths: int, landmarks: Collection[float]) -> Array:

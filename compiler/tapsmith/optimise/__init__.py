@@ -2,7 +2,7 @@
 
 from tapsmith.ir.nodes import Program
 from tapsmith.optimise.blocks import tidy_blocks
-from tapsmith.optimise.edges import resolve_edges
+from tapsmith.optimise.edges import refine_ranges, resolve_edges
 from tapsmith.optimise.idioms import match_idioms
 
 
@@ -11,4 +11,4 @@ def prepare(program: Program) -> None:
     tidy_blocks(program)
     match_idioms(program)
     resolve_edges(program)
-    resolve_edges(program)  # now that the loops are known, their trips bound more
+    refine_ranges(program)

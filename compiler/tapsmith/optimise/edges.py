@@ -1,6 +1,6 @@
 """Runs range analysis, and removes the edges and blocks that it shows are never taken."""
 
-from tapsmith.analysis.inference import infer_ranges
+from tapsmith.analysis.inference import Inference, infer_ranges
 from tapsmith.ir.expressions import is_quiet
 from tapsmith.ir.nodes import (
     Assign,
@@ -23,7 +23,15 @@ from tapsmith.optimise.blocks import tidy_blocks
 
 
 def resolve_edges(program: Program) -> None:
-    found = infer_ranges(program)
+    _prune(program, infer_ranges(program, thorough=False))
+
+
+def refine_ranges(program: Program) -> None:
+    """Once the edges are known, so that loops can be counted."""
+    _prune(program, infer_ranges(program, thorough=True))
+
+
+def _prune(program: Program, found: Inference) -> None:
     program.blocks = [block for block in program.blocks if block.end in found.taken]
     reached = set(program.blocks)
     for block in program.blocks:

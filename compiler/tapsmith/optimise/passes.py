@@ -7,7 +7,7 @@ from tapsmith.analysis.frequency import weigh_blocks
 from tapsmith.ir.nodes import Expression, Program
 from tapsmith.optimise.block_moves import move_blocks
 from tapsmith.optimise.dead_code import drop_comments, drop_dead_code, drop_unreached
-from tapsmith.optimise.edges import resolve_edges
+from tapsmith.optimise.edges import refine_ranges, resolve_edges
 from tapsmith.optimise.folding import fold_constants
 from tapsmith.optimise.hoisting import hoist_invariants
 from tapsmith.optimise.idioms import match_idioms
@@ -21,11 +21,11 @@ from tapsmith.optimise.webs import split_variables
 Pass = Callable[[Program], None]
 
 _RESOLVE: list[Pass] = [drop_comments, match_idioms, resolve_edges]
-_INLINE: list[Pass] = [inline_subroutines, inline_functions, match_idioms, resolve_edges]
+_INLINE: list[Pass] = [inline_subroutines, inline_functions, match_idioms, refine_ranges]
 
 #: These end with every range known, which is when the program's use of memory can be judged.
 EARLY: dict[str, list[Pass]] = {
-    "0": [*_RESOLVE, drop_unreached],
+    "0": [*_RESOLVE, refine_ranges, drop_unreached],
     "s": [*_RESOLVE, *_INLINE, drop_unreached],
     "2": [*_RESOLVE, *_INLINE, drop_unreached],
 }

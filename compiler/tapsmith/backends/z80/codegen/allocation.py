@@ -10,8 +10,8 @@ from tapsmith.backends.z80.instructions import Instruction, Register
 from tapsmith.backends.z80.objects import Form
 from tapsmith.ir.nodes import Assign, Block, Call, Dispatch, Load, Return, Variable, walk
 
-_LONGEST_LIFE = 48  # blocks
-_TRIALS = 600  # blocks generated on trial, which bounds the time that this takes
+_LONGEST_LIFE = 90  # statements
+_TRIALS = 900  # statements generated on trial, which bounds the time that this takes
 _LEAST_SAVING = 100  # weighted T-states
 
 
@@ -23,6 +23,7 @@ class _Allocator:
     def __init__(self, generator: BlockGenerator) -> None:
         self.generator, self.usage = generator, generator.liveness.usage
         self.homes: Homes = {}
+        self.trials = 0
         self.costs: dict[tuple[Block, frozenset[tuple[Variable, Register]]], float] = {}
         self.involved: defaultdict[Block, int] = defaultdict(int)
         self.mentions: Counter[Variable] = Counter()
@@ -39,14 +40,17 @@ class _Allocator:
 
     def allocate(self) -> Homes:
         for variable, _ in self.mentions.most_common():
-            if len(self.costs) > _TRIALS:
+            if self.trials > _TRIALS:
                 break
             place = self.generator.context.storage.scalars.get(variable)
             if not place or place.form in (None, Form.GENERAL) or place.may_be_undefined:
                 continue
             mask = self.usage.mask(variable)
             life = [block for block, involved in self.involved.items() if involved & mask]
-            if life and len(life) <= _LONGEST_LIFE and not self.barred & mask:
+            if (
+                0 < sum(len(block.body) + 1 for block in life) <= _LONGEST_LIFE
+                and not self.barred & mask
+            ):
                 self._place(variable, life)
         return self.homes
 
@@ -79,6 +83,7 @@ class _Allocator:
             name = block, frozenset(present.items())
             if name not in self.costs:
                 items = self.generator.generate(block, present)
+                self.trials += len(block.statements)
                 time = sum(tstates(item) for item in items if isinstance(item, Instruction))
                 self.costs[name] = time * block.weight
             total += self.costs[name]

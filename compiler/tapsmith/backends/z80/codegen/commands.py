@@ -227,7 +227,7 @@ class Commands(Selector):
 
     def _restore(self, node: Apply) -> None:
         (line,) = self.context.operands.converted(node)
-        if self.context.shared.data:
+        if self.context.shared.reads:
             self.context.shared.restore(line)
         else:
             self.context.statements.discard(line)

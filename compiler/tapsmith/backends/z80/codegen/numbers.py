@@ -156,6 +156,10 @@ class Numbers(Selector):
             context.conditions.choose(node, self.evaluate, lambda: self.evaluate(otherwise))
         elif primitive is op.READ_NUMBER:
             context.shared.read(node)
+        elif primitive is op.PI:
+            self._load(Constant(node.range.low))
+        elif primitive is op.LEFT_OVER:
+            self.evaluate(derive(op.SUBTRACT, operands[0], derive(op.MULTIPLY, *operands[1:])))
         elif primitive is op.VAL:
             context.texts.evaluate(operands[0])
             out.call("val")

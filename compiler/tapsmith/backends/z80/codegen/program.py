@@ -46,7 +46,7 @@ def generate(program: Program, use: MemoryUse, hot: float, roomy: bool) -> Gener
     out.items, out.cold = code.statements, []
     if memory.has_undefined_numbers:
         out.call(UNDEFINE_NUMBERS)
-    if program.data:
+    if context.shared.reads:
         context.shared.restore(Constant(0))
     calls: defaultdict[str, float] = defaultdict(float)
     before, done = predecessors(program), set()

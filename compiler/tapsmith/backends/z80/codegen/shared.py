@@ -8,9 +8,10 @@ from tapsmith.backends.z80.codegen.selector import Context, Selector
 from tapsmith.backends.z80.general import number_bytes
 from tapsmith.backends.z80.instructions import Bytes, Item, Label, Memory, Symbol, Value, Words
 from tapsmith.ir import ranges
+from tapsmith.ir.expressions import applies
 from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import Apply, Constant, Expression, Function, Invoke, walk
-from tapsmith.ir.primitives import Type
+from tapsmith.ir.primitives import READERS, Type
 
 # An item of DATA is a number below these, or one of them and then its details. See data.asm.
 _WORD, _GENERAL, _TEXT, _NUMBER_CODE, _TEXT_CODE, _END = range(250, 256)
@@ -34,6 +35,7 @@ class Shared(Selector):
         super().__init__(context)
         self.data = context.program.data
         self.has_computed_data = not all(_is_tabled(datum.value) for datum in self.data)
+        self.reads = any(applies(node, *READERS) for node in context.program.expressions())
         self.inside = False
         self._lines = list(accumulate((datum.line for datum in self.data), max))
 

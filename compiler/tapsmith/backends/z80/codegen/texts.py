@@ -290,6 +290,9 @@ class Texts(Selector):
             else:
                 self.evaluate(tail)
                 routine = "text_append"
+        elif _prepends_character(variable, value):
+            context.integers.byte(self.code(value.operands[0]))
+            routine = "text_prepend_char"
         else:
             self.evaluate(value)
             if self._lasts(value) and variable not in context.storage.sliced:
@@ -318,6 +321,14 @@ def _first_piece(node: Expression) -> Expression:
     while applies(node, op.JOIN):
         node = node.operands[0]
     return node
+
+
+def _prepends_character(variable: Variable, value: Expression) -> bool:
+    if not applies(value, op.JOIN):
+        return False
+    head, rest = value.operands
+    itself = isinstance(rest, Load) and rest.variable is variable and not rest.reports
+    return itself and head.range == ranges.TRUE
 
 
 def _appended(variable: Variable, value: Expression) -> Expression | None:
