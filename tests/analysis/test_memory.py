@@ -34,6 +34,7 @@ def code_file(name, start, size):
         ("10 CLEAR 59999: CLEAR 39999", 39999),
         ("10 CLEAR 50000-PEEK 23296", 49745),
         ("10 CLEAR 100", 65367),
+        ("10 LET r=PEEK 23730+256*PEEK 23731: CLEAR r-30000", 35367),
         ("10 STOP: CLEAR 30000", 65367),
     ],
 )
@@ -108,7 +109,8 @@ def test_only_pokes_that_might_do_harm_are_guarded(address, guarded):
         ("10 DEF FN a(x)=USR 0: PRINT FN a(1)", "error", "DEFADD"),
         ("10 PRINT USR 7962", "warning", "free memory"),
         ("10 PRINT PEEK 23653", "warning", "STKEND"),
-        ("10 PRINT USR 40000", "warning", "CLEAR"),
+        ("10 POKE 40000,201: PRINT USR 40000", "warning", "CLEAR"),
+        ("10 CLEAR 39999: PRINT USR 40000", "warning", "not in this file"),
         ('10 VERIFY ""', "warning", "VERIFY"),
     ],
 )
@@ -122,7 +124,7 @@ def test_what_needs_the_interpreter_is_named_with_its_line(listing, severity, wo
     "listing",
     [
         "1 REM abc\n10 POKE 23760,201: RANDOMIZE USR 23760",
-        "10 CLEAR 39999: PRINT USR 40000",
+        "10 CLEAR 39999: POKE 40000,201: PRINT USR 40000",
         "10 POKE 23692,255: POKE 23658,8: PRINT PEEK 23672;PEEK 23730",
         '10 STOP: MERGE ""',
     ],

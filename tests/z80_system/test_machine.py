@@ -124,3 +124,8 @@ def test_machine_code_may_come_back_in_any_way_that_the_rom_allows(code):
         "20 RANDOMIZE 7: FOR i=1 TO 200: GO SUB 30: NEXT i: PRINT RND: STOP\n"
         "30 RANDOMIZE USR 50000: PRINT AT 0,0;i: RETURN"
     )
+
+
+def test_machine_code_is_not_run_after_a_clear_that_gave_it_the_compiled_program():
+    outcome = load(compiled("10 INPUT n: CLEAR n: POKE 23296,201: PRINT USR 23296"), "30000\n")
+    assert outcome.report == "4 Out of memory, 10:4"

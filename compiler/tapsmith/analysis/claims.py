@@ -39,7 +39,8 @@ class Resident(NamedTuple):
 class MemoryUse:
     """The defaults are those of a program that leaves memory to BASIC."""
 
-    ceiling: int = DEFAULT_RAMTOP  # the lowest RAMTOP, above which memory is the program's own
+    ceiling: int = DEFAULT_RAMTOP  # above this, memory is taken to be the program's own
+    guessed_ramtop: int | None = None  # the lowest, if that could not be proved
     ramtop_at_load: int = DEFAULT_RAMTOP  # as earlier programs on the tape may have left it
     claimed: tuple[range, ...] = ()  # by this program, or by earlier ones
     suspected: tuple[range, ...] = ()  # where addresses that could not be bounded may lead

@@ -21,8 +21,10 @@ def hazards(
     nodes: Sequence[tuple[Origin, Apply]],
     accesses: Sequence[Access],
     use: MemoryUse,
+    filled: Sequence[range],
 ) -> list[Diagnostic]:
-    found = [each for access in accesses for each in _of_access(access, use)]
+    """`filled` is the memory that the input could put something in."""
+    found = [each for access in accesses for each in _of_access(access, use, filled)]
     found += [each for function in program.functions for each in _of_function(function)]
     found += _of_tape(lines, nodes)
     first_of_kind = {each.message: each for each in reversed(found) if each.severity != "error"}
@@ -38,7 +40,7 @@ def _warning(origin: Origin, message: str, help: str = "") -> Diagnostic:
     return Diagnostic("warning", message, help, *origin)
 
 
-def _of_access(access: Access, use: MemoryUse) -> Iterator[Diagnostic]:
+def _of_access(access: Access, use: MemoryUse, filled: Sequence[range]) -> Iterator[Diagnostic]:
     origin, addresses = access.origin, access.addresses
     match access.kind:
         case Kind.POKE:
@@ -53,6 +55,15 @@ def _of_access(access: Access, use: MemoryUse) -> Iterator[Diagnostic]:
                     )
         case Kind.USR if access.touches(_FREE_MEMORY):
             yield _warning(origin, "a compiled program has a different amount of free memory")
+        case Kind.USR if addresses.start >= use.text_end and not any(
+            overlap(addresses, each) for each in filled
+        ):
+            yield _warning(
+                origin,
+                f"the machine code at {addresses.start} is not in this file; without it, USR runs"
+                " into whatever lies above, which is not the same in a compiled program",
+                "compile the tape that has the CODE block too",
+            )
         case Kind.USR if use.ceiling == DEFAULT_RAMTOP and _is_free(addresses, use):
             yield _warning(
                 origin,

@@ -20,6 +20,7 @@ from tapsmith.analysis.claims import (
     PROGRAM_START,
     MemoryUse,
 )
+from tapsmith.analysis.estimates import Estimates
 from tapsmith.analysis.hazards import hazards
 from tapsmith.analysis.residence import resident
 from tapsmith.ir import nodes as ir
@@ -62,15 +63,17 @@ def memory_use(
     text_end = PROGRAM_START + len(source.to_bytes())
     own = [each for each in found if each.addresses.stop > text_end]
     lost = [each for each in own if _is_lost(each, text_end)]
-    ceiling = min([before.ceiling, source.ramtop or MEMORY_END, *_ramtops(found, text_end)])
+    ramtops = _ramtops(program, found, text_end)
+    ceiling = min([before.ceiling, source.ramtop or MEMORY_END, *ramtops])
+    inherited = [*before.claimed, *(range(at, at + len(x)) for at, x in source.memory.items())]
     claimed = [
-        *before.claimed,
-        *(range(start, start + len(data)) for start, data in source.memory.items()),
+        *inherited,
         *(each.addresses for each in own if _is_claim(each, text_end)),
         *_fonts(found),
     ]
     use = MemoryUse(
         ceiling=ceiling,
+        guessed_ramtop=ceiling if any(each.kind is Kind.CLEAR for each in lost) else None,
         ramtop_at_load=before.ceiling,
         claimed=_merged(claimed),
         suspected=_merged([*before.suspected, *_suspects(program, own, lost, text_end)]),
@@ -81,10 +84,13 @@ def memory_use(
         chains=op.LOAD_PROGRAM in used,
         graphics_fixed=graphics_fixed,
     )
+    writers = (Kind.POKE, Kind.LOAD) if headers else (Kind.POKE,)
+    writes = (each for each in own if each.kind in writers and (each.bounded or each in lost))
+    filled = [*inherited, *(each.addresses for each in writes)]
     return replace(
         use,
         pure_loader=not use.resident.text and _only_loads(program, used),
-        diagnostics=tuple(hazards(program, lines, nodes, found, use)),
+        diagnostics=tuple(hazards(program, lines, nodes, found, use, filled)),
     )
 
 
@@ -99,10 +105,15 @@ def _headers(following: Sequence[Program | bytes]) -> list[tape.Header]:
     return [header for header in found if header]
 
 
-def _ramtops(found: Sequence[Access], text_end: int) -> Iterator[int]:
+def _ramtops(program: ir.Program, found: Sequence[Access], text_end: int) -> Iterator[int]:
     for access in found:
-        if access.kind is Kind.CLEAR and access.addresses.start >= text_end + CLEAR_MARGIN:
-            yield access.addresses.start
+        if access.kind is not Kind.CLEAR:
+            continue
+        lowest = access.addresses.start
+        if lowest < text_end + CLEAR_MARGIN:
+            lowest = Estimates(program).of(access.node.operands[0]) or 0
+        if lowest >= text_end + CLEAR_MARGIN:
+            yield lowest
 
 
 def _is_claim(access: Access, text_end: int) -> bool:
@@ -138,6 +149,8 @@ def _suspects(
         spans = (each.addresses for each in lost)
         yield from (span for span in spans if text_end <= span.start and span.stop < MEMORY_END)
         starts.append(DEFAULT_RAMTOP - _NEIGHBOURHOOD)
+        estimates = Estimates(program)
+        starts += [estimates.of(each.node.operands[0]) or 0 for each in lost]
         starts += [
             int(node.value)
             for node in program.expressions()

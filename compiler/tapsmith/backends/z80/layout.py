@@ -96,7 +96,7 @@ class _Layout:
         self._basic = BasicArea(use)
         self._symbols = self._basic.symbols() | {
             "stack_depth": _STACK_DEPTH,
-            "lowest_ramtop": use.text_end + CLEAR_MARGIN,
+            "least_clear": use.text_end + CLEAR_MARGIN,
         }
 
     def build(
@@ -116,6 +116,7 @@ class _Layout:
         room = range(region.start, self._place_variables(starts[0], starts[1]))
         self._symbols |= share_out(room, self._use, needs)
         self._symbols |= {"image_start": starts[1], "image_end": starts[3] + sizes[3]}
+        self._symbols["safe_ramtop"] = min(self._use.guessed_ramtop or 1, region.stop)
         assembly, pieces = self._assemble(parts, starts, sizes)
         return Image(
             self._basic.blocks(self._program.name, pieces, assembly.symbols),

@@ -77,7 +77,7 @@ input_number:
         ld a,INPUT_MODE|INPUT_NUMERIC
         call input_prepare
         call input_expression
-        jp val_evaluate
+        jp val
 
 ; input_number: INPUT of a numeric expression.
 ; Out: N.
@@ -99,7 +99,7 @@ input_number:
         ret
 _expression:
         call input_expression
-        jp val_evaluate
+        jp val
 
 ; input_text [small]: INPUT of a string expression, which starts as a pair of quotes.
 ; Out: DE, BC = a temporary.

@@ -95,7 +95,7 @@ clear:
         ld hl,(P_RAMT)
         sbc hl,de
         jp c,report_m
-        ld hl,-lowest_ramtop
+        ld hl,-least_clear
         add hl,de
         jp nc,report_m
         ld (RAMTOP),de
@@ -116,6 +116,10 @@ usr:
         call enter_rom
         ld b,h
         ld c,l
+        ld hl,(RAMTOP)          ; a CLEAR that was not foreseen may have promised it our memory
+        ld de,-safe_ramtop
+        add hl,de
+        jp nc,memory_clash
         ld hl,_next_statement
         ld (CH_ADD),hl
         ld hl,(ERR_SP)
