@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from tapsmith.analysis.claims import MemoryUse
 from tapsmith.analysis.memory import memory_use
 from tapsmith.analysis.mistakes import find_mistakes
+from tapsmith.analysis.opening import clears_screen_first
 from tapsmith.diagnostics import CompileError, Diagnostic
 from tapsmith.ir import nodes as ir
 from tapsmith.ir.builder import build
@@ -51,7 +52,8 @@ class _Unit:
     lines: list[tree.Line]
     program: ir.Program
     use: MemoryUse
-    warnings: list[Diagnostic] = field(default_factory=list)
+    warnings: list[Diagnostic]
+    needs_clear_screen: bool = False
 
 
 def check(source: Source) -> list[Diagnostic]:
@@ -79,8 +81,7 @@ def compile_tape(
     fitted, warnings = {}, []
     for unit in _optimise(source, options, after_each_pass):
         if not unit.use.pure_loader:
-            first = not any(isinstance(part, Program) for part in source.parts[: unit.part])
-            settings = options.level, first, options.fast_math
+            settings = options.level, unit.needs_clear_screen, options.fast_math
             fitted[unit.part] = result = fit(unit.program, unit.listing, unit.use, *settings)
             unit.warnings += result.use.diagnostics[len(unit.use.diagnostics) :]
         warnings += _of_part(unit.warnings, unit.part)
@@ -102,6 +103,8 @@ def _optimise(source: Source, options: Options, observer: Observer | None) -> It
     for unit in _analyse(source, partial(_run, EARLY[options.level], observer), costs):
         if not unit.use.pure_loader:
             unit.warnings += [] if paced else delay_notes(unit.lines, unit.program)
+            first = unit.listing is source.programs[0]
+            unit.needs_clear_screen = first and not clears_screen_first(unit.program, unit.use)
             passes = late_passes(options.level, partial(is_plain_poke, unit.use))
             _run(passes, observer, unit.program)
         yield unit

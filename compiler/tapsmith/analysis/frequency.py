@@ -11,7 +11,7 @@ from tapsmith.ir.expressions import applies, effects
 from tapsmith.ir.nodes import Block, Call, For, Program
 
 HOT = 30  # from this weight, code is worth compiling for speed
-_UNKNOWN_TRIPS, _MOST_TRIPS, _WAITING_TRIPS = 40, 200, 1.2
+_UNKNOWN_TRIPS, _MOST_TRIPS, _WAITING_TRIPS = 160, 200, 1.2
 _RAREST = 0.2  # a block's least share of the trips of its loop
 _HEAVIEST = 1e12
 

@@ -17,15 +17,8 @@ def fits_word(known: Range) -> bool:
 
 def is_modular(node: Expression) -> bool:
     """An operation whose low sixteen bits follow from those of its operands."""
-    if not (applies(node, op.ADD, op.SUBTRACT, op.MULTIPLY, op.NEGATE) and node.range.exact):
-        return False
-    return all(map(has_low_bits, node.operands))
-
-
-def has_low_bits(node: Expression) -> bool:
-    if fits_word(node.range) or (isinstance(node, Constant) and node.range.exact):
-        return True
-    return is_modular(node)
+    arithmetic = applies(node, op.ADD, op.SUBTRACT, op.MULTIPLY, op.NEGATE)
+    return arithmetic and all(each.range.exact for each in (node, *node.operands))
 
 
 @dataclass

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tapsmith.analysis.loops import Loops
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import applies, clone, derive, effects, is_quiet, variables
+from tapsmith.ir.expressions import applies, clone, derive, effects, is_quiet, load, variables
 from tapsmith.ir.linear import fits_word, linear
 from tapsmith.ir.nodes import Assign, Block, Do, Expression, For, Jump, Load, Next, Program
 from zxruntime.machine import sysvars
@@ -24,14 +24,16 @@ def move_blocks(program: Program, is_plain: Callable[[Expression], bool]) -> Non
 
 
 def _replace(block: Block, poke: Expression, start: For, end: Next) -> None:
-    counter, limit, step = start.operands
+    first, limit, step = start.operands
     address, value = poke.operands
-    if not (isinstance(counter, Load) and step.range.constant and abs(step.range.low) == 1):
+    stepping = block.body[1]
+    if not (isinstance(stepping, Assign) and step.range.constant and abs(step.range.low) == 1):
         return
+    counter = load(stepping.variable, first.range)
     if not (fits_word(counter.range) and fits_word(limit.range) and _follows(address, counter)):
         return
     way = int(step.range.low)
-    ends = (limit, counter)[::way]
+    ends = (limit, first)[::way]
     count = derive(op.ADD, derive(op.SUBTRACT, *map(clone, ends)), 1)
     count.range = count.range.clip(1, 65535) or ranges.TRUE
     if applies(value, op.PEEK) and not value.reports and _follows(value.operands[0], counter):

@@ -1,4 +1,4 @@
-"""Moves whole-number arithmetic that a hot loop cannot change to before the loop."""
+"""Moves arithmetic that a hot loop cannot change to before the loop."""
 
 from collections.abc import Hashable
 from math import prod
@@ -7,9 +7,10 @@ from tapsmith.analysis.frequency import HOT
 from tapsmith.analysis.loops import Loop, Loops
 from tapsmith.analysis.usage import Usage
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, key, load
+from tapsmith.ir.expressions import applies, clone, derive, key, load
 from tapsmith.ir.linear import Term, fits_word, is_modular, linear, total
 from tapsmith.ir.nodes import (
+    Apply,
     Assign,
     Call,
     Constant,
@@ -23,6 +24,7 @@ from tapsmith.ir.nodes import (
     walk,
 )
 from tapsmith.ir.primitives import Type
+from tapsmith.ir.ranges import Range
 from tapsmith.optimise.blocks import split_edge
 
 
@@ -45,6 +47,14 @@ class _Hoister:
         for block in self.blocks:
             for statement in block.body:
                 self.written |= usage.writes(statement)
+        #: A first read in the header has a range that no test inside the loop has narrowed.
+        self.on_entry: dict[Variable, Range] = {}
+        roots = (root for statement in loop.header.statements for root in statement.operands)
+        firsts = {n.variable: n for n in reversed(list(walk(*roots))) if isinstance(n, Load)}
+        for variable, node in firsts.items():
+            unchanged = not usage.mask(variable) & self.written
+            if unchanged and not node.reports and variable.type is Type.NUMBER:
+                self.on_entry[variable] = node.range
         self.hoisted: dict[Hashable, Assign] = {}
 
     def run(self) -> None:
@@ -73,6 +83,10 @@ class _Hoister:
             node.operands = list(map(self._visit, node.operands))
 
     def _visit(self, node: Expression) -> Expression:
+        if not node.range.exact and (steady_value := self._general(node)):
+            held = self._held(steady_value)
+            held.range = node.range if node.range.within(held.range) else held.range
+            return held
         if not is_modular(node):
             self._inside([node])
             return node
@@ -88,6 +102,25 @@ class _Hoister:
             return node
         result.range = result.range.clip(*node.range[:2]) or node.range
         return result
+
+    def _general(self, node: Expression) -> Expression | None:
+        """A copy of a calculation that the loop cannot change, with the facts on entry to it."""
+        if not (isinstance(node, Apply) and node.operands and node.type is Type.NUMBER):
+            return None
+        if node.primitive.effects or not node.primitive.fold:
+            return None
+        operands: list[Expression] = []
+        for operand in node.operands:
+            if isinstance(operand, Load) and operand.variable in self.on_entry:
+                operands.append(load(operand.variable, self.on_entry[operand.variable]))
+            elif (
+                part := clone(operand) if isinstance(operand, Constant) else self._general(operand)
+            ):
+                operands.append(part)
+            else:
+                return None
+        result = derive(node.primitive, *operands)
+        return None if result.reports else result
 
     def _held(self, value: Expression) -> Load:
         name = key(value), value.range

@@ -4,7 +4,15 @@ from bisect import bisect_left
 
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import applies, derive, effects, is_quiet, key, rewrite_program
+from tapsmith.ir.expressions import (
+    applies,
+    commute,
+    derive,
+    effects,
+    is_quiet,
+    key,
+    rewrite_program,
+)
 from tapsmith.ir.linear import fits_word, linear
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Program
 from tapsmith.ir.ranges import Range
@@ -39,6 +47,8 @@ def _narrowed(node: Expression) -> Expression:
         return _code(node.operands[0]) or node
     if primitive is op.INT:
         return _floor(node.operands[0]) or node
+    if primitive is op.MULTIPLY:
+        return _gated(node) or node
     if primitive is op.SLICE:
         _measure_slice(node)
     elif primitive in op.TEXT_COMPARISONS:
@@ -115,16 +125,32 @@ def _seed_test(test: op.Primitive, bound: object, way: int) -> Expression:
     return derive(op.LESS if at_first else op.AT_LEAST, derive(op.NEXT_SEED), turn)
 
 
-def _divisibility(node: Apply) -> Expression | None:
-    """`a/b=INT (a/b)`."""
-    if node.primitive not in (op.EQUAL, op.NOT_EQUAL) or effects(node):
-        return None
-    for quotient, floored in (node.operands, node.operands[::-1]):
+def remainder_tested(test: op.Primitive, left: Expression, right: Expression) -> Apply | None:
+    """For `a/b=INT (a/b)`, which for small whole numbers asks whether the remainder is 0."""
+    for quotient, floored in ((left, right), (right, left)):
         if applies(quotient, op.DIVIDE) and applies(floored, op.FLOOR_DIVIDE):
-            parts = node.operands[0].operands
             alike = list(map(key, quotient.operands)) == list(map(key, floored.operands))
-            if alike and all(part.range.within(_SAFE) for part in parts):
-                return derive(node.primitive, derive(op.REMAINDER, *parts), 0)
+            if alike and test in (op.EQUAL, op.NOT_EQUAL) and not effects(left):
+                return derive(op.REMAINDER, *left.operands)
+    return None
+
+
+def _divisibility(node: Apply) -> Expression | None:
+    remainder = remainder_tested(node.primitive, *node.operands)
+    if remainder and all(part.range.within(_SAFE) for part in remainder.operands):
+        return derive(node.primitive, remainder, 0)
+    return None
+
+
+def _gated(node: Apply) -> Expression | None:
+    """`(x>9)*n` is `n AND x>9`."""
+    for condition, value in (node.operands, node.operands[::-1]):
+        if (
+            condition.range == ranges.BOOLEAN
+            and not isinstance(value, Constant)
+            and commute(condition, value)
+        ):
+            return derive(op.AND, value, condition)
     return None
 
 

@@ -11,7 +11,6 @@ from tapsmith.analysis.graph import reachable
 from tapsmith.analysis.liveness import Liveness
 from tapsmith.analysis.loops import Loop, Loops
 from tapsmith.ir.expressions import clone, load
-from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import (
     Assign,
     Block,
@@ -113,7 +112,7 @@ def _range_inside(
         return None
     values = (each if isinstance(each, Load) else each.operands[0] for _, each in mentions)
     known = reduce(Range.join, (value.range for value in values))
-    return known if fits_word(known) else None
+    return known if known.exact else None
 
 
 def _last_value(block: Block, variable: Variable) -> Expression | None:

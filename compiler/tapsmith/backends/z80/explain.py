@@ -18,6 +18,7 @@ _FORMS = {
     Form.SIGNED_BYTE: "signed byte",
     Form.WORD: "word",
     Form.SIGNED_WORD: "signed word",
+    Form.LONG: "long",
     Form.GENERAL: "float",
 }
 

@@ -14,9 +14,6 @@ from tapsmith.backends.z80.placement import DoesNotFit
 from tapsmith.backends.z80.routines import library
 from tapsmith.diagnostics import refusal
 from tapsmith.ir import nodes as ir
-from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies
-from tapsmith.ir.ranges import Range
 from tapsmith.optimise.printing import merge_print_items
 from tapsmith.source.program import Program
 
@@ -55,10 +52,9 @@ def plans(program: ir.Program, level: str) -> Iterator[Plan]:
 
 
 def fit(
-    program: ir.Program, listing: Program, use: MemoryUse, level: str, first: bool, fast_math: bool
+    program: ir.Program, listing: Program, use: MemoryUse, level: str, clears: bool, fast_math: bool
 ) -> Fitted:
-    """Raises CompileError, with the shortfall of the smallest code."""
-    clears = first and not _starts_with_cls(program)
+    """With `clears`, it starts by clearing the screen. Raises CompileError if nothing fits."""
     choices = list(plans(program, level))
     failure = None
     for attempt in (use, *use.retreats()):
@@ -101,16 +97,3 @@ def _small_sections(generated: Generated, plan: Plan) -> bool | set[str]:
     calls = generated.calls
     fast = [name for name in calls if calls[name] >= plan.library or name.startswith(_ALWAYS_FAST)]
     return set(library().sections).difference(library().link(["cls", *fast]).sections)
-
-
-def _starts_with_cls(program: ir.Program) -> bool:
-    """Before anything that could show the loading messages, or stop with them there."""
-    for statement in program.blocks[0].body:
-        root = statement.operands[0]
-        if applies(root, op.CLS):
-            return True
-        colours = applies(root, op.BORDER, op.PERMANENT["INK"], op.PERMANENT["PAPER"])
-        value = root.operands[0] if colours else root
-        if not isinstance(value, ir.Constant) or (colours and not value.range.within(Range(0, 7))):
-            return False
-    return False

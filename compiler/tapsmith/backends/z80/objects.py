@@ -13,11 +13,12 @@ class Form(Enum):
     SIGNED_BYTE = auto()
     WORD = auto()
     SIGNED_WORD = auto()
+    LONG = auto()  # signed, and never undefined or exported
     GENERAL = auto()
 
     @property
     def size(self) -> int:
-        return len(UNDEFINED[self])
+        return 4 if self is Form.LONG else len(UNDEFINED[self])
 
 
 UNDEFINED = {

@@ -43,7 +43,7 @@ class _Allocator:
             if self.trials > _TRIALS:
                 break
             place = self.generator.context.storage.scalars.get(variable)
-            if not place or place.form in (None, Form.GENERAL) or place.may_be_undefined:
+            if not place or place.form in (None, Form.LONG, Form.GENERAL) or place.may_be_undefined:
                 continue
             mask = self.usage.mask(variable)
             life = [block for block, involved in self.involved.items() if involved & mask]

@@ -7,6 +7,7 @@ from tapsmith.backends.z80.codegen.checks import Checks
 from tapsmith.backends.z80.codegen.commands import Commands
 from tapsmith.backends.z80.codegen.conditions import Conditions
 from tapsmith.backends.z80.codegen.integers import Integers
+from tapsmith.backends.z80.codegen.longs import Longs
 from tapsmith.backends.z80.codegen.numbers import Numbers
 from tapsmith.backends.z80.codegen.operands import Operands
 from tapsmith.backends.z80.codegen.registers import MASKS
@@ -34,7 +35,7 @@ class BlockGenerator:
         context.integers, context.numbers = Integers(context), Numbers(context)
         context.operands, context.shared = Operands(context), Shared(context)
         context.speculation, context.statements = Speculation(context), Statements(context)
-        context.sums, context.texts = Sums(context), Texts(context)
+        context.sums, context.texts, context.longs = Sums(context), Texts(context), Longs(context)
         #: Each statement, with the variables that it involves and those that are live after it.
         self.lives: dict[Block, list[tuple[Statement, int, int]]] = {
             block: [
@@ -52,7 +53,7 @@ class BlockGenerator:
         masks = {variable: self.liveness.usage.mask(variable) for variable in homes}
         for statement, involved, after in self.lives[block]:
             context.homes = {v: register for v, register in homes.items() if involved & masks[v]}
-            out.reserved = needed = out.spoilt = context.scratch_used = 0
+            out.reserved = needed = out.spoilt = context.scratch_used = context.scratch_peak = 0
             for variable, register in context.homes.items():
                 out.reserved |= MASKS[register]
                 needed |= MASKS[register] if after & masks[variable] else 0

@@ -77,7 +77,7 @@ class Checks(Selector):
         out, integers, value = self.out, self.context.integers, node.operands[0]
         if node.primitive is pseudo.INDEX:
             self._index_word(node)
-        elif node.primitive in (pseudo.SMALL, pseudo.POSITIVE):
+        elif node.primitive in (pseudo.SMALL, pseudo.POSITIVE, pseudo.UNLESS):
             self._guard(node)
         elif node.primitive is pseudo.TO_WORD and _is_unsigned_sum(value):
             integers.word(value.operands[0])
@@ -178,7 +178,10 @@ class Checks(Selector):
         context, out, value = self.context, self.out, node.operands[0]
         bail = context.bail
         assert bail
-        if node.primitive is pseudo.POSITIVE:
+        if node.primitive is pseudo.UNLESS:
+            out.jump(bail, context.conditions.flags(value))
+            context.integers.word(node.operands[1])
+        elif node.primitive is pseudo.POSITIVE:
             context.integers.word(value)
             out.emit("dec", HL)
             out.emit("ld", A, H)
@@ -186,7 +189,16 @@ class Checks(Selector):
             out.emit("cp", 127)  # the last page too, since -32768 comes round to it
             out.jump(bail, Condition.NC)
         elif isinstance(value, Load | Element) and not context.integers.is_native(value):
-            self._guard_stored(value, bail)
+            self.guard_stored(value, HL)
+        elif isinstance(value, Load) and not fits_word(value.range):
+            out.emit("ld", HL, Memory(context.place(value.variable).symbol + 1))
+            out.emit("ld", A, L)
+            out.emit("and", 128)
+            out.emit("or", H)
+            out.emit("ld", HL, context.place(value.variable).symbol + 3)
+            out.emit("or", AT_HL)
+            out.jump(bail, Condition.NZ)
+            context.operands.simple_word(HL, value)
         elif applies(value, op.MULTIPLY):
             context.operands.arguments(*zip((HL, DE), value.operands, strict=True))
             out.call("multiply_checked")
@@ -203,14 +215,16 @@ class Checks(Selector):
             out.emit("bit", 7, H)
             out.jump(bail, Condition.NZ)
 
-    def _guard_stored(self, value: Load | Element, bail: str) -> None:
-        out = self.out
+    def guard_stored(self, value: Load | Element, pair: Register) -> None:
+        """An element can only come to HL."""
+        out, bail = self.out, self.context.bail
+        assert bail
         if isinstance(value, Load):
             symbol = self.context.place(value.variable).symbol
             out.emit("ld", A, Memory(symbol))
             out.emit("or", A)
             out.jump(bail, Condition.NZ)
-            out.emit("ld", HL, Memory(symbol + 1))
+            out.emit("ld", pair, Memory(symbol + 1))
             return
         self.context.addresses.point_at(value)
         out.emit("ld", A, AT_HL)

@@ -15,6 +15,7 @@ from tapsmith.backends.z80.instructions import Condition, Memory, Register
 from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
+from tapsmith.ir.expressions import applies
 from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import Apply, Constant, Expression, Transfer
 from tapsmith.ir.primitives import Primitive, Type
@@ -101,6 +102,9 @@ class Commands(Selector):
             self._handlers[node.primitive](node)
             return
         routine, registers = _ROUTINES[node.primitive]
+        if node.primitive is op.RANDOMIZE and applies(call := node.operands[0], op.USR):
+            assert isinstance(call, Apply)
+            routine, node = "randomize_usr", call
         if registers:
             values = self.context.operands.converted(node, magnitudes=True)
             self.context.operands.arguments(*zip(registers, values, strict=True))

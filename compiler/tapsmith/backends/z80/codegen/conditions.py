@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tapsmith.backends.z80.codegen.registers import HALVES, HL, OPPOSITE, A, H
+from tapsmith.backends.z80.codegen.registers import HALVES, HL, OPPOSITE, A, D, E, H, L
 from tapsmith.backends.z80.codegen.selector import Selector
 from tapsmith.backends.z80.instructions import Condition, Register
 from tapsmith.ir import primitives as op
@@ -100,7 +100,7 @@ class Conditions(Selector):
             test, right = _against_whole(test, right)
         both = left.range.join(right.range)
         if not (fits_word(left.range) and fits_word(right.range) and fits_word(both)):
-            return self.context.numbers.compare(test, left, right)
+            return self._wide(test, left, right)
         if isinstance(left, Constant):
             test, left, right = op.MIRRORED[test], right, left
         if isinstance(right, Constant):
@@ -111,6 +111,28 @@ class Conditions(Selector):
         if difference.magnitude < 127:
             return self._bytes(test, left, right, signed=True)
         return self._words(test, left, right, both, difference)
+
+    def _wide(self, test: Primitive, left: Expression, right: Expression) -> Condition:
+        out, longs = self.out, self.context.longs
+        if (
+            test not in AFTER_SUBTRACTION
+            and left.range.exact
+            and right.range.exact
+            and commute(left, right)
+        ):
+            test, left, right = op.MIRRORED[test], right, left
+        difference = derive(op.SUBTRACT, left, right)
+        native = difference.range.exact and longs.is_native(left) and longs.is_native(right)
+        if test not in AFTER_SUBTRACTION or not native:
+            return self.context.numbers.compare(test, left, right)
+        longs.add(left, right, subtract=True)
+        out.emit("ld", A, D)
+        if test in _EQUALITIES:
+            for register in (E, H, L):
+                out.emit("or", register)
+        else:
+            out.emit("rla")
+        return AFTER_SUBTRACTION[test]
 
     def _bytes(
         self, test: Primitive, left: Expression, right: Expression, signed: bool
@@ -223,7 +245,7 @@ class Conditions(Selector):
                 out.emit("sub", constant)
             out.emit("or", high)
             return
-        out.emit("cp", constant % 256)
+        out.emit(*(("cp", constant % 256) if constant % 256 else ("or", A)))
         with out.unless(Condition.NZ):
             out.emit("ld", A, high)
             out.emit("cp", constant // 256)

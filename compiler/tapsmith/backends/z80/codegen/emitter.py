@@ -76,8 +76,9 @@ class Emitter:
         self.items.insert(index, instruction)
         self._account(*effects(instruction))
 
-    def spoil(self, registers: int) -> None:
-        self._account(0, registers)
+    def spoil_pair(self, pair: Register) -> None:
+        """For a result that a rare path may put there, so that no variable is put back over it."""
+        self._account(0, MASKS[pair])
 
     def _account(self, read: int, written: int) -> None:
         self._stretch.read |= read

@@ -16,7 +16,7 @@ from tapsmith.backends.z80.instructions import Condition, Memory, Register
 from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, is_quiet
-from tapsmith.ir.linear import fits_word, has_low_bits, is_modular, linear
+from tapsmith.ir.linear import fits_word, is_modular, linear
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Invoke, Load
 from tapsmith.ir.ranges import BOOLEAN, BYTE, SIGNED_BYTE, SIGNED_WORD, WORD, Range
 from zxruntime.machine import sysvars
@@ -32,7 +32,14 @@ _BYTE_ROUTINES = {
 _BYTE_VALUED = {*_BYTE_ROUTINES, op.PEEK, op.CODE, op.LOW_BYTE, op.SAVE_PROGRAM, op.FAIL}
 _BYTE_VALUED |= {pseudo.BYTE_AT, pseudo.TO_BYTE, pseudo.TO_MAGNITUDE}
 _TESTS = {*op.OPPOSITE, *op.TEXT_COMPARISONS, op.NOT}
-_CHECKS = {pseudo.TO_WORD, pseudo.TO_SIGNED, pseudo.INDEX, pseudo.SMALL, pseudo.POSITIVE}
+_CHECKS = {
+    pseudo.TO_WORD,
+    pseudo.TO_SIGNED,
+    pseudo.INDEX,
+    pseudo.SMALL,
+    pseudo.POSITIVE,
+    pseudo.UNLESS,
+}
 _WORD_VALUED = {op.LEN, op.USR, op.USR_TEXT, op.NEXT_SEED, *_CHECKS}
 _DIVISIONS = (op.FLOOR_DIVIDE, op.REMAINDER)
 
@@ -69,7 +76,9 @@ class Integers(Selector):
         if primitive in _BYTE_VALUED or primitive in _WORD_VALUED or primitive in _TESTS:
             return True
         if primitive in _DIVISIONS:
-            return fits_word(node.range) and _divides_natively(node)
+            return fits_word(node.range) and (
+                _divides_natively(node) or context.longs.divides(node)
+            )
         if primitive is op.RANDOM_BELOW:
             return operands[0].range.within(WORD)
         if primitive in (op.ABS, op.SGN, op.AND, op.OR, op.INT):
@@ -135,7 +144,7 @@ class Integers(Selector):
         elif primitive in (pseudo.TO_BYTE, pseudo.TO_MAGNITUDE, pseudo.INDEX):
             return context.checks.byte(node)
         elif primitive in _DIVISIONS:
-            return self._divide_to_byte(node)
+            return _divides_natively(node) and self._divide_to_byte(node)
         elif primitive is op.SGN:
             self._sign(operands[0])
         elif is_modular(node) and len(linear(node).terms) > 1:
@@ -172,7 +181,7 @@ class Integers(Selector):
         if context.operands.is_simple(node):
             context.operands.simple_word(HL, node)
         elif not self.is_native(node):
-            context.numbers.low_word(node)
+            (context.numbers.low_word if fits_word(node.range) else context.longs.evaluate)(node)
         elif isinstance(node, Load):
             context.checks.defined_integer(node)
         elif isinstance(node, Element):
@@ -189,7 +198,7 @@ class Integers(Selector):
         if primitive in _CHECKS:
             context.checks.word(node)
         elif primitive in _DIVISIONS:
-            self._divide(node)
+            (self._divide if _divides_natively(node) else context.longs.operation)(node)
         elif primitive is op.MULTIPLY and Constant not in map(type, operands):
             self._multiply(*operands)
         elif primitive in (op.AND, op.OR):
@@ -351,5 +360,5 @@ def _is_byte_difference(node: Expression) -> bool:
 def _divides_natively(node: Apply) -> bool:
     top, bottom = node.operands
     if power_of_two(bottom) is not None:
-        return has_low_bits(top) if node.primitive is op.REMAINDER else fits_word(top.range)
+        return top.range.exact if node.primitive is op.REMAINDER else fits_word(top.range)
     return any(top.range.within(kind) and bottom.range.within(kind) for kind in (WORD, SIGNED_WORD))

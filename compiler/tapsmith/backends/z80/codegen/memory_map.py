@@ -5,12 +5,12 @@ from math import prod
 from tapsmith.backends.z80.codegen.registers import BC, DE, HL, A
 from tapsmith.backends.z80.codegen.storage import (
     DIMENSIONS,
-    LARGEST_ARRAY,
     OWNER_SIZE,
     Array,
     Storage,
     encode,
 )
+from tapsmith.backends.z80.exports import header_room
 from tapsmith.backends.z80.instructions import (
     Align,
     Bytes,
@@ -24,7 +24,7 @@ from tapsmith.backends.z80.instructions import (
     Words,
 )
 from tapsmith.backends.z80.layout import saved_label
-from tapsmith.backends.z80.objects import UNDEFINED, Export, Form, ObjectCode
+from tapsmith.backends.z80.objects import UNDEFINED, Export, ObjectCode
 from tapsmith.ir.nodes import Dim, Variable
 
 UNDEFINE_NUMBERS, UNDEFINE_ALL = "undefine_numbers", "undefine_all"
@@ -114,10 +114,12 @@ class MemoryMap:
             self._constants += [Label(descriptor.name), owner, Space(size - OWNER_SIZE)]
             self._resets += [descriptor + offset for offset in range(DIMENSIONS)]
             return
+        named = variable in self.storage.exported and not array.form
+        room = header_room(descriptor.name, len(array.shape)) if named else []
         if contents is not None:
-            self._constants += [label, Bytes(contents)]
+            self._constants += [*room, label, Bytes(contents)]
         elif array.page_offset is None:
-            self._elements += [label, Space(array.size)]
+            self._elements += [*room, label, Space(array.size)]
         else:
             self._pages += [Align(_PAGE), Space(array.page_offset), label, Space(array.size)]
         if array.described:
@@ -132,9 +134,7 @@ class MemoryMap:
     def _least_size(self, variable: Variable, array: Array) -> int:
         dims = (each for each in self.storage.writers.get(variable, ()) if isinstance(each, Dim))
         sizes = (prod(max(int(size.range.low), 1) for size in dim.operands) for dim in dims)
-        possible = (
-            array.item_size * size for size in sizes if size * Form.GENERAL.size < LARGEST_ARRAY
-        )
+        possible = (array.item_size * size for size in sizes if array.can_hold(size))
         return max(possible, default=0)
 
     def _exports(self) -> list[Export]:

@@ -4,7 +4,7 @@ from math import frexp
 
 from tapsmith.backends.z80.codegen.checks import undefined_report
 from tapsmith.backends.z80.codegen.conditions import AFTER_SUBTRACTION
-from tapsmith.backends.z80.codegen.registers import BC, DE, HL, MASKS, OPPOSITE, A, C
+from tapsmith.backends.z80.codegen.registers import BC, DE, HL, OPPOSITE, A, C
 from tapsmith.backends.z80.codegen.selector import Selector
 from tapsmith.backends.z80.general import number_bytes
 from tapsmith.backends.z80.instructions import Condition, Memory, Symbol
@@ -14,6 +14,7 @@ from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Invoke, Load
 from tapsmith.ir.primitives import Primitive
 from tapsmith.ir.ranges import SIGNED_WORD
+from tapsmith.optimise.narrowing import remainder_tested
 
 _FUNCTIONS = {
     primitive: f"num_{primitive.name}"
@@ -43,8 +44,19 @@ class Numbers(Selector):
             else:
                 out.call("num_from_word")
         elif isinstance(node, Apply):
-            out.spoil(MASKS[DE])  # so that no variable is put back there after the rare path
-            context.speculation.attempt([node], self.evaluate, lambda: self._operation(node))
+            out.spoil_pair(DE)
+            context.speculation.attempt([node], self.evaluate, lambda: self.slowly(node))
+        else:
+            self.slowly(node)
+
+    def slowly(self, node: Expression) -> None:
+        """With no quick path of its own."""
+        context = self.context
+        if context.longs.is_native(node) and not isinstance(node, Constant):
+            context.longs.evaluate(node)
+            self.out.call("num_from_long")
+        elif isinstance(node, Apply):
+            self._operation(node)
         elif isinstance(node, Invoke):
             context.shared.invoke(node)
         else:
@@ -54,10 +66,7 @@ class Numbers(Selector):
         """Of a whole number that fits a word, but is worked out in general form."""
 
         def slowly() -> None:
-            if isinstance(node, Apply):
-                self._operation(node)
-            else:
-                self.evaluate(node)
+            self.slowly(node)
             self.out.call("num_to_bits")
 
         self.context.speculation.attempt([node], self.context.integers.word, slowly)
@@ -110,19 +119,21 @@ class Numbers(Selector):
             context.integers.word(small)
             if out.hot:
                 out.emit("ld", Memory(place + 1), HL)
-                out.emit("xor", A)
-                out.emit("ld", Memory(place), A)
+                if not context.speculation.has_guarded(small, place):
+                    out.emit("xor", A)
+                    out.emit("ld", Memory(place), A)
             else:
                 out.emit("ld", BC, place)
                 out.call("store_integer")
 
         def slowly() -> None:
-            if self.is_stored(node) or isinstance(node, Constant):
+            inline = out.hot and self.fixed_place(node)
+            if (self.is_stored(node) or isinstance(node, Constant)) and not inline:
                 self.point_at(node)
                 out.emit("ld", DE, place)
                 out.call("num_copy")
                 return
-            self._operation(node) if isinstance(node, Apply) and not native else self.evaluate(node)
+            (self.evaluate if native else self.slowly)(node)
             self._store_n(place)
 
         native = fits_word(node.range) and context.integers.is_native(node)
@@ -256,7 +267,10 @@ class Numbers(Selector):
         def quickly(*small: Expression) -> None:
             quick.append(self.context.conditions.compare(test, *small))
 
-        self.context.speculation.attempt([left, right], quickly, slowly)
+        remainder = remainder_tested(test, left, right)
+        self.context.speculation.attempt(
+            [remainder, Constant(0)] if remainder else [left, right], quickly, slowly
+        )
         return (quick or general)[0]
 
     def _compare(self, test: Primitive, left: Expression, right: Expression) -> Condition:

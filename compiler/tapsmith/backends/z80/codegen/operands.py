@@ -19,7 +19,7 @@ from tapsmith.backends.z80.instructions import Memory, Operand, Register
 from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import commute, effects, reports
+from tapsmith.ir.expressions import applies, commute, effects, reports
 from tapsmith.ir.nodes import Apply, Constant, Expression, Load
 
 
@@ -111,7 +111,7 @@ class Operands(Selector):
             out.insert(stretch.start, "ld", spare, A)
             return spare
         if self.context.bail:
-            saved = Memory(self.context.scratch())
+            saved = self.context.untouched_scratch()
             out.insert(stretch.start, "ld", saved, A)
             out.emit("ld", HL, saved)
             return L
@@ -153,7 +153,7 @@ class Operands(Selector):
             for to, value in zip(HALVES[pair], (H, L), strict=True):
                 out.insert(stretch.start, "ld", to, value)
         elif self.context.bail:
-            saved = Memory(self.context.scratch())
+            saved = self.context.untouched_scratch()
             out.insert(stretch.start, "ld", saved, HL)
             out.emit("ld", pair, saved)
         else:
@@ -167,6 +167,8 @@ class Operands(Selector):
             with self.context.preserving(*keep):
                 if self.is_simple(node) and target is not HL:
                     self.simple_word(target, node)
+                elif target is not HL and (stored := self._guarded_variable(node)):
+                    self.context.checks.guard_stored(stored, target)
                 elif integers.is_best_as_byte(node) and target is not HL:
                     integers.byte(node)
                     self.extend(target, node.range)
@@ -182,6 +184,12 @@ class Operands(Selector):
             with self.context.preserving(*keep):
                 integers.byte(node)
             self.move(target, A)
+
+    def _guarded_variable(self, node: Expression) -> Load | None:
+        stored = node.operands[0] if applies(node, pseudo.SMALL) else None
+        return (
+            stored if isinstance(stored, Load) and self.context.numbers.is_stored(stored) else None
+        )
 
     def arguments(self, *wanted: tuple[Register, Expression]) -> None:
         """Evaluates them in order, each into its register. A must come with pairs only."""

@@ -18,6 +18,8 @@ from tapsmith.backends.z80.objects import ObjectCode
 from tapsmith.ir.expressions import walk_calls
 from tapsmith.ir.nodes import Call, Constant, Dim, Dispatch, Function, Invoke, Program, Statement
 
+_RARE = 0.02  # how often a quick path is taken to be left
+
 
 @dataclass
 class Generated:
@@ -52,9 +54,11 @@ def generate(program: Program, use: MemoryUse, hot: float, roomy: bool) -> Gener
     before, done = predecessors(program), set()
     for block in program.blocks:
         known = all(b in done and not isinstance(b.end, Call | Dispatch) for b in before[block])
+        rare = len(out.cold)
         items = generator.generate(block, homes, fresh=not (known and before[block]))
         code.statements += items
         _count_calls(calls, items, block.weight)
+        _count_calls(calls, out.cold[rare:], block.weight * _RARE)
         done.add(block)
     code.statements += out.cold
     if memory.saved:  # RUN would have cleared the saved arrays that the program starts with

@@ -42,6 +42,8 @@ BYTE_AT = primitive("byte_at", NUMBER, gives=ranges.BYTE, effects=op.Effect.OBSE
 #: Leave the quick path, unless the operand is a signed word, or a positive one.
 SMALL = primitive("small", NUMBER, gives=lambda a: _part(ranges.integer(a), ranges.SIGNED_WORD))
 POSITIVE = primitive("positive", NUMBER, gives=lambda a: _part(a, Range(1, 32767)))
+#: The second operand, but it leaves the quick path if the first is not 0.
+UNLESS = primitive("unless", NUMBER, NUMBER, gives=lambda remainder, value: value)
 
 
 def converted(node: Expression, conversion: op.Primitive) -> Expression:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tapsmith.backends.z80.codegen.commands import Commands
     from tapsmith.backends.z80.codegen.conditions import Conditions
     from tapsmith.backends.z80.codegen.integers import Integers
+    from tapsmith.backends.z80.codegen.longs import Longs
     from tapsmith.backends.z80.codegen.numbers import Numbers
     from tapsmith.backends.z80.codegen.operands import Operands
     from tapsmith.backends.z80.codegen.shared import Shared
@@ -37,6 +38,7 @@ class Context:
     commands: "Commands"
     conditions: "Conditions"
     integers: "Integers"
+    longs: "Longs"
     numbers: "Numbers"
     operands: "Operands"
     shared: "Shared"
@@ -53,7 +55,7 @@ class Context:
         self.spilled: list[Register] = []  # pairs whose variables are in memory for the moment
         self.bail: str | None = None  # where a quick path goes when a value is not small
         self.scratch_area = "scratch"  # each function has its own
-        self.scratch_used = 0
+        self.scratch_used = self.scratch_peak = 0
         self.literals: dict[bytes, Symbol] = {}
         self.immediates: dict[Variable, Symbol] = {}  # pseudo-variables that are addresses
         self._scratch_sizes: dict[str, int] = {}
@@ -91,9 +93,15 @@ class Context:
         """Memory that is free again at the end of the statement."""
         symbol = Symbol(self.scratch_area, self.scratch_used)
         self.scratch_used += numbers * _SCRATCH_SIZE
+        self.scratch_peak = max(self.scratch_peak, self.scratch_used)
         most = self._scratch_sizes.get(self.scratch_area, 0)
         self._scratch_sizes[self.scratch_area] = max(most, self.scratch_used)
         return symbol
+
+    def untouched_scratch(self) -> Memory:
+        """For a value that must outlast code that has been emitted already."""
+        self.scratch_used = self.scratch_peak
+        return Memory(self.scratch())
 
     def stash(self, node: Expression) -> Load:
         """Evaluates a number now, for use later in the statement."""
@@ -124,7 +132,7 @@ class Context:
                 out.insert(stretch.start, "ld", spare, A)
                 out.emit("ld", A, spare)
             elif self.bail:  # which must be reached with nothing on the stack
-                saved, register = Memory(self.scratch()), A if pair is AF else pair
+                saved, register = self.untouched_scratch(), A if pair is AF else pair
                 out.insert(stretch.start, "ld", saved, register)
                 out.emit("ld", register, saved)
             else:

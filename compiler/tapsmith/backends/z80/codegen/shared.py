@@ -103,7 +103,7 @@ class Shared(Selector):
 
     def _routine(self, label: str, value: Expression, hot: bool, as_word: bool) -> None:
         context, out = self.context, self.out
-        out.hot, context.scratch_used = hot, 0
+        out.hot, context.scratch_used, context.scratch_peak = hot, 0, 0
         context.scratch_area = f"{label}_scratch" if as_word else "data_scratch"
         out.place(label, fresh=True)
         if value.type is Type.TEXT:

@@ -10,9 +10,9 @@ from copy import copy
 from tapsmith.backends.z80.codegen import pseudo
 from tapsmith.backends.z80.codegen.registers import ALL
 from tapsmith.backends.z80.codegen.selector import Context, Selector
-from tapsmith.backends.z80.instructions import Site
+from tapsmith.backends.z80.instructions import Site, Symbol
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import derive, effects
+from tapsmith.ir.expressions import applies, derive, effects, key
 from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import (
     Apply,
@@ -36,6 +36,11 @@ class Speculation(Selector):
         super().__init__(context)
         self.site: Site | None = None
         self.fractional: set[Variable] = set()
+        self._divisions = {
+            tuple(map(key, node.operands))
+            for node in context.program.expressions()
+            if applies(node, op.FLOOR_DIVIDE, op.REMAINDER)
+        }
         given = [
             (variable, statement.operands[-1])
             for variable, writers in context.storage.writers.items()
@@ -59,9 +64,21 @@ class Speculation(Selector):
             return node.variable in self.fractional
         if isinstance(node, Invoke):
             return self.is_fractional(node.function.body)
-        if isinstance(node, Apply) and node.primitive in _KEEP_WHOLE:
+        if isinstance(node, Apply) and (node.primitive in _KEEP_WHOLE or self._is_tested(node)):
             return any(map(self.is_fractional, node.operands))
         return not (isinstance(node, Apply) and node.primitive in _TYPED_IN)
+
+    def _is_tested(self, node: Apply) -> bool:
+        """A quotient is probably whole if the program also asks about its whole part."""
+        return node.primitive is op.DIVIDE and tuple(map(key, node.operands)) in self._divisions
+
+    def has_guarded(self, small: Expression, place: Symbol) -> bool:
+        """Whether every way through a quick path has found an integer at this place."""
+        while applies(small, pseudo.SMALL, op.ADD, op.SUBTRACT, op.MULTIPLY):
+            guard, small = applies(small, pseudo.SMALL), small.operands[0]
+            if guard and isinstance(small, Load):
+                return self.context.numbers.fixed_place(small) == place
+        return False
 
     def attempt(
         self, nodes: list[Expression], quickly: Callable[..., None], slowly: Callable[[], None]
@@ -69,7 +86,7 @@ class Speculation(Selector):
         """`quickly` takes the small versions of the nodes. Both ways must end alike."""
         context, out = self.context, self.out
         small = [self._small(node) for node in nodes] if out.hot else [None]
-        if not all(small) or effects(*nodes) & op.Effect.ACTS:
+        if self._is_long(nodes) or not all(small) or effects(*nodes) & op.Effect.ACTS:
             slowly()
             return
         outer, context.bail = context.bail, out.label()
@@ -82,6 +99,9 @@ class Speculation(Selector):
             out.jump(done)
         context.bail = outer
         out.place(done)
+
+    def _is_long(self, nodes: list[Expression]) -> bool:
+        return len(nodes) == 1 and self.context.longs.is_native(nodes[0])
 
     def _small(self, node: Expression) -> Expression | None:
         """The same value, as one that is proved to be a signed word."""
@@ -104,7 +124,7 @@ class Speculation(Selector):
     def _small_operation(self, node: Apply) -> Expression | None:
         primitive = node.primitive
         if primitive not in (*_KEEP_WHOLE, op.INT, op.SGN, op.FLOOR_DIVIDE):
-            return None
+            return self._whole_quotient(node) if self._is_tested(node) else None
         logic = primitive in (op.AND, op.OR)
         operands = []
         for operand in node.operands[: 1 if logic else 2]:
@@ -121,6 +141,11 @@ class Speculation(Selector):
         if node.range.within(SIGNED_WORD):
             result.range = node.range
         return result if result.range.within(SIGNED_WORD) else _guarded(result)
+
+    def _whole_quotient(self, node: Apply) -> Expression | None:
+        parts = (derive(each, *node.operands) for each in (op.FLOOR_DIVIDE, op.REMAINDER))
+        quotient, remainder = map(self._small_operation, parts)
+        return quotient and remainder and derive(pseudo.UNLESS, remainder, quotient)
 
 
 def _guarded(node: Expression) -> Expression | None:

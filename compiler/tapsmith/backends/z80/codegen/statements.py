@@ -89,6 +89,9 @@ class Statements(Selector):
         register: Register | None = None
         if place.form is Form.GENERAL:
             self._assign_general(variable, value)
+        elif place.form is Form.LONG:
+            context.longs.evaluate(value)
+            context.longs.store(place.symbol)
         elif self._step(variable, value):
             pass
         elif home and self._is_direct(home, value):

@@ -33,7 +33,7 @@ from tapsmith.ir.ranges import Range
 OWNER_SIZE = 6  # the address, length and capacity of a string or of an array's elements
 RANK, DIMENSIONS = OWNER_SIZE, OWNER_SIZE + 1  # offsets in an array's descriptor
 _LOADED_RANK = 8
-LARGEST_ARRAY = 41500  # in the ROM's form; a bigger one is left to fail when its DIM runs
+_LARGEST_ARRAY = 41500
 
 #: For each integer form, its values and the one that it gives up to mean "undefined".
 INTEGER_FORMS = {
@@ -79,6 +79,10 @@ class Array:
     @property
     def item_size(self) -> int:
         return self.form.size if self.form else 1
+
+    def can_hold(self, count: int) -> bool:
+        """Whether a Spectrum has room for so many. If not, the DIM is left to fail when it runs."""
+        return count * (Form.GENERAL.size if self.form else 1) <= _LARGEST_ARRAY
 
     @property
     def size(self) -> int:
@@ -155,6 +159,9 @@ class Storage:
     def _scalar(self, variable: Variable) -> Scalar:
         checked = variable in self._checked
         form = self._form(variable, checked)
+        private = not checked and variable not in self.exported
+        if form is Form.GENERAL and private and self.values[variable].exact:
+            form = Form.LONG
         original = self.scalars.get(variable.twin_of) if variable.twin_of else None
         if original and original.form and form and original.form.size == form.size:
             return Scalar(original.symbol, form)  # unless it gets a register, it need not be a copy
@@ -179,7 +186,7 @@ class Storage:
             symbol,
             described,
         )
-        if prod(array.shape or ()) * (Form.GENERAL.size if array.form else 1) > LARGEST_ARRAY:
+        if not array.can_hold(prod(array.shape or ())):
             array.shape = None
         return array
 

@@ -12,7 +12,7 @@ from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
 from tapsmith.ir.expressions import applies, commute, derive, is_quiet, walk_calls
 from tapsmith.ir.linear import fits_word
-from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Invoke, Load, Variable
+from tapsmith.ir.nodes import Apply, Assign, Constant, Element, Expression, Invoke, Load, Variable
 from tapsmith.ir.primitives import Primitive
 
 _SOURCES = {op.INKEY: "inkey_text", op.INPUT_TEXT: "input_text", op.INPUT_LINE: "input_line"}
@@ -281,6 +281,12 @@ class Texts(Selector):
             out.emit("ld", HL, context.storage.arrays[variable].descriptor)
             out.call("text_array_assign")
             return
+        if out.hot and self._only_shares(variable):
+            self._lasting(value)
+            out.emit("ld", Memory(context.place(variable).symbol), DE)
+            out.emit("ld", Memory(context.place(variable).symbol + 2), BC)
+            out.holds.clear()
+            return
         routine = "text_assign"
         if tail := _appended(variable, value):
             context.statements.discard(_first_piece(value))
@@ -293,19 +299,38 @@ class Texts(Selector):
         elif _prepends_character(variable, value):
             context.integers.byte(self.code(value.operands[0]))
             routine = "text_prepend_char"
+        elif self._can_last(value) and variable not in context.storage.sliced:
+            self._lasting(value)
+            routine = "text_assign_literal"
         else:
             self.evaluate(value)
-            if self._lasts(value) and variable not in context.storage.sliced:
-                routine = "text_assign_literal"
         out.emit("ld", HL, context.place(variable).symbol)
         out.call(routine)
+
+    def _only_shares(self, variable: Variable) -> bool:
+        """It never has a block of the heap."""
+        writers = self.context.storage.writers[variable]
+        return all(
+            isinstance(each, Assign) and self._can_last(each.operands[0]) for each in writers
+        )
+
+    def _can_last(self, node: Expression) -> bool:
+        return self._lasts(node) or (node.range == ranges.TRUE and not self.makes_temporaries(node))
+
+    def _lasting(self, node: Expression) -> None:
+        if self._lasts(node):
+            self.evaluate(node)
+        else:
+            self.context.integers.byte(self.code(node))
+            self.out.call("text_from_char")
 
     def _lasts(self, node: Expression) -> bool:
         """Whether its characters never move, so that a variable can share them."""
         whole = _whole_of(node)
         if applies(whole, op.READ_TEXT):
             return not self.context.shared.has_computed_data
-        return isinstance(whole, Constant) or applies(whole, op.CHR)
+        lasting = isinstance(whole, Constant) or applies(whole, op.CHR, op.INKEY, op.SCREEN)
+        return lasting and not self.makes_temporaries(node)
 
     def overwrite(self, target: Expression, value: Expression) -> None:
         context = self.context

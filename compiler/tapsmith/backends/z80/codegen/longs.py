@@ -1,0 +1,160 @@
+"""Whole numbers that are too big for a word but fit 32 bits, in DE and HL."""
+
+from tapsmith.backends.z80.codegen.integers import power_of_two
+from tapsmith.backends.z80.codegen.registers import BC, DE, HL, A, D, E, H, L
+from tapsmith.backends.z80.codegen.selector import Selector
+from tapsmith.backends.z80.instructions import Condition, Memory, Symbol
+from tapsmith.backends.z80.objects import Form
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import applies, commute
+from tapsmith.ir.linear import fits_word
+from tapsmith.ir.nodes import Apply, Constant, Expression, Load
+from tapsmith.ir.ranges import BYTE, SIGNED_WORD, WORD, Range
+
+_DIVISORS = Range(1, 65535)
+
+
+class Longs(Selector):
+    def is_native(self, node: Expression) -> bool:
+        """Whether it can be worked out with no general numbers at all."""
+        if not node.range.exact:
+            return False
+        if isinstance(node, Load) and self._is_stored(node):
+            return True
+        if isinstance(node, Constant) or (fits_word(node.range) and not self.divides(node)):
+            return self.context.integers.is_native(node)
+        if applies(node, op.MULTIPLY):
+            suits = any(each.range.within(WORD) for each in node.operands) or all(
+                each.range.within(SIGNED_WORD) for each in node.operands
+            )
+            return suits and all(map(self.is_native, node.operands))
+        if applies(node, op.ADD, op.SUBTRACT, op.NEGATE):
+            return all(map(self.is_native, node.operands))
+        return self.divides(node)
+
+    def divides(self, node: Expression) -> bool:
+        """Whether it is a division of a long number."""
+        if not applies(node, op.FLOOR_DIVIDE, op.REMAINDER):
+            return False
+        top, bottom = node.operands
+        suits = bottom.range.within(_DIVISORS) or power_of_two(bottom) == 16
+        return suits and top.range.low >= 0 and not fits_word(top.range) and self.is_native(top)
+
+    def _is_stored(self, node: Load) -> bool:
+        context = self.context
+        return (
+            node.variable not in context.immediates
+            and context.place(node.variable).form is Form.LONG
+        )
+
+    def evaluate(self, node: Expression) -> None:
+        context, out = self.context, self.out
+        if isinstance(node, Constant):
+            high, low = divmod(int(node.value) % 2**32, 65536)
+            out.emit("ld", HL, low)
+            out.emit("ld", DE, high)
+        elif fits_word(node.range):
+            self._extended(node)
+        elif not self.is_native(node):
+            out.spoil_pair(DE)
+            context.speculation.attempt([node], self._extended, lambda: self._from_general(node))
+        elif isinstance(node, Load):
+            symbol = context.place(node.variable).symbol
+            out.emit("ld", HL, Memory(symbol))
+            out.emit("ld", DE, Memory(symbol + 2))
+        else:
+            assert isinstance(node, Apply)
+            self.operation(node)
+
+    def _from_general(self, node: Expression) -> None:
+        self.context.numbers.slowly(node)
+        self.out.call("num_to_long")
+
+    def _extended(self, node: Expression) -> None:
+        self.context.integers.word(node)
+        if node.range.low >= 0:
+            self.out.emit("ld", DE, 0)
+        else:
+            self.out.emit("ld", A, H)
+            self.out.emit("rla")
+            self.out.emit("sbc", A, A)
+            self.out.emit("ld", D, A)
+            self.out.emit("ld", E, A)
+
+    def store(self, place: Symbol) -> None:
+        self.out.emit("ld", Memory(place), HL)
+        self.out.emit("ld", Memory(place + 2), DE)
+
+    def operation(self, node: Apply) -> None:
+        left, right = node.operands[0], node.operands[-1]
+        if node.primitive is op.NEGATE:
+            self.evaluate(left)
+            self.out.call("negate_long")
+        elif node.primitive is op.MULTIPLY:
+            self._multiply(left, right)
+        elif node.primitive in (op.ADD, op.SUBTRACT):
+            self.add(left, right, subtract=node.primitive is op.SUBTRACT)
+        else:
+            self._divide(left, right, remainder=node.primitive is op.REMAINDER)
+
+    def _with_word(self, long: Expression, word: Expression) -> None:
+        """The word goes in BC."""
+        self.evaluate(long)
+        self.context.operands.into(BC, word, keep=[DE, HL])
+
+    def add(self, left: Expression, right: Expression, subtract: bool) -> None:
+        out = self.out
+        if not subtract and not right.range.within(WORD) and commute(left, right):
+            left, right = right, left
+        if right.range.within(WORD):
+            self._with_word(left, right)
+            if subtract:
+                out.emit("or", A)
+            out.emit("sbc" if subtract else "add", HL, BC)
+            with out.unless(Condition.NC):
+                out.emit("dec" if subtract else "inc", DE)
+            return
+        self.evaluate(left)
+        self.store(held := self.context.scratch())
+        self.evaluate(right)
+        if subtract:
+            out.call("negate_long")
+        for mnemonic, offset in (("add", 0), ("adc", 2)):
+            out.emit("ld", BC, Memory(held + offset))
+            out.emit(mnemonic, HL, BC)
+            out.emit("ex", DE, HL)
+
+    def _multiply(self, left: Expression, right: Expression) -> None:
+        context, out = self.context, self.out
+        words = [each.range.within(WORD) for each in (left, right)]
+        if all(words) and any(narrow := [each.range.within(BYTE) for each in (left, right)]):
+            context.operands.arguments(
+                (A if narrow[0] else DE, left), (DE if narrow[0] else A, right)
+            )
+            out.call("multiply_word_byte")
+            out.emit("ld", E, A)
+            out.emit("ld", D, 0)
+        elif all(words) or not any(words):
+            context.operands.arguments((HL, left), (DE, right))
+            out.call("multiply_long" if all(words) else "multiply_signed_long")
+        else:
+            if words[0]:
+                left, right = right, left if commute(left, right) else context.stash(left)
+            self._with_word(left, right)
+            out.call("multiply_long_word")
+
+    def _divide(self, top: Expression, bottom: Expression, remainder: bool) -> None:
+        out, shift = self.out, power_of_two(bottom)
+        if shift is not None and not remainder:
+            self.evaluate(top)
+            for _ in range(shift // 8):
+                for to, value in ((L, H), (H, E), (E, D), (D, 0)):
+                    out.emit("ld", to, value)
+            if shift % 8:
+                out.emit("ld", A, shift % 8)
+                out.call("shift_right")
+            return
+        self._with_word(top, bottom)
+        out.call("divide_long_word" if bottom.range.high < 32768 else "divide_long_any_word")
+        if remainder:
+            self.context.operands.move(HL, BC)
