@@ -11,22 +11,25 @@ from tapsmith.backends.z80.codegen.program import Generated, generate
 from tapsmith.backends.z80.layout import Image, link
 from tapsmith.backends.z80.outlining import outline
 from tapsmith.backends.z80.placement import DoesNotFit
-from tapsmith.backends.z80.routines import library
+from tapsmith.backends.z80.twins import Appetite, small_sections
 from tapsmith.diagnostics import refusal
 from tapsmith.ir import nodes as ir
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import applies
 from tapsmith.optimise.printing import merge_print_items
 from tapsmith.source.program import Program
 
-#: Nearly every program spends its time here, whatever the weights say.
-_ALWAYS_FAST = ("print_", "temp_", "set_", "cls", "text_", "plot", "input_", "val")
+#: A program that runs fewer statements than this between waits answers at once in any case, so
+#: its user gains more from a tape that loads quickly.
+_LITTLE_WORK = 2500
 
 
 @dataclass(frozen=True)
 class Plan:
     hot: float  # the weight from which code is compiled for speed
+    appetite: Appetite
     roomy: bool = False  # arrays may have pages of their own
     outlined: bool = False  # repeated code becomes subroutines
-    library: float = 0  # the weight from which a routine is worth its bytes; the ROM does the rest
 
 
 @dataclass
@@ -39,16 +42,21 @@ class Fitted:
 
 def plans(program: ir.Program, level: str) -> Iterator[Plan]:
     """From the first choice to the last resort."""
-    if level == "2":
-        yield Plan(HOT, roomy=True)
-        weights = sorted((b.weight for b in program.blocks if b.weight >= HOT), reverse=True)
-        for share in (3, 12):
-            if len(weights) > share:
-                yield Plan(weights[len(weights) // share], outlined=True, library=HOT)
     if level == "0":
-        yield Plan(inf)
-    yield Plan(inf, outlined=True, library=HOT)
-    yield Plan(inf, outlined=True, library=inf)
+        yield Plan(inf, Appetite.FULL)
+    elif level == "2" and not _mostly_waits(program):
+        yield Plan(HOT, Appetite.FULL, roomy=True)
+        weights = sorted((b.weight for b in program.blocks if b.weight >= HOT), reverse=True)
+        hottest = weights[len(weights) // 8] if weights else inf
+        yield Plan(hottest, Appetite.FULL, outlined=True)
+        yield Plan(hottest, Appetite.MODEST, outlined=True)
+    yield Plan(inf, Appetite.MODEST, outlined=True)
+    yield Plan(inf, Appetite.NONE, outlined=True)
+
+
+def _mostly_waits(program: ir.Program) -> bool:
+    asks = any(applies(node, op.OPEN_INPUT) for node in program.expressions())
+    return asks and sum(b.weight * len(b.statements) for b in program.blocks) < _LITTLE_WORK
 
 
 def fit(
@@ -66,7 +74,7 @@ def fit(
                     listing,
                     attempt,
                     first=clears,
-                    small=_small_sections(generated, plan),
+                    small=small_sections(generated.calls, plan.appetite),
                     fast_math=fast_math,
                     saved=generated.saved,
                     heap=generated.heap,
@@ -89,11 +97,3 @@ def _generate(program: ir.Program, use: MemoryUse, plan: Plan) -> Generated:
     for block, body in zip(program.blocks, bodies, strict=True):
         block.body = body
     return replace(generated, code=outline(generated.code)) if plan.outlined else generated
-
-
-def _small_sections(generated: Generated, plan: Plan) -> bool | set[str]:
-    if plan.library == inf:
-        return True
-    calls = generated.calls
-    fast = [name for name in calls if calls[name] >= plan.library or name.startswith(_ALWAYS_FAST)]
-    return set(library().sections).difference(library().link(["cls", *fast]).sections)
