@@ -74,13 +74,17 @@ _COMMANDS = {
     **dict.fromkeys(("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER"), "colour"),
     **{keyword: keyword for keyword in ("GO TO", "GO SUB", "RETURN", "POKE")},
 }
-#: The work inside each function. Those that give fractions come first.
+#: The functions that give fractions, each with the work inside it.
 _FRACTIONAL = {
     **dict.fromkeys(("SIN", "COS"), costs.SIN),
     **dict.fromkeys(("ASN", "ACS"), costs.ASN),
     **dict.fromkeys(("SQR", "^"), costs.SQR),
     **dict.fromkeys(("/", "PI"), 0),
-    **{"TAN": costs.TAN, "ATN": costs.ATN, "EXP": costs.EXP, "LN": costs.LN, "RND": costs.RND},
+    "TAN": costs.TAN,
+    "ATN": costs.ATN,
+    "EXP": costs.EXP,
+    "LN": costs.LN,
+    "RND": costs.RND,
 }
 _WORK = _FRACTIONAL | {
     "STR$": costs.NUMBER + 3 * costs.STR_CHARACTER,
@@ -153,8 +157,8 @@ class Survey:
                     self.loops[origin] = heads.get(name, origin)
                 case tree.DefFn(name):
                     self.functions.setdefault(name, (statement, passed))
-                case tree.Command("GO SUB", (tree.Number(line),)):
-                    self.callers[int(line)].append(origin)
+                case tree.Command("GO SUB", (line,)):
+                    self.callers[int(_size(line, origin.line))].append(origin)
             passed += statement.span.end - statement.span.start
 
     def _is_fraction(self, root: tree.Expression) -> bool:
@@ -188,8 +192,7 @@ class Survey:
                 found["add fractions"] += name in self.fractional
                 self._go_back([self.loops[origin]], found)
             case tree.Command("GO TO" | "GO SUB" | "RESTORE", (line,)):
-                target = line.value if isinstance(line, tree.Number) else origin.line
-                found["line passed"] += bisect_left(self.numbers, target)
+                found["line passed"] += bisect_left(self.numbers, _size(line, origin.line))
             case tree.Command("RETURN"):
                 entry = self.entries[: bisect_right(self.entries, origin.line)][-1:]
                 self._go_back(self.callers[entry[0]] if entry else [origin], found)
@@ -285,6 +288,9 @@ def _size(node: tree.Expression, typical: int) -> float:
     """The magnitude of a numeral, or else a guess."""
     if isinstance(node, tree.Operation) and node.operator == "-" and len(node.operands) == 1:
         node = node.operands[0]
+    if isinstance(node, tree.Operation) and node.operator == "VAL":  # a way to save memory
+        text = node.operands[0].value if isinstance(node.operands[0], tree.Text) else ""
+        return int(text) if text.isascii() and text.isdigit() and len(text) < 6 else typical
     return min(node.value, 65535) if isinstance(node, tree.Number) else typical
 
 

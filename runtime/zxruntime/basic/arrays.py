@@ -56,6 +56,13 @@ class _Shaped:
 
     dimensions: tuple[int, ...]
 
+    def __getitem__(self, subscripts: Subscripts) -> object:
+        raise NotImplementedError
+
+    def check(self, *subscripts: Numeric) -> None:
+        """Give the report for wrong subscripts now, as LET does before it works out a value."""
+        self[subscripts]
+
     def checked(self, subscript: Numeric, axis: int = 0) -> Numeric:
         """One subscript, checked before the next is worked out."""
         _checked((subscript,), self.dimensions[axis : axis + 1])

@@ -9,6 +9,7 @@ from zxruntime.basic.context import context
 from zxruntime.basic.exact import Numeric, byte_of, size_of, word_of
 from zxruntime.basic.output import AT, TAB, send, send_control
 from zxruntime.basic.strings import digits_of, to_codes
+from zxruntime.machine.charset import FIRST_BLOCK, GLYPHS
 from zxruntime.machine.reports import BasicError
 from zxruntime.machine.sysvars import BORDCR, CURCHL, FLAGS, TV_FLAG
 
@@ -18,6 +19,9 @@ Item: TypeAlias = "str | Numeric | Control"
 
 COMMA = "\x06"
 NEWLINE = "\r"
+#: The graphics that PRINT also takes as the Unicode characters that look like them.
+PICTURES = {code: glyph for code, glyph in GLYPHS.items() if code > FIRST_BLOCK}
+_PICTURED = {ord(glyph): code for code, glyph in PICTURES.items()}
 _STREAM, _REOPEN = b"#$"
 
 #: Drops the temporary colours, as the ROM's STR$ does by opening the current channel again.
@@ -95,6 +99,8 @@ def send_items(memory: bytearray, items: Iterable[Item]) -> None:
             _send_item(memory, control, first, second)
         else:
             text = item if isinstance(item, str) else digits_of(item)
+            if not text.isascii():
+                text = text.translate(_PICTURED)
             if is_upper and upper.show(memory, text):
                 continue
             send(memory, to_codes(text))

@@ -35,6 +35,7 @@ _BINDINGS = {
     "|": Binding.BIT_OR,
     "&": Binding.BIT_AND,
 }
+_LONG_RUN = 8  # of one character, which is then written as a product
 _PLAIN = re.compile(r"-?[\w.]+|-?[\d.]+e-\d+")  # what `ruff format` sets without spaces around it
 
 
@@ -97,12 +98,9 @@ def inverted(operand: Code) -> Code:
 def choice(value: Code, test: Code, otherwise: Code) -> Code:
     text = f"{value.within(Binding.OR)} if {test.within(Binding.OR)} else {otherwise.text}"
     kind = value.kind if value.kind is otherwise.kind else Kind.NUMERIC
-    for name, signs in (("max", "><"), ("min", "<>")):
-        for sign, (left, right) in zip(
-            signs, ((value, otherwise), (otherwise, value)), strict=True
-        ):
-            if test.text in (f"{left.text} {sign}{equal} {right.text}" for equal in ("", "=")):
-                return call(name, value, otherwise, kind=kind)
+    for name, sign in (("max", ">"), ("min", "<")) if otherwise.text == "0" else ():
+        if test.text in (f"{value.text} {sign} 0", f"{value.text} {sign}= 0"):
+            return call(name, value, otherwise, kind=kind)
     return Code(text, kind, Binding.CHOICE, _deeper(value, test, otherwise))
 
 
@@ -123,10 +121,16 @@ def integer(value: float) -> Code:
     return Code(str(int(value)), Kind.INT, Binding.SIGN if value < 0 else Binding.ATOM)
 
 
+def string(text: str, pictured: bool = False) -> Code:
+    if len(text) >= _LONG_RUN and len(set(text)) == 1:
+        return binary(string(text[0], pictured), "*", integer(len(text)), Kind.TEXT)
+    return Code(quoting.string(text, pictured), Kind.TEXT)
+
+
 def literal(constant: Constant) -> Code:
     value, spelling = constant.value, constant.spelling.replace(" ", "")
     if isinstance(value, str):
-        return Code(quoting.string(value), Kind.TEXT)
+        return string(value)
     if constant.range.exact:
         digits = spelling.upper().removeprefix("BIN")
         if spelling.upper().startswith("BIN") and digits.isdigit() and int(digits, 2) == value:

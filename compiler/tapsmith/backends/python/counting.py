@@ -24,7 +24,7 @@ from tapsmith.backends.python.flow import (
     stop_block,
 )
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, derive, is_quiet, load, variables
+from tapsmith.ir.expressions import applies, derive, effects, is_quiet, load, variables
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -43,7 +43,7 @@ from tapsmith.ir.nodes import (
     Statement,
     Variable,
 )
-from tapsmith.ir.ranges import WORD, Range
+from tapsmith.ir.ranges import TRUE, WORD, Range
 
 LOOP_PARTS = (Role.LIMIT, Role.STEP, Role.LOOP)
 _NO_LOOP = 0  # the LOOP part of a variable that no FOR has set
@@ -213,7 +213,25 @@ class _Lowering:
             return False
         always_runs = len(loop.head.end.targets) == 1
         is_read_later = self._is_live(loop, loop.tails[0].end.targets[0])
-        return not is_read_later or (always_runs and step.constant)
+        return (
+            not is_read_later or (always_runs and step.constant) or self._ends_by_limit(loop, body)
+        )
+
+    def _ends_by_limit(self, loop: _Loop, body: set[Block]) -> bool:
+        """The counter is left just past the limit, run or not, and that can be worked out again."""
+        start, limit, step = (
+            loop.part(role).operands[0] for role in (Role.USER, Role.LIMIT, Role.STEP)
+        )
+        if not (step.range == TRUE and start.range.exact and limit.range.exact):
+            return False
+        if limit.range.low < start.range.high - 1 and start.range != TRUE:
+            return False
+        if not is_quiet(limit) or effects(limit):
+            return False
+        written = self._written_in(loop, body)
+        return not any(
+            each.array or written & self.flow.namesakes(each) for each in variables(limit)
+        )
 
     def _make_for(self, loop: _Loop) -> None:
         head, parts, tail = loop.head, _set_up(loop.head), loop.tails[0]
@@ -222,7 +240,9 @@ class _Lowering:
         operands = [each.operands[0] for each in (first, parts[Role.LIMIT], parts[Role.STEP])]
         way_on = tail.end.targets[0]
         if settles := self._is_live(loop, way_on):
-            value = _final_value(operands, tail.body[-1].operands[0])
+            value = _after(*operands[:2])
+            if len(head.end.targets) == 1 and operands[2].range.constant:
+                value = _final_value(operands, tail.body[-1].operands[0])
             way_on = jump_block(tail.end.origin, way_on, Assign(tail.end.origin, [value], counter))
         value, limit, step = _loop_operands(loop)
         test = _within(value, limit, step, origin)
@@ -297,6 +317,19 @@ class _Lowering:
 
 def _sets(statement: Statement, *roles: Role) -> bool:
     return isinstance(statement, Assign) and statement.variable.role in roles
+
+
+def _after(start: Expression, limit: Expression) -> Expression:
+    """The counter's value after a loop that counts up in ones, and may not have run."""
+    if limit.range.low < start.range.high - 1:  # the start is 1
+        return derive(op.ADD, derive(op.AND, limit, derive(op.GREATER, limit, 0)), 1)
+    if (
+        applies(limit, op.SUBTRACT)
+        and limit.operands[1].range == TRUE
+        and limit.operands[0].range.exact
+    ):
+        return limit.operands[0]
+    return derive(op.ADD, limit, 1)
 
 
 def _final_value(operands: Sequence[Expression], addition: Expression) -> Expression:

@@ -8,16 +8,13 @@ from tapsmith.backends.python.code import Binding, Code, binary, call
 from tapsmith.backends.python.flow import Lazy, Steering
 from tapsmith.backends.python.kinds import Kind, Kinds
 from tapsmith.backends.python.names import Names
+from tapsmith.backends.python.ordering import adds_nothing, is_plain, may_swap, must_check_first
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import (
     applies,
-    commute,
     derive,
-    effects,
     is_quiet,
     key,
-    reports,
-    walk_calls,
 )
 from tapsmith.ir.nodes import (
     Apply,
@@ -28,7 +25,6 @@ from tapsmith.ir.nodes import (
     Invoke,
     Load,
     Variable,
-    walk,
 )
 from tapsmith.ir.primitives import Primitive, Type
 from tapsmith.ir.ranges import BOOLEAN, Range
@@ -45,7 +41,6 @@ _SIGNS = {
     op.AT_LEAST: ">=",
 }
 _TO_NUMBERS = (op.SQR, op.SIN, op.COS, op.TAN, op.ASN, op.ACS, op.ATN, op.LN, op.EXP, op.RND)
-_RANDOM = (op.RND, op.RANDOM_BELOW)
 _TO_INTS = (op.SGN, op.PEEK, op.POINT, op.ATTR, op.USR)
 #: The primitives that are one call, with what it gives.
 _CALLS: dict[Primitive, tuple[str, Kind]] = {
@@ -144,7 +139,7 @@ class Expressions:
             return Code(f"{array.text}.text", Kind.TEXT)
         subscripts = self.values(node.operands)
         for axis in range(len(subscripts) - 1):
-            if _must_check_first(node, axis):
+            if must_check_first(node, axis):
                 arguments = [subscripts[axis], *[code.integer(axis)] * bool(axis)]
                 subscripts[axis] = call(f"{array.text}.checked", *arguments)
         return code.indexed(array, *subscripts, kind=array.kind)
@@ -244,7 +239,7 @@ class Expressions:
             if both.is_bool:
                 return both
         given = self.value(value)
-        if _may_go_second(value, test):
+        if may_swap(value, test):
             nothing = Code('""', Kind.TEXT) if node.type is Type.TEXT else code.integer(0)
             return code.choice(given, self.condition(test), nothing)
         given = convert(given, Kind.NUMBER) if given.kind is Kind.NUMERIC else given
@@ -255,7 +250,7 @@ class Expressions:
         if value.range.within(BOOLEAN) and (either := self.condition(node)).is_bool:
             return either
         given = self.value(value)
-        if _may_go_second(value, test):
+        if may_swap(value, test):
             return code.choice(code.integer(1), self.condition(test), given)
         kind = Kind.INT if given.kind is Kind.INT else Kind.NUMERIC
         return code.indexed(
@@ -292,7 +287,7 @@ class Expressions:
 
     def _logical(self, node: Apply, negated: bool) -> Code:
         is_and, (left, right) = node.primitive is op.AND, node.operands
-        if _adds_nothing(right, left):
+        if adds_nothing(right, left):
             return self._connected(node.operands, is_and, negated)
         # BASIC evaluates both sides, and here that could be noticed.
         operator = "&" if is_and != negated else "|"
@@ -319,7 +314,9 @@ class Expressions:
             left, right = part.operands
             falls = like in (op.GREATER, op.AT_LEAST)
             rising.append((op.MIRRORED[like], right, left) if falls else (like, left, right))
-        for (first, low, middle), (second, same, high) in (rising, rising[::-1]):
+        for (first, low, middle), (second, same, high) in (rising, rising[::-1])[
+            : 1 + is_plain(parts[1])
+        ]:
             if not isinstance(middle, Constant) and key(middle) == key(same):
                 bottom, centre, top = self.values([low, middle, high])
                 if {bottom.kind, centre.kind, top.kind} - {Kind.INT, Kind.TEXT}:
@@ -377,49 +374,8 @@ def _alike(parts: Sequence[Expression], primitive: Primitive) -> list[Expression
     while pending:
         node = pending.pop()
         is_alike = applies(node, primitive) and len(found) + len(pending) < _DEEPEST // 2
-        if is_alike and _adds_nothing(node.operands[1], node.operands[0]):
+        if is_alike and adds_nothing(node.operands[1], node.operands[0]):
             pending += reversed(node.operands)
         else:
             found.append(node)
     return found
-
-
-def _may_go_second(value: Expression, test: Expression) -> bool:
-    return is_quiet(value) and commute(value, test)
-
-
-def _adds_nothing(later: Expression, earlier: Expression) -> bool:
-    """Evaluating `later` could not be noticed, once `earlier` has been evaluated in full."""
-    if is_quiet(later):
-        return True
-    if effects(later, earlier):
-        return False
-    passed = {key(node) for node in walk(earlier) if node.reports}
-    return all(key(node) in passed for node in walk(later) if node.reports)
-
-
-def _must_check_first(node: Element, axis: int) -> bool:
-    """The ROM checks each subscript before it evaluates the next. Could that be noticed?"""
-    later = node.operands[axis + 1 :]
-    if not node.reports or is_quiet(*later):
-        return False
-    known = node.operands[axis].range
-    if (
-        node.shape
-        and axis < len(node.shape)
-        and known.low >= 1
-        and known.high <= node.shape[axis].low
-    ):
-        return False
-    if shows_effects(*later):
-        return True
-    codes = reports(*later)
-    return bool(codes) and not (codes == {"3"} and known.low >= 0 and known.high <= 65535)
-
-
-def shows_effects(*nodes: Expression) -> bool:
-    """They act on the machine or look at it, other than to draw a random number."""
-    return any(
-        isinstance(node, Apply) and node.primitive.effects and node.primitive not in _RANDOM
-        for node in walk_calls(*nodes)
-    )

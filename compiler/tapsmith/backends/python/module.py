@@ -52,27 +52,28 @@ def _module(source: Source, units: Sequence[Unit]) -> str:
     blobs = _Blobs(names)
     tape = _tape(source, units, mains, blobs)
     programs = [translate(unit, names, main) for unit, main in zip(units, mains, strict=True)]
-    variables = {name: kind for each in reversed(programs) for name, kind in each.variables.items()}
-    opening = [table for each in programs for table in each.tables]
-    opening.append([f"{name}: {kind}" for name, kind in sorted(variables.items())])
-    is_watched = any(each.is_watched for each in programs)
-    opening.insert(0, _WATCHED if is_watched else [])
-    definitions = [lines for each in programs for lines in each.definitions]
-    closing = [
-        *blobs.definitions,
-        ['if __name__ == "__main__":', *(INDENT + each for each in tape)],
-    ]
-    top = _paragraphs(opening, 1)
-    rest = _paragraphs([*definitions, [_paragraphs(closing, 1)]], 2)
+    tables = [table for each in programs for table in each.tables]
+    start = ['if __name__ == "__main__":', *(INDENT + row for row in tape)]
+    closing = _paragraphs([*blobs.definitions, start], 1)
+    body = _paragraphs([*(lines for each in programs for lines in each.definitions), [closing]], 2)
+    used = _names_in(f"{_paragraphs(tables, 1)}\n{body}")
+    variables = {
+        name: kind for each in programs for name, kind in each.variables.items() if name in used
+    }
     unset = sorted(set(variables).difference(*(each.bound for each in programs)))
-    excuse = f"# ruff: noqa: F821  # The listing never sets {', '.join(unset)}."
     head = [
         [_docstring(source, programs[0])],
-        [excuse] * bool(unset),
-        *_imports(f"{top}\n{rest}"),
-        [top] if top else [],
+        [f"# ruff: noqa: F821  # The listing never sets {', '.join(unset)}."] * bool(unset),
+        *_imports(used.union(variables.values())),
+        _WATCHED * any(each.is_watched for each in programs),
+        *tables,
+        [f"{name}: {kind}" for name, kind in sorted(variables.items())],
     ]
-    return _paragraphs([[_paragraphs(head, 1)], [rest]], 2) + "\n"
+    return _paragraphs([[_paragraphs(head, 1)], [body]], 2) + "\n"
+
+
+def _names_in(text: str) -> set[str]:
+    return {match[1] for match in _TEXT_OR_NAME.finditer(text)}
 
 
 def _paragraphs(paragraphs: Sequence[Sequence[str]], gap: int) -> str:
@@ -90,9 +91,8 @@ def _docstring(source: Source, first: Translation) -> str:
     return quoting.docstring(f"{first.title.rstrip('.')}. {origin}" if first.title else origin)
 
 
-def _imports(text: str) -> list[list[str]]:
+def _imports(used: set[str]) -> list[list[str]]:
     """The standard library's, then the runtime's."""
-    used = {match[1] for match in _TEXT_OR_NAME.finditer(text)}
     standard: list[str] = []
     runtime: list[str] = []
     for module, offered in _IMPORTS.items():

@@ -31,7 +31,7 @@ from tapsmith.syntax import tree
 
 _MOMENT = 350_000  # T-states, a tenth of a second
 _SHORT_WAIT = 1_750_000
-_WORTH_A_LINE = 60_000  # a branch that costs more spends its own time, rather than an average
+_WORTH_A_LINE = 120_000  # a branch that costs more spends its own time, rather than an average
 _LEAST = 1000
 _ASKS = (op.INPUT_NUMBER, op.INPUT_TEXT, op.INPUT_LINE)
 _CHANCES = {op.EQUAL: 0.2, op.NOT_EQUAL: 0.8}
@@ -75,7 +75,7 @@ class Pacer:
                 return sum(map(self.costs.__getitem__, origins)) + sum(calls)
             case If(test, origin, body, otherwise):
                 chance = _chance(test)
-                own = sum(self.costs[each] for each in _origins(test, origin))
+                own: float = sum(self.costs[each] for each in _origins(test, origin))
                 return (
                     own
                     + chance * self._arm(body, timed)
@@ -185,7 +185,7 @@ def _waits(nodes: list[Node]) -> bool:
             return True
         if isinstance(node, While | ForEach) and _is_sure_to_wait(node):
             return True
-        if isinstance(node, If) and CONTINUE in descendants([node]):
+        if isinstance(node, If | Try) and CONTINUE in descendants([node]):
             return False
     return False
 

@@ -2,20 +2,21 @@
 
 import re
 
+from zxruntime.basic.printing import PICTURES
 from zxruntime.machine.charset import GLYPHS, KEYWORDS
 
 LITERAL = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""  # the pattern of what `string` gives
 
 _ESCAPES = {"\\": "\\\\", "\r": "\\r", "\n": "\\n", "\t": "\\t"}
-# Comments that a tool would obey, and those that could be taken for a line marker.
-_DIRECTIVE = re.compile(r"#|^(noqa|type|fmt|yapf|ruff|isort|flake8|pylint|mypy|pragma)\b", re.I)
+_DIRECTIVE = re.compile(r"(^|#) ?(noqa|(type|fmt|yapf|ruff|isort|flake8|mypy|pylint) ?:)", re.I)
+_PICTURES = {chr(code): glyph for code, glyph in PICTURES.items()}
 _LONGEST_REMARK = 400
 
 
-def string(text: str) -> str:
-    """A literal for Spectrum codes, as `ruff format` would write it."""
+def string(text: str, pictured: bool = False) -> str:
+    """A literal for Spectrum codes, as `ruff format` would write it. Only PRINT takes pictures."""
     quote = "'" if text.count('"') > text.count("'") else '"'
-    escapes = _ESCAPES | {quote: "\\" + quote}
+    escapes = _ESCAPES | {quote: "\\" + quote} | (_PICTURES if pictured else {})
     codes = (escapes.get(c) or (c if " " <= c <= "~" else f"\\x{ord(c):02x}") for c in text)
     return quote + "".join(codes) + quote
 
@@ -30,10 +31,8 @@ def readable(text: str) -> str:
 
 
 def comment(text: str) -> str:
-    """`text` is printable."""
-    if _DIRECTIVE.search(text):
-        text = "REM " + text.replace("#", "№")
-    return f"# {text}" if text else ""
+    """`text` is printable. Any of its words that a tool would obey are put in quotes."""
+    return "# " + _DIRECTIVE.sub(r"\1'\2'", text)
 
 
 def docstring(text: str) -> str:

@@ -7,6 +7,7 @@ that every jump among them passes through.
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from tapsmith.analysis.graph import reverse_postorder
@@ -21,6 +22,7 @@ from tapsmith.backends.python.flow import (
     Switch,
     components,
     copy_of,
+    destination,
     dominators,
     is_final,
     jump_block,
@@ -189,7 +191,7 @@ def _hand_over(block: Block, hub: Block, table: dict[float, Block]) -> None:
     elif count:
         test = Steering(NEXT_LINE, "<=", switch.keys[count - 1])
         switch.keys, switch.targets = switch.keys[count:], switch.targets[count:]
-        block.end = Branch(switch.origin, [test], [hub, _choose(_cases(switch), switch)])
+        block.end = Branch(switch.origin, [test], [hub, _choose(_runs(switch), switch)])
 
 
 def _starts_by_steering(block: Block) -> bool:
@@ -244,13 +246,28 @@ def _weight(blocks: list[Block]) -> int:
 def lower_switches(routine: Routine) -> None:
     for block in routine.blocks:
         if isinstance(block.end, Switch):
-            block.end = Jump(block.end.origin, [], [_choose(_cases(block.end), block.end)])
+            block.end = Jump(block.end.origin, [], [_choose(_runs(block.end), block.end)])
 
 
-def _choose(cases: Sequence[tuple[float, Block]], switch: Switch) -> Block:
-    if len(cases) == 1:
-        return cases[0][1]
-    split = len(cases) // 2 if len(cases) > _LONGEST_CHAIN else 1
-    test = Steering(switch.name, "==" if switch.exact and split == 1 else "<=", cases[split - 1][0])
-    targets = [_choose(cases[:split], switch), _choose(cases[split:], switch)]
-    return Block(cases[0][1].origin, Branch(switch.origin, [test], targets))
+class _Run(NamedTuple):
+    """Neighbouring cases that lead to one block."""
+
+    last_key: float
+    size: int
+    target: Block
+
+
+def _runs(switch: Switch) -> list[_Run]:
+    groups = groupby(_cases(switch), lambda case: destination(case[1]))
+    keyed = ((target, [key for key, _ in cases]) for target, cases in groups)
+    return [_Run(keys[-1], len(keys), target) for target, keys in keyed]
+
+
+def _choose(runs: Sequence[_Run], switch: Switch) -> Block:
+    if len(runs) == 1:
+        return runs[0].target
+    split = len(runs) // 2 if len(runs) > _LONGEST_CHAIN else 1
+    is_one_key = switch.exact and split == runs[0].size == 1
+    test = Steering(switch.name, "==" if is_one_key else "<=", runs[split - 1].last_key)
+    targets = [_choose(runs[:split], switch), _choose(runs[split:], switch)]
+    return Block(runs[0].target.origin, Branch(switch.origin, [test], targets))

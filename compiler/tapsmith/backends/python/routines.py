@@ -217,11 +217,12 @@ class _Partition:
             return
         end.targets = [self._local(routine, block, target) for target in end.targets]
         if isinstance(end, Dispatch):
-            block.body.append(Steer(end.origin, end.operands, NEXT_LINE))
+            name = NEXT_LINE if len(set(end.targets)) > 1 else "_"
+            block.body.append(Steer(end.origin, end.operands, name))
             exact = _is_always_one_of(rounded(end.operands[0].range), end.lines)
             switch = Switch(end.origin, [], end.targets, list(end.lines), exact)
-            onward = Block(end.origin, switch) if end.targets else stop_block(end.origin, None)
-            block.end = Jump(end.origin, [], [onward])
+            onward = [Block(end.origin, switch)] if name == NEXT_LINE else end.targets[:1]
+            block.end = Jump(end.origin, [], onward or [stop_block(end.origin, None)])
 
     def _rewrite_return(self, routine: Routine, block: Block, end: Return) -> None:
         if routine not in self.called:

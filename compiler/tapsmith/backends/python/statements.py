@@ -5,9 +5,10 @@ from copy import copy
 from typing import NamedTuple
 
 from tapsmith.backends.python import code, quoting
-from tapsmith.backends.python.code import Code, call
-from tapsmith.backends.python.expressions import Expressions, convert, shows_effects
+from tapsmith.backends.python.code import Binding, Code, call
+from tapsmith.backends.python.expressions import Expressions, convert
 from tapsmith.backends.python.kinds import Kind
+from tapsmith.backends.python.ordering import may_go_first, resting_on, shows_effects
 from tapsmith.backends.python.wrapping import INDENT, packed
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import (
@@ -34,6 +35,7 @@ from tapsmith.ir.nodes import (
     Store,
     Transfer,
     Variable,
+    walk,
 )
 from tapsmith.ir.primitives import Primitive, Type
 from tapsmith.ir.ranges import LENGTH, Range, rounded
@@ -115,7 +117,13 @@ class Statements:
                 yield self._evaluate(statement.operands[0])
 
     def _evaluate(self, node: Expression) -> Line:
-        return Line(f"_ = {self.expressions.value(node).text}")
+        if isinstance(node, Element) and node.operands:
+            array, _, subscripts = self.expressions.value(node).text.partition("[")
+            if subscripts:
+                return Line(f"{array}.check({subscripts[:-1]})")
+        value = self.expressions.value(node)
+        is_call = value.binding is Binding.ATOM and value.text.startswith("zx.") and value.depth
+        return Line(value.text if is_call and value.text.endswith(")") else f"_ = {value.text}")
 
     def _command(self, node: Apply) -> Line:
         operands, primitive = node.operands, node.primitive
@@ -166,12 +174,12 @@ class Statements:
         if update := self._update(target, value):
             yield Line(update, fails)
             return
-        is_in_order = _may_go_first(value, target)
+        is_in_order = may_go_first(value, target)
         if effects(target) and not (is_in_order and isinstance(target, Element)):
             lines: list[Line] = []
             target = self._settle(target, lines)
             yield from lines
-        if not _may_go_first(value, target):
+        if not may_go_first(value, target):
             yield self._evaluate(target)  # the ROM checks the subscripts first
         if (
             not given
@@ -210,7 +218,7 @@ class Statements:
         lines = list(self._set(statement))
         place, _, value = lines[-1].text.partition(" = ")
         compared = self.expressions.condition(test).text
-        signs = ("", "=") if all(each.range.whole for each in statement.operands) else ("",)
+        signs = ("", "=") if all(each.range.whole for each in walk(test)) else ("",)
         for name, beyond, within in (("min", ">", "<"), ("max", "<", ">")):
             forms = [f"{place} {beyond}{sign} {value}" for sign in signs]
             if is_quiet(statement.operands[-1]) or is_quiet(*statement.operands[:-1]):
@@ -264,6 +272,8 @@ class Statements:
 
     def _item(self, node: Expression) -> Code:
         assert isinstance(node, Apply)
+        if node.primitive is op.PRINT_TEXT and isinstance(text := node.operands[0], Constant):
+            return code.string(str(text.value), pictured=True)
         operands = self.expressions.values(node.operands)
         if node.primitive in _CONTROLS:
             return call(_CONTROLS[node.primitive], *operands)
@@ -298,7 +308,8 @@ class Statements:
                 name = f"new_{items[index].text.partition('(')[0]}" + f"_{index}" * bool(index)
                 yield Line(f"{name} = {items[index].text}")
                 items[index] = Code(name)
-            if not _is_sure(colour) and (can_report(*later) or shows_effects(*later)):
+            is_fragile = can_report(*later) or resting_on(colour.operands, *later)
+            if _is_check(colour) and (is_fragile or shows_effects(*later)):
                 yield Line(f'zx.print({items[index].text}, end="")')  # only to check it
         if _uses_str(shape):
             items.append(self._item(Apply(_RESET)))
@@ -310,7 +321,7 @@ class Statements:
     def _input(self, parts: Sequence[Statement]) -> Iterator[Line]:
         items = _with_resets([each.operands[0] for each in parts if isinstance(each, Do)])
         questions = [each for each in parts if isinstance(each, Assign | Store)]
-        if all(_can_be_early(item) for item in items):
+        if all(map(_can_be_early, items)) and len(_batches(items)) == 1:
             if not questions:
                 yield Line(call("zx.input_nothing", *map(self._item, items)).text)
                 return
@@ -360,6 +371,10 @@ def _is_sure(node: Expression) -> bool:
     )
 
 
+def _is_check(item: Expression) -> bool:
+    return applies(item, *_CONTROLS) and not _is_sure(item)
+
+
 def _uses_str(node: Expression) -> bool:
     return any(applies(each, op.STR) for each in walk_calls(node))
 
@@ -392,17 +407,12 @@ def _batches(items: Sequence[Expression]) -> list[list[Expression]]:
     batches: list[list[Expression]] = [[]]
     for item in items:
         is_unseen = all(map(_is_sure, batches[-1])) and not shows_effects(*item.operands)
-        if batches[-1] and not (_can_be_early(item) or is_unseen):
+        checked = [x for each in batches[-1] if _is_check(each) for x in each.operands]
+        is_early = _can_be_early(item) and not resting_on(checked, *item.operands)
+        if batches[-1] and not (is_early or is_unseen):
             batches.append([])
         batches[-1].append(item)
     return batches
-
-
-def _may_go_first(value: Expression, target: Expression) -> bool:
-    """Python evaluates the value before the subscripts. Could that not be noticed?"""
-    if commute(value, target):
-        return True
-    return not effects(target) and not can_report(value) and not shows_effects(value)
 
 
 def _joined(node: Expression) -> list[Expression]:

@@ -44,9 +44,9 @@ from tapsmith.backends.python.outline import (
     suites,
 )
 from tapsmith.ir.expressions import is_quiet
-from tapsmith.ir.nodes import Block, Branch, Do, Expression, Jump
+from tapsmith.ir.nodes import Block, Branch, Expression, Jump
 
-_FLAG_WEIGHT = 20  # a flag is as unwelcome as this many statements moved into a loop
+_FLAG_WEIGHT = 40  # a flag is as unwelcome as this many statements moved into a loop
 _ELSE_WEIGHT = 8  # and so is a loop's `else`
 _MOST_COPIED = 3  # statements, to do without a flag
 _ATTEMPTS = 3
@@ -300,7 +300,7 @@ def _choice(end: Branch, yes: _Code, no: _Code) -> list[Node]:
     if isinstance(test, Steering) and test.operator and yes.nodes and no.nodes:  # a Switch's cases
         return [If(test, None, yes.nodes, no.nodes)]
     if not yes.nodes and not no.nodes:
-        return [] if is_quiet(test) else [Straight([Do(origin, [test])])]
+        return [] if is_quiet(test) else [If(test, origin, [])]
     if not yes.nodes or (no.nodes and _reads_better_reversed(yes, no)):
         test, yes, no = negation(test), no, yes
     if yes.heading:

@@ -1,0 +1,65 @@
+"""Times listings at `--speed 1` on both back ends, as a ratio to the ROM's time.
+
+    python -m benchmarks.pace LISTING...
+
+Each run gets the same random keys. The time of PAUSE and BEEP is left out, as it is the same on all.
+"""
+
+import random
+from pathlib import Path
+
+import click
+
+from tapsmith import running
+from tapsmith.diagnostics import CompileError
+from tapsmith.pipeline import Options, compile_tape
+from tapsmith.source.reader import read_source
+from tests.support.spectrum import CLOCK_HZ, FROZEN_FRAMES, interpret, load
+from zxruntime.basic.context import context
+from zxruntime.machine.state import FRAME_TSTATES
+
+_KEYS = "".join(random.Random(1).choices("1235678qaopyn \0\0\0\0\0\0\0\0\n", k=600))
+_MOST_SECONDS = 600
+
+
+def _waiting(events):
+    """What the oracle skips and the Python runtime counts."""
+    total = sum(int(each.detail) * FRAME_TSTATES for each in events if each.kind == "pause")
+    for note in (each.detail.split() for each in events if each.kind == "beep"):
+        total += (int(note[3]) + 1) * (8 * int(note[1]) + 236)
+    return total
+
+
+def _python_time(source, expected):
+    found = running.run(source, "python", keys=_KEYS, freeze_clock=FROZEN_FRAMES)
+    is_same = found.screen == expected.screen
+    return context.machine.tstates - _waiting(expected.events) if is_same else None
+
+
+def _tape_time(source, expected):
+    try:
+        found = load(compile_tape(source, Options(speed=1)).blocks, _KEYS, 3 * _MOST_SECONDS)
+    except CompileError:
+        return None
+    return found.tstates if found == expected else None
+
+
+@click.command()
+@click.argument("listings", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+def main(listings):
+    click.echo(f"{'':28}{'ROM, s':>8}{'Python':>8}{'Tape':>8}")
+    for path in listings:
+        source = read_source(path)
+        expected = interpret(source, _KEYS, _MOST_SECONDS)
+        if expected.end == "time":
+            click.echo(f"{path.stem:28}does not end in {_MOST_SECONDS} s")
+            continue
+        times = _python_time(source, expected), _tape_time(source, expected)
+        ratios = "".join(
+            f"{each / expected.tstates:8.2f}" if each else f"{'-':>8}" for each in times
+        )
+        click.echo(f"{path.stem:28}{expected.tstates / CLOCK_HZ:8.1f}{ratios}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+"""Whether Python's order of evaluation could be told from the ROM's.
+
+What is proved about an expression may rest on a check that the ROM makes before it: in
+`LET a(n)=1/n` the division is safe only because the subscript was. Python would divide first.
+"""
+
+from collections.abc import Sequence
+
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import (
+    applies,
+    commute,
+    effects,
+    is_quiet,
+    key,
+    reports,
+    variables,
+    walk_calls,
+)
+from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Invoke, walk
+
+_RANDOM = (op.RND, op.RANDOM_BELOW)
+_DIVISIONS = (op.DIVIDE, op.FLOOR_DIVIDE, op.REMAINDER)
+_STURDY = (
+    *(op.ADD, op.SUBTRACT, op.MULTIPLY, op.NEGATE, op.ABS, op.SGN, op.INT, op.LEFT_OVER),
+    *(op.AND, op.OR, op.NOT, op.JOIN, op.TEXT_AND, op.LEN, op.STR, op.SIN, op.COS),
+    *op.OPPOSITE,
+    *op.TEXT_COMPARISONS,
+    *_RANDOM,
+)
+
+
+def shows_effects(*nodes: Expression) -> bool:
+    """They act on the machine or look at it, other than to draw a random number."""
+    return any(
+        isinstance(node, Apply) and node.primitive.effects and node.primitive not in _RANDOM
+        for node in walk_calls(*nodes)
+    )
+
+
+def _is_sturdy(node: Expression) -> bool:
+    """Its own operation would work even if its operands were outside their proved ranges."""
+    if applies(node, *_DIVISIONS):
+        return isinstance(node.operands[1], Constant)
+    return not isinstance(node, Apply | Element | Invoke) or applies(node, *_STURDY)
+
+
+def resting_on(checked: Sequence[Expression], *later: Expression) -> list[Expression]:
+    """The nodes of `later` that may be safe only because the `checked` values passed."""
+    refined = variables(*checked)
+    nodes = (node for node in walk(*later) if not _is_sturdy(node)) if refined else ()
+    return [node for node in nodes if not refined.isdisjoint(variables(*node.operands))]
+
+
+def may_swap(value: Expression, test: Expression) -> bool:
+    """`value AND test` can be Python's conditional, which takes the test first."""
+    return is_quiet(value) and commute(value, test)
+
+
+def may_go_first(value: Expression, target: Expression) -> bool:
+    """Python evaluates a LET's value before the subscripts of its target."""
+    if not reports(target):
+        return commute(value, target)
+    if (effects(target) and effects(value)) or shows_effects(value):
+        return False
+    twins = [node for node in walk(value) if _fails_alike(node, target)]
+    codes = {code for node in walk(value) if node not in twins for code in node.reports}
+    if any(node not in twins for node in resting_on(target.operands, value)):
+        return False
+    return not codes or (len(codes | reports(target)) == 1 and not effects(target))
+
+
+def _fails_alike(node: Expression, target: Expression) -> bool:
+    """Whenever both fail, it is with one report: they are elements with the same subscript."""
+    if not (isinstance(node, Element) and isinstance(target, Element)):
+        return False
+    is_same = len(node.operands) == 1 and [*map(key, node.operands)] == [*map(key, target.operands)]
+    return is_same and "2" not in node.reports + target.reports
+
+
+def adds_nothing(later: Expression, earlier: Expression) -> bool:
+    """Evaluating `later` could not be noticed, once `earlier` has been evaluated in full."""
+    if is_quiet(later):
+        return True
+    if effects(later, earlier):
+        return False
+    passed = {key(node) for node in walk(earlier) if node.reports}
+    return all(key(node) in passed for node in walk(later) if node.reports)
+
+
+def must_check_first(node: Element, axis: int) -> bool:
+    """The ROM checks each subscript before it evaluates the next. Python evaluates them all."""
+    subscript, later = node.operands[axis], node.operands[axis + 1 :]
+    low, high, _ = subscript.range
+    size = node.shape[axis].low if node.shape and axis < len(node.shape) else 0
+    if not node.reports or 1 <= low <= high <= size:
+        return False
+    if shows_effects(*later) or resting_on([subscript], *later):
+        return True
+    codes = reports(*later)
+    return bool(codes) and not (codes == {"3"} and low >= 0 and high <= 65535)
+
+
+def is_plain(node: Expression) -> bool:
+    """It is safe wherever it is evaluated."""
+    return is_quiet(node) and all(map(_is_sturdy, walk(node)))
