@@ -2,7 +2,7 @@
 
     python -m benchmarks.pace LISTING...
 
-Each run gets the same random keys. The time of PAUSE and BEEP is left out, as it is the same on all.
+Each run gets the same random keys. PAUSE and BEEP are left out, as they take the same on all.
 """
 
 import random

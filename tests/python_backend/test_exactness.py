@@ -24,7 +24,8 @@ LISTINGS = {
     "AND evaluates both sides": f"10 {_ZERO}: IF z AND 1/z THEN PRINT 1",
     "OR draws both random numbers": "10 IF RND<2 OR RND THEN PRINT RND",
     "joined IFs keep their own statements": (
-        f"10 {_ZERO}: DIM a(1)\n20 IF a(z+1) THEN GO TO 50\n30 IF 1/z THEN GO TO 50\n40 PRINT 1\n50 CLS"
+        f"10 {_ZERO}: DIM a(1)\n20 IF a(z+1) THEN GO TO 50\n"
+        "30 IF 1/z THEN GO TO 50\n40 PRINT 1\n50 CLS"
     ),
     "a FOR that never runs sets its counter": f"10 {_ZERO}: FOR i=5 TO z: PRINT 1: NEXT i: PRINT i",
     "a subroutine may change the counter": (
@@ -48,10 +49,14 @@ LISTINGS = {
         '10 LET a$="i+j+k": FOR i=1 TO 3: GO SUB 50: NEXT i: PRINT VAL a$: STOP\n'
         "50 FOR j=1 TO 4: LET k=j*i: NEXT j: RETURN"
     ),
-    "a string may be dimensioned later": '10 LET a$="long one": PRINT a$: DIM a$(3): LET a$="abcd": PRINT a$',
+    "a string may be dimensioned later": (
+        '10 LET a$="long one": PRINT a$: DIM a$(3): LET a$="abcd": PRINT a$'
+    ),
     "DATA is evaluated when read": "10 FOR x=1 TO 2: RESTORE: READ a: PRINT a: NEXT x: DATA x*2",
     "an error in FN belongs to its caller": f"10 DEF FN a(x)=1/x\n20 {_ZERO}: PRINT FN a(z)",
-    "whole numbers round past 32 bits": "10 LET a=1: FOR i=1 TO 40: LET a=a*3+1: NEXT i: PRINT a-a/7*7",
+    "whole numbers round past 32 bits": (
+        "10 LET a=1: FOR i=1 TO 40: LET a=a*3+1: NEXT i: PRINT a-a/7*7"
+    ),
     "endless GO SUBs run out of memory": "10 GO SUB 10",
 }
 

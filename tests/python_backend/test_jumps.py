@@ -20,7 +20,7 @@ def _statement(rng, lines):
             f"NEXT {counter}",
             f"IF RND<.1 THEN {rng.choice(('RUN', 'CLEAR'))}",
             f"IF {test} THEN GO TO {line}+10*INT (RND*{rng.choice((2, 12))})",
-            f'PRINT AT 1,0;VAL "abcij"(1+INT (RND*5))',
+            'PRINT AT 1,0;VAL "abcij"(1+INT (RND*5))',
         )
     )
 

@@ -160,38 +160,24 @@ class Statements:
 
     def _set(self, statement: Assign | Store, given: Code | None = None) -> Iterator[Line]:
         """`given` stands in for the value."""
-        *targets, value = statement.operands
-        if isinstance(statement, Assign):
-            variable = statement.variable
-            target: Expression = Element(variable, ()) if variable.array else Load(variable)
-            target.reports = ""
-        else:
-            (target,) = targets
+        target, value = _target_of(statement), statement.operands[-1]
         fails = can_report(target, value)
         if isinstance(value, Load) and self._is_same(target, value):
             yield self._evaluate(value)
-            return
-        if update := self._update(target, value):
+        elif update := self._update(target, value):
             yield Line(update, fails)
-            return
-        is_in_order = may_go_first(value, target)
-        if effects(target) and not (is_in_order and isinstance(target, Element)):
+        elif isinstance(statement, Assign) and _may_outgrow_memory(value):
+            joined = call("zx.join", *self.expressions.values(_joined(value)), kind=Kind.TEXT)
+            yield Line(self._assignment(target, value, joined))
+        else:
             lines: list[Line] = []
-            target = self._settle(target, lines)
-            yield from lines
-        if not may_go_first(value, target):
-            yield self._evaluate(target)  # the ROM checks the subscripts first
-        if (
-            not given
-            and applies(value, op.JOIN)
-            and value.range.high >= LENGTH.high
-            and not targets
-        ):
-            given, fails = (
-                call("zx.join", *self.expressions.values(_joined(value)), kind=Kind.TEXT),
-                True,
-            )
-        yield Line(self._assignment(target, value, given), fails)
+            if effects(target) and not (
+                isinstance(target, Element) and may_go_first(value, target)
+            ):
+                target = self._settle(target, lines)
+            if not may_go_first(value, target):
+                lines.append(self._evaluate(target))  # the ROM checks the subscripts first
+            yield from (*lines, Line(self._assignment(target, value, given), fails))
 
     def _assignment(self, target: Expression, value: Expression, given: Code | None) -> str:
         expressions = self.expressions
@@ -241,7 +227,7 @@ class Statements:
         old, change = value.operands
         if not self._is_same(target, old):
             return None
-        if value.primitive is op.JOIN and value.range.high >= LENGTH.high:
+        if _may_outgrow_memory(value):
             return None
         place, amount = self.expressions.values([old, change])
         if place.kind is Kind.INT and (amount.kind is not Kind.INT or value.primitive is op.DIVIDE):
@@ -413,6 +399,19 @@ def _batches(items: Sequence[Expression]) -> list[list[Expression]]:
             batches.append([])
         batches[-1].append(item)
     return batches
+
+
+def _target_of(statement: Assign | Store) -> Expression:
+    if isinstance(statement, Store):
+        return statement.operands[0]
+    variable = statement.variable
+    target = Element(variable, ()) if variable.array else Load(variable)
+    target.reports = ""
+    return target
+
+
+def _may_outgrow_memory(value: Expression) -> bool:
+    return applies(value, op.JOIN) and value.range.high >= LENGTH.high
 
 
 def _joined(node: Expression) -> list[Expression]:
