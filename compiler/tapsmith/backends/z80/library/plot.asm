@@ -1,5 +1,6 @@
 ; PLOT, POINT and ATTR.
 
+PO_ATTR equ $0bdb
 PLOT_SUB equ $22e5
 
 ; graphics_open [small]: the same, by the ROM.

@@ -9,7 +9,6 @@ FIRST_BLOCK equ 128
 FIRST_UDG equ 144
 FIRST_TOKEN equ 165
 
-PO_ATTR equ $0bdb
 TEMPS equ $0d4d
 
 ; print_open: start a PRINT statement.
@@ -284,126 +283,6 @@ print_code:
 _by_rom:
         ld a,e
         jr print_by_rom
-
-; print_glyph [small]: the same, by the ROM.
-; In: E.  Changes: AF, DE, HL.
-print_glyph:
-        ld a,e
-        jr print_by_rom
-
-; print_glyph: print a character on the upper screen, in any colours and any font.
-; In: E.  Changes: AF, DE, HL.
-print_glyph:
-        call reach_cell
-        ld a,e
-        jr nc,print_by_rom
-        dec (iy+S_POSN-ERR_NR)
-        sub FIRST_BLOCK
-        cp FIRST_UDG-FIRST_BLOCK
-        jr nc,_in_a_font
-        add a,a
-        ld hl,MEMBOT            ; where the ROM too builds a block graphic
-        call _half_block
-        call _half_block
-        ld de,MEMBOT
-        jr _combine
-_half_block:
-        rrca
-        push af
-        call block_row
-        rept 4
-        ld (hl),a
-        inc hl
-        endm
-        pop af
-        rrca
-        ret
-_in_a_font:
-        ld hl,FLAGS
-        res 0,(hl)
-        ld a,e
-        cp ' '
-        jr nz,_not_space
-        inc (hl)
-_not_space:
-        ld de,(CHARS)
-        cp FIRST_UDG
-        jr c,_index
-        ld de,(UDG)
-        sub FIRST_UDG
-_index: add a,a
-        ld l,a
-        ld h,0
-        add hl,hl
-        add hl,hl
-        add hl,de
-        ex de,hl
-_combine:
-        push bc
-        ld a,(P_FLAG)
-        ld c,a
-        rrca
-        sbc a,a
-        ld b,a                  ; what OVER keeps of the screen
-        ld a,c
-        and 4
-        add a,255
-        sbc a,a
-        ld c,a                  ; what INVERSE flips
-        ld hl,(DF_CC)
-        inc hl
-        ld (DF_CC),hl
-        dec hl
-        ex de,hl
-        call _four_rows
-        call _four_rows
-        pop bc
-        ex de,hl
-        dec h
-        jp PO_ATTR
-_four_rows:
-        rept 4
-        ld a,(de)
-        and b
-        xor c
-        xor (hl)
-        ld (de),a
-        inc hl
-        inc d
-        endm
-        ret
-
-; draw_block: draw a block graphic in plain colours.
-; In: bits 1 to 4 of A = its quarters, DE = the cell.  Out: DE = its last row.  Changes: AF, D, HL.
-draw_block:
-        rrca
-        ld l,a
-        call _half
-        inc d
-        ld a,l
-        rrca
-        rrca
-_half:  call block_row
-        rept 3
-        ld (de),a
-        inc d
-        endm
-        ld (de),a
-        ret
-
-; block_row: the pixels of one half of a block graphic.
-; In: bit 0 of A = its right quarter, bit 1 its left.  Out: A.  Changes: AF.
-block_row:
-        and 3
-        ret z
-        cp 2
-        ld a,$0f
-        ret c
-        cpl
-        ret z
-        sbc a,a
-        cpl
-        ret
 
 ; print_newline [small]: the same, by the ROM.
 ; Changes: AF, DE, HL.

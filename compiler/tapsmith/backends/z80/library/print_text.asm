@@ -85,7 +85,7 @@ print_codes:
         jr nc,_control
         ld a,(screen_state)
         rrca
-        jr nc,_one_code
+        jr nc,_not_quick
         ld a,(S_POSN)
         cp 33
         jr z,_edge
@@ -223,6 +223,14 @@ _one_code:
         call print_code
 _done:  inc bc
         ld d,ixl
+        dec d
+        ret z
+        jp print_codes
+_not_quick:
+        and 1<<(STATE_ON_SCREEN-1)
+        call nz,print_glyphs
+        jr nc,_one_code
+        inc d
         dec d
         ret z
         jp print_codes
