@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import rewrite
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -17,8 +18,9 @@ from tapsmith.ir.nodes import (
     Statement,
     Store,
     Transfer,
+    Variable,
 )
-from tapsmith.ir.operations import Operations
+from tapsmith.ir.operations import Operations, failure
 from tapsmith.ir.primitives import Primitive, Type
 from tapsmith.syntax import tree
 
@@ -78,7 +80,7 @@ class Commands:
                     self._set(place, Apply(op.READ_TEXT if text else op.READ_NUMBER))
             case tree.Dim(name, sizes):
                 array = self.operations.scope.variable(name, subscripted=True)
-                self.add(Dim(self.origin, lower_all(sizes), array))
+                self.add(Dim(self.origin, _without(array, lower_all(sizes)), array))
             case tree.Print(keyword, items):
                 self._print(keyword, items)
             case tree.Graphic(keyword, colours, arguments):
@@ -143,3 +145,13 @@ class Commands:
             self.do(op.TAPE_CODE[verb], name, *arguments)
         else:
             self.do(op.VERIFY_PROGRAM, name)
+
+
+def _without(array: Variable, sizes: list[Expression]) -> list[Expression]:
+    """DIM deletes the old array before it evaluates the new one's sizes."""
+
+    def gone(node: Expression) -> Expression:
+        mentions = isinstance(node, Element) and node.variable is array
+        return failure(array.type, "2") if mentions else node
+
+    return [rewrite(size, gone) for size in sizes]

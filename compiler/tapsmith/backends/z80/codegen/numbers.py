@@ -172,8 +172,7 @@ class Numbers(Selector):
         elif primitive is op.LEFT_OVER:
             self.evaluate(derive(op.SUBTRACT, operands[0], derive(op.MULTIPLY, *operands[1:])))
         elif primitive is op.VAL:
-            context.texts.evaluate(operands[0])
-            out.call("val")
+            context.shared.evaluate_text(node)
         else:
             self._operation(self._spelt_out(node))
 

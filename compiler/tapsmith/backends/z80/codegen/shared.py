@@ -3,19 +3,21 @@
 from bisect import bisect_left
 from itertools import accumulate
 
-from tapsmith.backends.z80.codegen.registers import DE, HL
+from tapsmith.backends.z80.codegen.registers import BC, DE, HL
 from tapsmith.backends.z80.codegen.selector import Context, Selector
 from tapsmith.backends.z80.general import number_bytes
 from tapsmith.backends.z80.instructions import Bytes, Item, Label, Memory, Symbol, Value, Words
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import applies
+from tapsmith.ir.expressions import applies, load
 from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import Apply, Constant, Expression, Function, Invoke, walk
 from tapsmith.ir.primitives import READERS, Type
+from zxruntime.machine import sysvars
 
 # An item of DATA is a number below these, or one of them and then its details. See data.asm.
 _WORD, _GENERAL, _TEXT, _NUMBER_CODE, _TEXT_CODE, _END = range(250, 256)
 _POINTER = Memory(Symbol("data_pointer"))
+_DEFADD, _NUMBER_MARK = Memory(sysvars.DEFADD), b"\x0e"
 _LONGEST_TEXT = 255
 
 
@@ -37,6 +39,7 @@ class Shared(Selector):
         self.has_computed_data = not all(_is_tabled(datum.value) for datum in self.data)
         self.reads = any(applies(node, *READERS) for node in context.program.expressions())
         self.inside = False
+        self._function: Function | None = None  # the one being generated
         self._lines = list(accumulate((datum.line for datum in self.data), max))
 
     def invoke(self, node: Invoke) -> None:
@@ -79,6 +82,40 @@ class Shared(Selector):
         else:
             out.call("note_site")
 
+    def evaluate_text(self, node: Apply) -> None:
+        """VAL or VAL$. Inside a function the ROM must find the parameters, through DEFADD."""
+        context, out = self.context, self.out
+        routine = "val" if node.type is Type.NUMBER else "val_text"
+        context.texts.evaluate(node.operands[0])
+        if not (self._function and self._function.parameters):
+            out.call(routine)
+            return
+        with context.preserving(DE, BC):
+            out.emit("ld", HL, self._parameter_list(self._function))
+        out.emit("ld", _DEFADD, HL)
+        out.call(routine)
+        spare = BC if node.type is Type.NUMBER else HL
+        out.emit("ld", spare, 0)
+        out.emit("ld", _DEFADD, spare)
+
+    def _parameter_list(self, function: Function) -> Symbol:
+        """Fills in a copy of what DEF FN has between its brackets."""
+        context, out = self.context, self.out
+        entries = [each.name.encode() + _NUMBER_MARK + bytes(5) for each in function.parameters]
+        start = place = context.literal(b",".join(entries) + b")" + function.name.encode())
+        for parameter, entry in zip(function.parameters, entries, strict=True):
+            value = place + (len(entry) - 5)
+            if parameter.type is Type.TEXT:
+                for offset in (0, 2):
+                    out.emit("ld", HL, Memory(context.place(parameter).symbol + offset))
+                    out.emit("ld", Memory(value + (1 + offset)), HL)
+            else:
+                context.numbers.evaluate(load(parameter, context.storage.values[parameter]))
+                out.emit("ld", BC, value)
+                out.call("num_to_rom")
+            place += len(entry) + 1
+        return start
+
     def read(self, node: Apply) -> None:
         if self.has_computed_data:
             self._note_site()
@@ -96,7 +133,9 @@ class Shared(Selector):
     def generate(self, hot: set[Function]) -> None:
         self.inside = True
         for function in self.context.program.functions:
+            self._function = function
             self._routine(_function_label(function), function.body, function in hot, as_word=True)
+        self._function = None
         for index, datum in enumerate(self.data):
             if not _is_tabled(datum.value):
                 self._routine(f"data_code_{index}", datum.value, hot=False, as_word=False)

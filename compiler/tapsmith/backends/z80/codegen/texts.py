@@ -120,8 +120,7 @@ class Texts(Selector):
         elif primitive is op.READ_TEXT:
             context.shared.read(node)
         elif primitive is op.VAL_TEXT:
-            self.evaluate(operands[0])
-            out.call("val_text")
+            context.shared.evaluate_text(node)
         else:
             assert primitive is op.FAIL_TEXT, primitive
             self.byte_function(node)

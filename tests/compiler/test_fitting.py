@@ -1,0 +1,34 @@
+"""Programs that need most of the memory."""
+
+import random
+
+import pytest
+
+from tapsmith.diagnostics import CompileError
+from tapsmith.pipeline import compile_tape
+from tapsmith.source.reader import read_text
+from tests.support.spectrum import interpret, load
+
+
+def long_listing(lines):
+    rng = random.Random(1)
+    rows = ["1 DIM m(9,9): LET a=.5: LET b=2: LET c=3: LET i=1: LET j=2: FOR r=1 TO 2"]
+    for number in range(2, lines):
+        x, y, z = (rng.choice("abc") for _ in range(3))
+        rows.append(
+            f"{number} LET m(i,j)={x}/{rng.randint(2, 99)}+m(j,i)/9: LET {y}={z}/3+m(i,j)"
+            f': IF {x}>{z} THEN PRINT AT {number % 20},0;"room {number} ";INT {y}'
+        )
+    return "\n".join([*rows, "9999 NEXT r"])
+
+
+def test_a_35_kb_listing_fits_and_does_what_the_rom_does():
+    source = read_text(long_listing(410))
+    assert len(source.programs[0].to_bytes()) > 35 * 1024
+    assert load(compile_tape(source).blocks) == interpret(source)
+
+
+def test_a_program_that_cannot_fit_is_refused_with_the_shortfall():
+    listing = "10 CLEAR 24100: FOR a=24101 TO 65535: POKE a,0: NEXT a: PRINT SIN PEEK 0"
+    with pytest.raises(CompileError, match=r"\d bytes too big"):
+        compile_tape(read_text(listing))

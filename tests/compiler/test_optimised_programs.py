@@ -1,0 +1,74 @@
+"""Programs aimed at one rule of the optimiser or the code generator each, beside the ROM."""
+
+import pytest
+
+from tests.support.differential import assert_same
+
+Z80 = ("z80-2", "z80-s", "z80-0")
+VALUES = "9000 DATA 0,1,-1,2,127,128,-128,255,256,32767,32768,-32768,-32769,65535,70000,2.5\n"
+
+
+def over_values(body):
+    """Runs hot, with `a` and `b` of unknown type."""
+    return (
+        "10 DIM v(16): FOR i=1 TO 16: READ v(i): NEXT i: LET h=0: LET v(16)=INT v(16)\n"
+        "20 FOR i=1 TO 16: FOR j=1 TO 16: LET a=INT v(i): LET b=INT v(j): LET r=0\n"
+        f"30 {body}\n"
+        "40 LET h=h/3+r: NEXT j: PRINT h: NEXT i\n"
+    ) + VALUES
+
+
+def over_bytes(body):
+    """`p` and `q` are bytes, and `s` and `t` signed."""
+    return (
+        "10 LET h=0: FOR i=0 TO 19: FOR j=0 TO 9: LET p=PEEK (i*7): LET q=PEEK (j*11+300)\n"
+        f"20 LET s=p-128: LET t=q-128: LET r=0: {body}\n"
+        "40 LET h=h/3+r: NEXT j: PRINT h: NEXT i\n"
+    )
+
+
+PROGRAMS = {
+    "small sums overflow": over_values("LET r=a-b+3+ABS a*SGN b"),
+    "small products overflow": over_values("LET r=a*b"),
+    "small comparisons": over_values("LET r=(a<b)+2*(a>=b)+4*(a=b)+8*(a>b)+16*(a<=0)+32*(a<-5)"),
+    "small divisions": over_values("IF b THEN LET r=INT (a/b)+(a-b*INT (a/b))/7"),
+    "halving": over_values("IF a/2=INT (a/2) THEN LET a=a/2: LET r=a+b"),
+    "signed comparisons": over_bytes("LET r=(s<t)+2*(s>q)+4*(s*3<=t*5)+8*(s*99>-700)+16*(s=t)"),
+    "divisions": over_bytes("LET r=INT (p/(q+1))+INT (s*50/(t+200))+INT (s/8)+p*q-7*INT (p*q/7)"),
+    "long numbers": over_bytes(
+        "LET v=p*q*300+q: LET c=INT (v/10000): LET r=v-c*10000+c+(v>s*t*900)"
+    ),
+    "wide divisors": over_bytes(
+        "LET v=p*q*999: LET r=v-65521*INT (v/65521)+INT (v/4096)+INT (v/65536)"
+    ),
+    "rounded quotients": over_bytes("LET r=PEEK (p/2)+PEEK (900+s/4)+INT (p/3+.5)+INT (q/2+s)"),
+    "gated products": over_bytes("LET r=(p>q)*s-(s<0)*(q-9)+(t AND p>9)+(s OR q<50)"),
+    "chance": "10 RANDOMIZE 5: FOR i=1 TO 60: PRINT RND<.3;.5>=RND;CHR$ (65+RND*20);: NEXT i",
+    "copies": "10 FOR a=0 TO 99: POKE 16384+a,PEEK (999+a): NEXT a: PRINT AT 9,0;a\n"
+    "20 FOR a=16500 TO 16390 STEP -1: POKE a+3,PEEK a: NEXT a: PRINT a\n"
+    "30 FOR a=16384 TO 16700: POKE a+1,PEEK a: NEXT a\n"
+    "40 FOR a=22528 TO 22999: POKE a,PEEK 1: NEXT a: FOR a=23000 TO 23250: POKE a,9: NEXT a",
+    "hoisting past a guard": "10 LET z=PEEK 1-175: FOR i=1 TO 99\n"
+    "20 IF z THEN PRINT 1/z\n30 NEXT i: PRINT i",
+    "accumulator left early": "10 LET n=0: FOR i=1 TO 200: FOR j=1 TO 3: LET n=n+100\n"
+    "20 IF PEEK i>200 THEN GO TO 40\n30 NEXT j\n40 NEXT i: PRINT n",
+    "long jump table": "10 FOR i=0 TO 14: GO SUB 95+i*7: NEXT i: GO TO 61440*(i=15)\n"
+    + "".join(f"{n} PRINT {n}: RETURN\n" for n in range(100, 210, 10)),
+    "jump into the edit line": "10 GO TO 40000",
+    "a value kept across a rare path": "40 LET d=1: FOR v=1 TO 5: LET d=2+(d AND d/2<>d/2)\n"
+    "50 PRINT d: NEXT v\n60 IF PEEK 1=0 THEN RUN",
+    "an unused READ": "10 READ b",
+    "DIM of its own elements": "10 DIM a(2): LET a(1)=3: DIM a(a(1))",
+    "VAL sees parameters": "10 DEF FN f(x,n$)=VAL f$: DEF FN g$(n$)=VAL$ g$\n"
+    '20 LET x=100: LET f$="x*2+"+CHR$ 177+"n$": LET g$="n$+n$": LET y$="x"\n'
+    '30 PRINT FN f(3,"ab"),FN f(.5,""),FN g$("q"),VAL y$',
+    "the second report comes first": "10 LET z=PEEK 1-175: PLOT z+300,1/z",
+    "STR$ drops colours": "10 LET n=PEEK 1: PRINT INK 2;1;STR$ n;6: PRINT STR$ n+STR$ (n+1)",
+    "shared characters": '10 LET t$="abc": FOR i=1 TO 60: LET c$=t$(1): LET t$(1)=CHR$ (i+40)\n'
+    '20 PRINT c$;c$="A";t$(1 TO 2)>c$;: NEXT i',
+}
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_it_does_what_the_rom_does(name):
+    assert_same(PROGRAMS[name], Z80)
