@@ -1,0 +1,97 @@
+"""The benchmark programs, and the ways of running, timing and tabulating that the parts share.
+
+Host times are CPU times, so that other work on the machine disturbs them little.
+"""
+
+import os
+import subprocess
+import sys
+import time
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from tapsmith import running
+from tapsmith.source.reader import read_source
+from tests.support.spectrum import FROZEN_FRAMES, interpret
+from zxruntime import session
+from zxruntime.options import RunOptions
+
+FOLDER = Path(__file__).parent
+SETS = {"core": "The core set", "extra": "Further programs"}
+LONGEST_RUN = 3600  # Spectrum seconds
+
+
+class Process(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: bytes
+
+
+def programs(folder, names):
+    return chosen(sorted((FOLDER / folder).glob("*.bas")), names, lambda path: path.stem)
+
+
+def chosen(things, names, name_of):
+    return [each for each in things if not names or any(name in name_of(each) for name in names)]
+
+
+def timed(function, *arguments, **options):
+    started = time.process_time()
+    return function(*arguments, **options), time.process_time() - started
+
+
+@cache
+def on_the_rom(path):
+    """The outcome on SkoolKit's C simulator, and the host's time."""
+    return timed(interpret, read_source(path), seconds=LONGEST_RUN)
+
+
+def on_the_host(prepared, keys="", frames=FROZEN_FRAMES, tries=1):
+    """The outcome of a module, or of a tape in the built-in emulator, and its best host time."""
+    runs = []
+    for _ in range(tries):
+        play, blocks = running.load(prepared)
+        world = session.scripted_world(RunOptions(keys=keys, freeze_clock=frames), blocks)
+        runs.append(timed(session.finish, play, world))
+    return min(runs, key=lambda run: run[1])
+
+
+def compile_with(command, listing, *options):
+    """Run a compiler of this environment, as a whole process."""
+    with TemporaryDirectory() as folder:
+        output, log = Path(folder, "output"), Path(folder, "log")
+        words = [Path(sys.executable).with_name(command), listing, "-o", output, *options]
+        with log.open("w") as messages:
+            environment = os.environ | {"XDG_CACHE_HOME": folder}
+            child = subprocess.Popen(words, stdout=messages, stderr=messages, env=environment)
+            _, status, usage = os.wait4(child.pid, 0)
+        if status:
+            sys.exit(f"{command} failed on {listing}:\n{log.read_text()}")
+        peak = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+        return Process(usage.ru_utime + usage.ru_stime, peak, output.read_bytes())
+
+
+def check_screen(name, outcome, expected):
+    """A time means nothing if the run went wrong."""
+    if (outcome.screen, str(outcome.report)) != (expected.screen, expected.report):
+        sys.exit(f"{name}: the screen or the report ({outcome.report}) is not the ROM's")
+
+
+def start_table(title, first, *figures, remarks=False):
+    print(f"\n### {title}\n")
+    row(first, *figures, *["Remarks"] * remarks)
+    print("|---|" + "--:|" * len(figures) + "---|" * remarks)
+
+
+def row(*cells):
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def times(ratio):
+    return f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.1f}×"
+
+
+def millions(tstates):
+    return f"{tstates / 1e6:,.{max(0, 9 - len(str(tstates)))}f} M"

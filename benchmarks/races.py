@@ -1,0 +1,65 @@
+"""Speed on the host: generated Python and the emulator, against SkoolKit's simulators."""
+
+from statistics import geometric_mean
+
+from skoolkit.simulator import Simulator
+from skoolkit.simutils import PC, T
+
+from benchmarks.common import (
+    SETS,
+    check_screen,
+    on_the_host,
+    on_the_rom,
+    programs,
+    row,
+    start_table,
+    timed,
+    times,
+)
+from tapsmith import running
+from tapsmith.source.reader import read_source
+from tests.support.spectrum import Spectrum
+
+EMULATED = ("arcade", "lines", "strings", "trig")
+_MAIN_4 = 0x1303  # where the ROM makes its report
+
+
+def generated_python(names):
+    for folder, title in SETS.items():
+        columns = "ROM on the C simulator", "Generated Python", "Ratio"
+        start_table(f"{title} in Python, in milliseconds", "Program", *columns)
+        ratios = []
+        for path in programs(folder, names):
+            expected, theirs = on_the_rom(path)
+            outcome, ours = on_the_host(running.translated(read_source(path)), tries=3)
+            check_screen(path.stem, outcome, expected)
+            ratios.append(theirs / ours)
+            row(path.stem, f"{theirs * 1000:,.0f}", f"{ours * 1000:,.1f}", times(ratios[-1]))
+        if ratios:
+            row("Geometric mean", "", "", times(geometric_mean(ratios)))
+
+
+def emulator(names):
+    columns = "SkoolKit's Python simulator", "The emulator", "Ratio"
+    start_table("Running the ROM's interpreter, in MHz", "Program", *columns)
+    ratios = []
+    for path in programs("core", names):
+        if path.stem in EMULATED:
+            source = read_source(path)
+            outcome, seconds = on_the_host(running.interpreted(source))
+            check_screen(path.stem, outcome, on_the_rom(path)[0])
+            theirs, ours = _python_simulator_speed(source), outcome.tstates / seconds
+            ratios.append(ours / theirs)
+            row(path.stem, f"{theirs / 1e6:.0f}", f"{ours / 1e6:.0f}", times(ratios[-1]))
+    if ratios:
+        row("Geometric mean", "", "", times(geometric_mean(ratios)))
+
+
+def _python_simulator_speed(source):
+    machine = Spectrum()
+    machine.install(source.programs[0])
+    machine.run(seconds=0.1)  # past the editor, whose hooks the plain simulator lacks
+    simulator = Simulator(list(machine.memory))
+    simulator.registers[:] = machine.registers
+    _, seconds = timed(simulator.run, machine.registers[PC], _MAIN_4, interrupts=True)
+    return (simulator.registers[T] - machine.registers[T]) / seconds
