@@ -17,8 +17,8 @@ def tape_of(*parts):
     return Source("test.tap", found)
 
 
-def compiled(*parts):
-    return compile_tape(tape_of(*parts), Options()).blocks
+def compiled(*parts, level="2"):
+    return compile_tape(tape_of(*parts), Options(level=level)).blocks
 
 
 def behaves_as_the_rom(*parts, keys=""):

@@ -2,6 +2,9 @@
 
 import pytest
 
+from tapsmith.pipeline import Options, compile_tape
+from tapsmith.source.program import Source
+from tapsmith.source.tapes import tape_parts
 from tests.support.spectrum import interpret, load, loading
 from tests.z80_system.programs import behaves_as_the_rom, compiled
 from zxruntime.machine.tape import CODE, Header, file_blocks
@@ -95,3 +98,26 @@ def test_a_saved_program_can_be_verified():
     saved = load(compiled(listing), "y").saved
     machine.tape += saved
     assert machine.run("y").report == "0 OK, 20:1"
+
+
+@pytest.mark.parametrize("level", ["2", "s"])
+def test_a_copy_keeps_its_rem_code_functions_and_a_big_heap_and_can_save_again(level):
+    listing = (
+        "1 REM 1234\n"
+        "10 POKE 23760,1: POKE 23761,42: POKE 23762,0: POKE 23763,201: DEF FN d(x)=2*x\n"
+        '20 LET n=PEEK 0*100: DIM a$(n): LET a$(n)="z": LET t=0\n'
+        '30 SAVE "game" LINE 40: STOP\n'
+        '40 LET t=t+1: PRINT t;a$(n);USR 23760;VAL (CHR$ (168+PEEK 23296)+"d(n)"): GO TO 30'
+    )
+    ours = load(compiled(listing, level=level), "y")
+    theirs = interpret(listing, "y")
+    for _ in range(2):
+        ours, theirs = load(ours.saved, "y"), load(theirs.saved, "y")
+        assert ours == theirs
+    assert "2z4248600" in ours.text
+
+
+def test_a_program_starts_with_the_variables_that_came_on_its_tape():
+    saved = saved_by('10 LET a$="old": DIM b(2): SAVE "x" LINE 20\n20 PRINT a$;b(1): LET a$=a$+a$')
+    blocks = compile_tape(Source("x.tap", tape_parts(saved)), Options()).blocks
+    assert load(blocks) == interpret(Source("x.tap", tape_parts(saved)))

@@ -17,7 +17,8 @@ _STUB_LINE = 9999
 _LOADING_MARGIN = 256  # the ROM's stack and workspace, between a program and RAMTOP
 _TARGET_FROM_END = 4  # of the stub line: the two bytes of USR's address, a zero, and ENTER
 
-_MOVE = "ld hl,{last}\nld de,{to}\nld bc,{size}\nlddr\n"
+_UNROLLED = 16  # LDDs in a row, which move a byte in 17 T-states against LDDR's 21
+_WORTH_UNROLLING = 2000  # bytes
 _LOAD = "ld ix,{to}\nld de,{size}\nld a,255\nscf\ncall LD_BLOCK\n"
 _NEW_STACK = "ld sp,stack_top\nld hl,MAIN_4\npush hl\nld (ERR_SP),sp\n"
 _START = "ld de,first_start\njp start_up\n"
@@ -77,7 +78,7 @@ class BasicArea:
         data = self._moving(ordered, symbols) + b"".join(piece for _, piece in ordered)
         covered = range(self.mover, self.mover + len(data) + _LOADING_MARGIN)
         if covered.stop <= self.use.ramtop_at_load and not any(
-            overlap(covered, claim) for claim in self.use.claimed
+            overlap(covered, claim) for claim in (*self.use.claimed, *self.use.suspected)
         ):
             return _program_blocks(name, basic + data, self.stub_line)
         loads = "".join(_LOAD.format(to=to, size=len(piece)) for to, piece in ordered)
@@ -92,8 +93,7 @@ class BasicArea:
         end = 0
         for to, piece in pieces:
             end += len(piece)
-            move = _MOVE.format(last=f"_pieces+{end - 1}", to=to + len(piece) - 1, size=len(piece))
-            (low if to < PROGRAM_START else high).append(move)
+            (low if to < PROGRAM_START else high).append(_move(end, to, len(piece)))
         return self._assemble(f"di\n{''.join(low + high[::-1])}{_START}_pieces:", symbols)
 
     def _assemble(self, text: str, symbols: Mapping[str, int]) -> bytes:
@@ -103,6 +103,16 @@ class BasicArea:
         """start_up points the hidden number at `restart`, the address that a listing shows."""
         body = bytes([TOKENS["RANDOMIZE"], TOKENS["USR"]]) + _number(target, shown)
         return Program("", [Line(self.stub_line, body)]).to_bytes()
+
+
+def _move(end: int, to: int, size: int) -> str:
+    """Copies the piece that ends `end` bytes after the mover."""
+    pointers = f"ld hl,_pieces+{end - 1}\nld de,{to + size - 1}\nld bc,{size}\n"
+    if size < _WORTH_UNROLLING:
+        return f"{pointers}lddr\n"
+    loop = f"_move_{to}"
+    entry = f"jr {loop}+{-size % _UNROLLED * 2}\n"
+    return f"{pointers}{entry}{loop}: rept {_UNROLLED}\nldd\nendm\njp pe,{loop}\n"
 
 
 def interpreted_blocks(program: Program, *, first: bool) -> list[bytes]:

@@ -147,7 +147,6 @@ _next_statement:
 _interpreted:
         ld sp,(ERR_SP)
         ld (iy+SUBPPC-ERR_NR),1
-        ld bc,(SEED)
         scf
         jr _back
 
