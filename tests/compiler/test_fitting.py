@@ -29,6 +29,6 @@ def test_a_35_kb_listing_fits_and_does_what_the_rom_does():
 
 
 def test_a_program_that_cannot_fit_is_refused_with_the_shortfall():
-    listing = "10 CLEAR 24100: FOR a=24101 TO 65535: POKE a,0: NEXT a: PRINT SIN PEEK 0"
+    listing = '10 CLEAR 24100: LOAD ""CODE 24101,41400: PRINT SIN PEEK 0'
     with pytest.raises(CompileError, match=r"\d bytes too big"):
         compile_tape(read_text(listing))

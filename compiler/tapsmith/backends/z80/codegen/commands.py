@@ -63,7 +63,9 @@ _SPIN_TSTATES = 26
 
 
 def is_plain_poke(use: MemoryUse, address: Expression) -> bool:
-    return not poke_needs_guard(use, address) and not _disturbs_screen(use, address)
+    """Wherever the code ends up."""
+    guarded = any(poke_needs_guard(each, address) for each in (use, *use.retreats()))
+    return not guarded and not _disturbs_screen(use, address)
 
 
 def _disturbs_screen(use: MemoryUse, address: Expression) -> bool:
