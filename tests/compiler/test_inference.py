@@ -55,7 +55,9 @@ def test_explain_names_the_line_that_made_a_variable_slow():
 
 
 def test_a_subscript_is_checked_only_until_it_has_passed_once():
-    text = emit_ir(read_text("10 DIM a(9): LET i=PEEK 0: LET a(i)=PEEK 1: LET a(i)=a(i)+1: PRINT a(i)"))
+    text = emit_ir(
+        read_text("10 DIM a(9): LET i=PEEK 0: LET a(i)=PEEK 1: LET a(i)=a(i)+1: PRINT a(i)")
+    )
     assert (text.count("a!["), text.count("a[")) == (1, 3)
 
 

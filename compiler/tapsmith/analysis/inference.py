@@ -305,7 +305,7 @@ class _Flow:
                     new = widest(new)
                 elif backwards:
                     new = self._widen(old, new, (edge, slot), ceilings)
-            facts[slot], changed = new, True
+            facts[slot], changed = new, changed or new != old
         before = known.defined, known.written, known.frames
         known.defined &= state.defined
         known.written |= state.written

@@ -217,7 +217,7 @@ def _text(name: str, *takes: Parameter, **details: Any) -> Primitive:
 
 
 def _joined_length(a: Range, b: Range) -> Range:
-    return Range(min(a.low + b.low, LENGTH.high), min(a.high + b.high, LENGTH.high))
+    return ranges.add(a, b).clip(0, LENGTH.high) or ranges.exactly(LENGTH.high)
 
 
 def _slice_length(text: Range, first: Range, last: Range) -> Range:

@@ -22,6 +22,7 @@ from tapsmith.source.program import Program
 #: A program that runs fewer statements than this between waits answers at once in any case, so
 #: its user gains more from a tape that loads quickly.
 _LITTLE_WORK = 2500
+_HOPELESS = 60_000  # a shortfall that only the last resort could make up
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,11 @@ def fit(
 ) -> Fitted:
     """With `clears`, it starts by clearing the screen. Raises CompileError if nothing fits."""
     choices = list(plans(program, level))
-    failure = None
+    failure: DoesNotFit | None = None
     for attempt in (use, *use.retreats()):
         for plan in choices:
+            if failure and failure.shortfall > _HOPELESS and plan is not choices[-1]:
+                continue
             generated = _generate(program, attempt, plan)
             try:
                 image = link(

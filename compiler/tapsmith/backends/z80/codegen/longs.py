@@ -2,7 +2,7 @@
 
 from tapsmith.backends.z80.codegen.integers import power_of_two
 from tapsmith.backends.z80.codegen.registers import BC, DE, HL, A, D, E, H, L
-from tapsmith.backends.z80.codegen.selector import Selector
+from tapsmith.backends.z80.codegen.selector import Context, Selector
 from tapsmith.backends.z80.instructions import Condition, Memory, Symbol
 from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import primitives as op
@@ -15,8 +15,17 @@ _DIVISORS = Range(1, 65535)
 
 
 class Longs(Selector):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._native: dict[Expression, bool] = {}
+
     def is_native(self, node: Expression) -> bool:
         """Whether it can be worked out with no general numbers at all."""
+        if node not in self._native:
+            self._native[node] = self._is_native(node)
+        return self._native[node]
+
+    def _is_native(self, node: Expression) -> bool:
         if not node.range.exact:
             return False
         if isinstance(node, Load) and self._is_stored(node):

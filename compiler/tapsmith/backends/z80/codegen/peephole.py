@@ -26,6 +26,7 @@ from tapsmith.backends.z80.instructions import (
 
 _JUMPS = ("jp", "jump")
 _ROUNDS = 3
+_MOST_TRACKED = 48  # bytes whose values are remembered
 
 
 def tidy(items: list[Item], entries: set[str]) -> list[Item]:
@@ -171,9 +172,9 @@ class _Contents:
 def _drop_repeated_loads(items: list[Item]) -> Iterator[Item]:
     contents = _Contents()
     for item in items:
-        if isinstance(item, Label):
+        if isinstance(item, Label) or len(contents.values) > _MOST_TRACKED:
             contents = _Contents()
-        elif isinstance(item, Instruction) and item.mnemonic == "ld":
+        if isinstance(item, Instruction) and item.mnemonic == "ld":
             target, source = item.operands
             size = 2 if target in HALVES or source in HALVES else 1
             value, places = contents.value_of(source, size), contents.bytes_of(target, size)
