@@ -129,3 +129,10 @@ def test_machine_code_may_come_back_in_any_way_that_the_rom_allows(code):
 def test_machine_code_is_not_run_after_a_clear_that_gave_it_the_compiled_program():
     outcome = load(compiled("10 INPUT n: CLEAR n: POKE 23296,201: PRINT USR 23296"), "30000\n")
     assert outcome.report == "4 Out of memory, 10:4"
+
+
+def test_val_has_room_to_work_when_arrays_fill_memory():
+    behaves_as_the_rom(
+        '10 DIM s$(300,100): DIM n(200): LET k=3: LET s$(1)="12": LET v$=CHR$ (176+PEEK 23296)\n'
+        '20 LET s$(2)=v$+"s$(1)*k": LET s$(3)=v$+"s$(2)+1": PRINT VAL s$(3)'
+    )

@@ -229,6 +229,7 @@ class _Layout:
             heap_widens="heap_step" in linked.missing,
             below_heap=len(self._basic.resident) + loader if saves else 0,
             recursive=self._code.recursive,
+            exports="export_variables" in linked.sections,
         )
 
     def _place_variables(self, start: int, end: int) -> int:

@@ -9,6 +9,7 @@ UNCONTENDED = 32768  # the ULA slows every access below this
 
 _SPARE_AT_TOP = 8  # where load_program starts the ROM's stack again
 _LEAST_WORKING, _MOST_WORKING = 512, 1024  # for the stack and the ROM's workspace together
+_EXPORT_ROOM = 1024
 _GO_SUB_MARGIN = 240  # what one more subroutine, the ROM and an interrupt may need
 _FAST_STACK = 512
 _RECURSION_SHARE = 4
@@ -34,6 +35,7 @@ class Needs:
     heap_widens: bool
     below_heap: int  # where SAVE builds its loader
     recursive: bool
+    exports: bool  # VAL or INPUT copies variables into the workspace
 
     @property
     def total(self) -> int:
@@ -60,9 +62,11 @@ def share_out(room: range, use: MemoryUse, needs: Needs) -> dict[str, int]:
         return symbols
     end = (room.stop - _HEADER_ROOM) & ~0xFF
     highest = end - needs.heap - needs.below_heap
-    spare = highest - room.start - _LEAST_WORKING - needs.heap_growth
-    deep = max(spare, 0) // _RECURSION_SHARE if needs.recursive else 0
-    lowest = room.start + min(_LEAST_WORKING + max(spare, 0) // 16, _MOST_WORKING) + deep
+    spare = max(highest - room.start - _LEAST_WORKING - needs.heap_growth, 0)
+    deep = spare // _RECURSION_SHARE if needs.recursive else 0
+    lowest = room.start + min(_LEAST_WORKING + spare // 16, _MOST_WORKING) + deep
+    if needs.exports:
+        lowest += min(_EXPORT_ROOM, spare // 2 + min(use.heap_growth // 2, _LEAST_HEAP))
     top = lowest
     if needs.heap_widens:
         fast = UNCONTENDED + _FAST_STACK + deep // 2

@@ -10,6 +10,7 @@ NAMES_TEXT equ 4
 FN_TOKEN equ $a8
 VAL_TEXT_TOKEN equ $ae
 VAL_TOKEN equ $b0
+NESTING_PAGES equ 3             ; all of whose bits are among the kinds
 EXPORT_MARGIN equ 160           ; for a name, or a shape, and the calls that follow
 
 ; export_variables: make a variables area above the calculator stack, so that the text stays put.
@@ -447,6 +448,13 @@ _next:  call export_room
         sbc hl,bc
         add hl,bc
         jr nz,_next
+        ld a,(MEMBOT)           ; a guess must leave room for the VALs inside the text
+        and NESTING_PAGES
+        ld h,a
+        ld l,a
+        add hl,de
+        sbc hl,sp
+        jp nc,export_full
         pop bc
         pop hl
         inc hl
