@@ -57,7 +57,8 @@ PROGRAMS = {
     "jump into the edit line": "10 GO TO 40000",
     "a value kept across a rare path": "40 LET d=1: FOR v=1 TO 5: LET d=2+(d AND d/2<>d/2)\n"
     "50 PRINT d: NEXT v\n60 IF PEEK 1=0 THEN RUN",
-    "a string that doubles": '10 LET a$="x"\n20 LET a$=a$+a$: IF LEN a$<999 THEN GO TO 20\n30 PRINT LEN a$',
+    "a string that doubles": '10 LET a$="x"\n20 LET a$=a$+a$: IF LEN a$<999 THEN GO TO 20',
+    "a test that small values settle": over_values("LET r=(a<-32768)+2*(b>32767)+4*(a*0=0)"),
     "an unused READ": "10 READ b",
     "DIM of its own elements": "10 DIM a(2): LET a(1)=3: DIM a(a(1))",
     "VAL sees parameters": "10 DEF FN f(x,n$)=VAL f$: DEF FN g$(n$)=VAL$ g$\n"

@@ -39,11 +39,14 @@ INDEX = primitive(
 )
 #: The byte at an address of the compiler's own.
 BYTE_AT = primitive("byte_at", NUMBER, gives=ranges.BYTE, effects=op.Effect.OBSERVES)
+_LEAVES = "?"  # as a report, so that a guard is never dropped as idle
 #: Leave the quick path, unless the operand is a signed word, or a positive one.
-SMALL = primitive("small", NUMBER, gives=lambda a: _part(ranges.integer(a), ranges.SIGNED_WORD))
-POSITIVE = primitive("positive", NUMBER, gives=lambda a: _part(a, Range(1, 32767)))
+SMALL = primitive(
+    "small", NUMBER, gives=lambda a: _part(ranges.integer(a), ranges.SIGNED_WORD), reports=_LEAVES
+)
+POSITIVE = primitive("positive", NUMBER, gives=lambda a: _part(a, Range(1, 32767)), reports=_LEAVES)
 #: The second operand, but it leaves the quick path if the first is not 0.
-UNLESS = primitive("unless", NUMBER, NUMBER, gives=lambda remainder, value: value)
+UNLESS = primitive("unless", NUMBER, NUMBER, gives=lambda remainder, value: value, reports=_LEAVES)
 
 
 def converted(node: Expression, conversion: op.Primitive) -> Expression:
