@@ -59,6 +59,8 @@ PROGRAMS = {
     "50 PRINT d: NEXT v\n60 IF PEEK 1=0 THEN RUN",
     "a string that doubles": '10 LET a$="x"\n20 LET a$=a$+a$: IF LEN a$<999 THEN GO TO 20',
     "a test that small values settle": over_values("LET r=(a<-32768)+2*(b>32767)+4*(a*0=0)"),
+    "FN in its own arguments": "10 DEF FN f(x,a$,y)=x*10+LEN a$+y\n"
+    '20 PRINT FN f(1,"a",FN f(PEEK 1,"bcd",2)),FN f(FN f(1,"",2),"",3)',
     "an unused READ": "10 READ b",
     "DIM of its own elements": "10 DIM a(2): LET a(1)=3: DIM a(a(1))",
     "VAL sees parameters": "10 DEF FN f(x,n$)=VAL f$: DEF FN g$(n$)=VAL$ g$\n"

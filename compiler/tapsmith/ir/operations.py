@@ -1,8 +1,10 @@
 """Lowers the syntax tree's expressions to the IR's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from tapsmith.diagnostics import CompileError, Diagnostic
 from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import clone, effects, walk_calls
 from tapsmith.ir.nodes import (
     Apply,
     Constant,
@@ -170,4 +172,34 @@ class Operations:
         function = self.function(name)
         if [each.type for each in arguments] != [each.type for each in function.parameters]:
             return failure(type_of(name), "Q")
-        return Invoke(function, arguments)
+        return Invoke(function, self._overwritten(function, arguments))
+
+    def _overwritten(self, function: Function, arguments: list[Expression]) -> list[Expression]:
+        """The ROM keeps arguments in the DEF FN itself, so `FN m(1,FN m(2,3))` sees 2 for its 1."""
+        results = arguments.copy()
+        for index, argument in enumerate(arguments):
+            later = arguments[index + 1 :]
+            calls = [
+                n for n in walk_calls(*later) if isinstance(n, Invoke) and n.function is function
+            ]
+            if not calls:
+                continue
+            direct = [node for node in _in_order(later) if node in calls]
+            if len(direct) < len(calls) or effects(*later) & op.Effect.ACTS:
+                message = (
+                    f"a call of FN {function.name} is overwritten by another in its own arguments"
+                )
+                help = "the ROM would mix the two up: work the inner one out first, with LET"
+                raise CompileError([Diagnostic("error", message, help, *function.origin)])
+            text = argument.type is Type.TEXT
+            evaluated = Apply(op.OR, Apply(op.LEN, argument) if text else argument, Constant(1))
+            value = clone(direct[-1].operands[index])
+            results[index] = Apply(op.TEXT_AND if text else op.AND, value, evaluated)
+        return results
+
+
+def _in_order(nodes: Sequence[Expression]) -> Iterator[Expression]:
+    """Of evaluation."""
+    for node in nodes:
+        yield from _in_order(node.operands)
+        yield node
