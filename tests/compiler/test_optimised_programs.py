@@ -30,6 +30,9 @@ def over_bytes(body):
 PROGRAMS = {
     "small sums overflow": over_values("LET r=a-b+3+ABS a*SGN b"),
     "small products overflow": over_values("LET r=a*b"),
+    "small multiples": over_values("LET r=3*a+1-b*-10"),
+    "small steps": over_values("LET a=a+1: LET b=b-3: LET r=a+b/3"),
+    "VAL beside a large array": '10 DIM a(900): LET f$=CHR$ 97+"(9)+1": PRINT VAL f$',
     "small comparisons": over_values("LET r=(a<b)+2*(a>=b)+4*(a=b)+8*(a>b)+16*(a<=0)+32*(a<-5)"),
     "small divisions": over_values("IF b THEN LET r=INT (a/b)+(a-b*INT (a/b))/7"),
     "halving": over_values("IF a/2=INT (a/2) THEN LET a=a/2: LET r=a+b"),

@@ -45,13 +45,15 @@ def plans(program: ir.Program, level: str) -> Iterator[Plan]:
     """From the first choice to the last resort."""
     if level == "0":
         yield Plan(inf, Appetite.FULL)
-    elif level == "2" and not _mostly_waits(program):
+    elif level == "s" or _mostly_waits(program):
+        yield Plan(inf, Appetite.THRIFTY, outlined=True)
+    else:
         yield Plan(HOT, Appetite.FULL, roomy=True)
         weights = sorted((b.weight for b in program.blocks if b.weight >= HOT), reverse=True)
         hottest = weights[len(weights) // 8] if weights else inf
         yield Plan(hottest, Appetite.FULL, outlined=True)
-        yield Plan(hottest, Appetite.MODEST, outlined=True)
-    yield Plan(inf, Appetite.MODEST, outlined=True)
+        yield Plan(hottest, Appetite.BARE, outlined=True)
+    yield Plan(inf, Appetite.BARE, outlined=True)
     yield Plan(inf, Appetite.NONE, outlined=True)
 
 

@@ -229,7 +229,7 @@ class _Layout:
             heap_widens="heap_step" in linked.missing,
             below_heap=len(self._basic.resident) + loader if saves else 0,
             recursive=self._code.recursive,
-            exports="export_variables" in linked.sections,
+            exports=self._code.exported_arrays if "export_variables" in linked.sections else None,
         )
 
     def _place_variables(self, start: int, end: int) -> int:

@@ -51,4 +51,5 @@ class ObjectCode:
     constants: list[Item] = field(default_factory=list)  # and variables with saved values
     variables: list[Item] = field(default_factory=list)  # Label, Space, Align: not on the tape
     exports: list[Export] = field(default_factory=list)
+    exported_arrays: int = 0  # roughly the bytes that VAL needs to copy them all
     recursive: bool = False  # GO SUBs may nest without limit

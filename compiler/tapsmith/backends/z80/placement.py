@@ -35,7 +35,7 @@ class Needs:
     heap_widens: bool
     below_heap: int  # where SAVE builds its loader
     recursive: bool
-    exports: bool  # VAL or INPUT copies variables into the workspace
+    exports: int | None  # bytes of arrays that VAL or INPUT may copy into the workspace
 
     @property
     def total(self) -> int:
@@ -57,7 +57,7 @@ def choose_region(use: MemoryUse, needs: Needs) -> range:
 
 def share_out(room: range, use: MemoryUse, needs: Needs) -> dict[str, int]:
     """The library's symbols for the stack and the heap, which divide `room` between them."""
-    symbols = {"stack_limit": room.start + _GO_SUB_MARGIN, "stack_top": room.stop}
+    symbols = {"minus_stack_limit": 0x10000 - room.start - _GO_SUB_MARGIN, "stack_top": room.stop}
     if needs.heap is None:
         return symbols
     end = (room.stop - _HEADER_ROOM) & ~0xFF
@@ -65,8 +65,10 @@ def share_out(room: range, use: MemoryUse, needs: Needs) -> dict[str, int]:
     spare = max(highest - room.start - _LEAST_WORKING - needs.heap_growth, 0)
     deep = spare // _RECURSION_SHARE if needs.recursive else 0
     lowest = room.start + min(_LEAST_WORKING + spare // 16, _MOST_WORKING) + deep
-    if needs.exports:
-        lowest += min(_EXPORT_ROOM, spare // 2 + min(use.heap_growth // 2, _LEAST_HEAP))
+    if needs.exports is not None:
+        lowest += min(
+            _EXPORT_ROOM + needs.exports, spare // 2 + min(use.heap_growth // 2, _LEAST_HEAP)
+        )
     top = lowest
     if needs.heap_widens:
         fast = UNCONTENDED + _FAST_STACK + deep // 2

@@ -77,7 +77,7 @@ class Checks(Selector):
         out, integers, value = self.out, self.context.integers, node.operands[0]
         if node.primitive is pseudo.INDEX:
             self._index_word(node)
-        elif node.primitive in (pseudo.SMALL, pseudo.POSITIVE, pseudo.UNLESS):
+        elif node.primitive in pseudo.GUARDS:
             self._guard(node)
         elif node.primitive is pseudo.TO_WORD and _is_unsigned_sum(value):
             integers.word(value.operands[0])
@@ -181,6 +181,13 @@ class Checks(Selector):
         if node.primitive is pseudo.UNLESS:
             out.jump(bail, context.conditions.flags(value))
             context.integers.word(node.operands[1])
+        elif node.primitive is pseudo.WITHIN:
+            pages = int(node.operands[1].range.low) // 256
+            context.integers.word(value)
+            out.emit("ld", A, H)
+            out.emit("add", A, pages)
+            out.emit("cp", 2 * pages)
+            out.jump(bail, Condition.NC)
         elif node.primitive is pseudo.POSITIVE:
             context.integers.word(value)
             out.emit("dec", HL)

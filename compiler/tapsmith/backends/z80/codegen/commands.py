@@ -154,7 +154,8 @@ class Commands(Selector):
             self.out.call("print_word" if number.range.low >= 0 else "print_signed")
         else:
             context.numbers.evaluate(number)
-            self.out.call("print_num")
+            rare = not self.out.hot and not context.speculation.is_fractional(number)
+            self.out.call("print_whole" if rare else "print_num")
 
     def _draw(self, node: Apply) -> None:
         context, out = self.context, self.out

@@ -32,14 +32,7 @@ _BYTE_ROUTINES = {
 _BYTE_VALUED = {*_BYTE_ROUTINES, op.PEEK, op.CODE, op.LOW_BYTE, op.SAVE_PROGRAM, op.FAIL}
 _BYTE_VALUED |= {pseudo.BYTE_AT, pseudo.TO_BYTE, pseudo.TO_MAGNITUDE}
 _TESTS = {*op.OPPOSITE, *op.TEXT_COMPARISONS, op.NOT}
-_CHECKS = {
-    pseudo.TO_WORD,
-    pseudo.TO_SIGNED,
-    pseudo.INDEX,
-    pseudo.SMALL,
-    pseudo.POSITIVE,
-    pseudo.UNLESS,
-}
+_CHECKS = {pseudo.TO_WORD, pseudo.TO_SIGNED, pseudo.INDEX, *pseudo.GUARDS}
 _WORD_VALUED = {op.LEN, op.USR, op.USR_TEXT, op.NEXT_SEED, *_CHECKS}
 _DIVISIONS = (op.FLOOR_DIVIDE, op.REMAINDER)
 

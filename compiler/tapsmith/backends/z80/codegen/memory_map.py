@@ -24,7 +24,7 @@ from tapsmith.backends.z80.instructions import (
     Words,
 )
 from tapsmith.backends.z80.layout import saved_label
-from tapsmith.backends.z80.objects import UNDEFINED, Export, ObjectCode
+from tapsmith.backends.z80.objects import UNDEFINED, Export, Form, ObjectCode
 from tapsmith.ir.nodes import Dim, Variable
 
 UNDEFINE_NUMBERS, UNDEFINE_ALL = "undefine_numbers", "undefine_all"
@@ -94,6 +94,8 @@ class MemoryMap:
         code.variables += [Label("checked_numbers"), *self._checked, *self._plain]
         code.constants += self._constants
         code.exports += self._exports()
+        numeric = (v for v in self.storage.exported if v.array and self.storage.arrays[v].form)
+        code.exported_arrays = Form.GENERAL.size * sum(map(self._least_count, numeric))
         if UNDEFINE_ALL in wanted:
             code.outlined += [Label(UNDEFINE_ALL), *self._undefine_owners()]
         if wanted & {UNDEFINE_ALL, UNDEFINE_NUMBERS}:
@@ -107,7 +109,7 @@ class MemoryMap:
             size = DIMENSIONS + 2 * array.rank
             if contents is None:
                 self._owners += [Label(descriptor.name), Space(size)]
-                self.heap += self._least_size(variable, array)
+                self.heap += array.item_size * self._least_count(variable)
                 return
             self.saved[descriptor.name] = contents
             owner = Words((Symbol(saved_label(descriptor.name)), len(contents), len(contents)))
@@ -131,11 +133,11 @@ class MemoryMap:
             self._constants += [Label(descriptor.name), *shape]
             self._resets += [descriptor, descriptor + 1]
 
-    def _least_size(self, variable: Variable, array: Array) -> int:
+    def _least_count(self, variable: Variable) -> int:
+        """Of elements, that its largest DIM is sure to make."""
         dims = (each for each in self.storage.writers.get(variable, ()) if isinstance(each, Dim))
         sizes = (prod(max(int(size.range.low), 1) for size in dim.operands) for dim in dims)
-        possible = (array.item_size * size for size in sizes if array.can_hold(size))
-        return max(possible, default=0)
+        return max(filter(self.storage.arrays[variable].can_hold, sizes), default=0)
 
     def _exports(self) -> list[Export]:
         exports = []

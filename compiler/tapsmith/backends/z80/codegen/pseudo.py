@@ -45,8 +45,17 @@ SMALL = primitive(
     "small", NUMBER, gives=lambda a: _part(ranges.integer(a), ranges.SIGNED_WORD), reports=_LEAVES
 )
 POSITIVE = primitive("positive", NUMBER, gives=lambda a: _part(a, Range(1, 32767)), reports=_LEAVES)
+#: Leaves it unless the first operand is within the second, a multiple of 256, either side of 0.
+WITHIN = primitive(
+    "within",
+    NUMBER,
+    NUMBER,
+    gives=lambda a, bound: _part(a, Range(-bound.low, bound.low - 1)),
+    reports=_LEAVES,
+)
 #: The second operand, but it leaves the quick path if the first is not 0.
 UNLESS = primitive("unless", NUMBER, NUMBER, gives=lambda remainder, value: value, reports=_LEAVES)
+GUARDS = (SMALL, POSITIVE, WITHIN, UNLESS)
 
 
 def converted(node: Expression, conversion: op.Primitive) -> Expression:

@@ -84,14 +84,18 @@ class Speculation(Selector):
         self, nodes: list[Expression], quickly: Callable[..., None], slowly: Callable[[], None]
     ) -> None:
         """`quickly` takes the small versions of the nodes. Both ways must end alike."""
-        context, out = self.context, self.out
-        small = [self._small(node) for node in nodes] if out.hot else [None]
+        small = [self._small(node) for node in nodes] if self.out.hot else [None]
         if self._is_long(nodes) or not all(small) or effects(*nodes) & op.Effect.ACTS:
             slowly()
             return
+        self.with_rare_path(lambda _: quickly(*small), slowly)
+
+    def with_rare_path(self, quickly: Callable[[str], None], slowly: Callable[[], None]) -> None:
+        """`quickly` takes the label of the path that does it all `slowly` instead."""
+        context, out = self.context, self.out
         outer, context.bail = context.bail, out.label()
         rare, done = context.bail, out.label()
-        quickly(*small)
+        quickly(rare)
         context.bail = None
         with out.aside(rare):
             out.items += [self.site] if self.site else []
@@ -137,6 +141,8 @@ class Speculation(Selector):
             primitive, operands = op.SUBTRACT, [Constant(0), *operands]
         if primitive in (op.FLOOR_DIVIDE, op.REMAINDER) and operands[1].range.low < 1:
             operands[1] = derive(pseudo.POSITIVE, operands[1])
+        if primitive is op.MULTIPLY:
+            operands = _with_headroom(*operands) or _with_headroom(*operands[::-1]) or operands
         result = derive(primitive, *operands, *(node.operands[1:] if logic else ()))
         if node.range.within(SIGNED_WORD):
             result.range = node.range
@@ -146,6 +152,16 @@ class Speculation(Selector):
         parts = (derive(each, *node.operands) for each in (op.FLOOR_DIVIDE, op.REMAINDER))
         quotient, remainder = map(self._small_operation, parts)
         return quotient and remainder and derive(pseudo.UNLESS, remainder, quotient)
+
+
+def _with_headroom(value: Expression, factor: Expression) -> list[Expression] | None:
+    """A small multiple is a few additions, once the value is known to leave room for it."""
+    if not (isinstance(factor, Constant) and 1 < factor.range.magnitude < 64):
+        return None
+    pages = int(125 // factor.range.magnitude)
+    if value.range.magnitude * factor.range.magnitude <= SIGNED_WORD.high:
+        return None
+    return [derive(pseudo.WITHIN, value, 256 * pages), factor]
 
 
 def _guarded(node: Expression) -> Expression | None:

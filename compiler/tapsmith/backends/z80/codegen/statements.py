@@ -8,7 +8,7 @@ from tapsmith.backends.z80.codegen.registers import AT_HL, BC, DE, HALVES, HL, M
 from tapsmith.backends.z80.codegen.selector import Context, Selector
 from tapsmith.backends.z80.codegen.shared import line_table
 from tapsmith.backends.z80.codegen.storage import DIMENSIONS, RANK
-from tapsmith.backends.z80.instructions import Item, Label, Memory, Register, Symbol
+from tapsmith.backends.z80.instructions import Condition, Item, Label, Memory, Register, Symbol
 from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import nodes
 from tapsmith.ir import primitives as op
@@ -19,6 +19,7 @@ from tapsmith.ir.primitives import Type
 from tapsmith.ir.ranges import SIGNED_WORD
 
 _LARGEST_DIMENSION = 65281
+_SMALL_STEP = 16  # so small that it seldom carries out of the low byte
 
 
 class Statements(Selector):
@@ -152,17 +153,34 @@ class Statements(Selector):
     def _assign_general(self, variable: Variable, value: Expression) -> None:
         context, out = self.context, self.out
         symbol = context.place(variable).symbol
-        if not out.hot and applies(value, op.ADD, op.SUBTRACT):
-            own, amount = value.operands
-            itself = isinstance(own, Load) and own.variable is variable and not own.reports
-            added = amount if applies(value, op.ADD) else derive(op.NEGATE, amount)
-            if itself and added.range.within(SIGNED_WORD):
-                added = Constant(int(added.range.low)) if isinstance(amount, Constant) else added
-                context.operands.into(DE, added, [])
-                out.emit("ld", HL, symbol)
-                out.call("num_add_to")
-                return
-        context.numbers.store(symbol, value)
+        added = _added_to(variable, value)
+
+        def in_memory() -> None:
+            assert added
+            context.operands.into(DE, added, [])
+            out.emit("ld", HL, symbol)
+            out.call("num_add_to")
+
+        def in_low_byte(bail: str) -> None:
+            amount = int(added.range.low) if added else 0
+            out.emit("ld", A, Memory(symbol))
+            out.emit("or", A)
+            out.jump(bail, Condition.NZ)
+            out.emit("ld", A, Memory(symbol + 1))
+            out.emit(*(("add", A, amount) if amount > 0 else ("sub", -amount)))
+            out.jump(bail, Condition.C)
+            out.emit("ld", Memory(symbol + 1), A)
+
+        if added and not out.hot:
+            in_memory()
+        elif (
+            isinstance(added, Constant)
+            and added.range.magnitude <= _SMALL_STEP
+            and not context.speculation.is_fractional(value)
+        ):
+            context.speculation.with_rare_path(in_low_byte, in_memory)
+        else:
+            context.numbers.store(symbol, value)
 
     def _store(self, target: Expression, value: Expression) -> None:
         context, out = self.context, self.out
@@ -291,10 +309,18 @@ class Statements(Selector):
         else:
             if isinstance(end, nodes.Call):
                 if end.targets[0] in self.recursive:
-                    out.call("check_stack")
+                    self._check_stack()
                 out.call(labels.pop(0))
             for label in labels:
                 out.jump(label)
+
+    def _check_stack(self) -> None:
+        if self.out.hot:
+            self.out.emit("ld", HL, Symbol("minus_stack_limit"))
+            self.out.emit("add", HL, Register.SP)
+            self.out.report("4", Condition.NC)
+        else:
+            self.out.call("check_stack")
 
     def _dispatch(self, end: nodes.Dispatch, labels: list[str]) -> None:
         out, name = (
@@ -306,6 +332,18 @@ class Statements(Selector):
         self.context.integers.word(pseudo.converted(end.operands[0], pseudo.TO_WORD))
         out.emit("ld", DE, Symbol(name))
         out.call("go_to_line")
+
+
+def _added_to(variable: Variable, value: Expression) -> Expression | None:
+    """The n of `LET v=v+n`, if it is a signed word."""
+    if not applies(value, op.ADD, op.SUBTRACT):
+        return None
+    own, amount = value.operands
+    added = amount if applies(value, op.ADD) else derive(op.NEGATE, amount)
+    itself = isinstance(own, Load) and own.variable is variable and not own.reports
+    if not (itself and added.range.within(SIGNED_WORD)):
+        return None
+    return Constant(int(added.range.low)) if isinstance(amount, Constant) else added
 
 
 def _assigns_text(statement: nodes.Statement) -> bool:

@@ -111,3 +111,10 @@ split_signs:
         set 0,b
         set 0,c
         ret
+
+; print_whole: prints a number that is probably a small integer, so that print_num may be the ROM's.
+; In: N.
+print_whole:
+        or a
+        jp z,print_signed
+        jp print_num

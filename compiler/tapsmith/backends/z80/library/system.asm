@@ -68,7 +68,7 @@ basic_close:
 ; check_stack: report 4 unless there is room for another GO SUB and all that it may call.
 ; Changes: AF, HL.
 check_stack:
-        ld hl,-stack_limit
+        ld hl,minus_stack_limit
         add hl,sp
         ret c
         jp report_4
