@@ -18,6 +18,7 @@ RAW = "\\{raw}"  # before a line that the editor would refuse
 LAST_TYPED_LINE = 9999
 MAX_ROWS = 50_000
 MAX_ROW_LENGTH = 400_000  # with its continuations; enough for any line with every byte escaped
+MAX_PROGRAM_LENGTH = 250_000  # characters; several times what would fill a Spectrum
 MAX_ERRORS = 100
 
 _HEAD = re.compile(
@@ -49,6 +50,7 @@ class _Section:
     drafts: list[_Draft] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)  # waiting for their line
     start_position: Position | None = None
+    length: int = 0
 
 
 class TextReader:
@@ -128,6 +130,10 @@ class TextReader:
         head = _HEAD.match(cells.text)
         assert head is not None
         section, body = self._section(), cells.after(head.end())
+        section.length += len(body.text)
+        if section.length > MAX_PROGRAM_LENGTH:
+            message = f"the program is past the limit of {MAX_PROGRAM_LENGTH:,} characters"
+            raise refusal(message, "no Spectrum could hold it: split it into smaller programs")
         section.labels += filter(None, (head[1], head[3]))
         if head[2] or body.text:
             position = cells.positions[head.start(2)]
