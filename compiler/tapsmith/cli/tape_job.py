@@ -1,8 +1,9 @@
 """What bas2tap's options ask for."""
 
 import math
+import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -17,6 +18,7 @@ from tapsmith.source.tapes import tokenised_blocks
 from tapsmith.source.text import Numbering
 
 if TYPE_CHECKING:
+    from tapsmith.backends.z80.compiled import Compiled
     from tapsmith.pipeline import Options
 
 _NOT_TAPES = (".bas", ".txt", ".py", ".asm", ".scr", ".sna", ".szx")
@@ -117,9 +119,9 @@ class TapeJob:
 
         compiled = compile_tape(source, self._options())
         reporter.show(compiled.warnings)
-        listing = [Output(self.asm, compiled.assembly().encode())] if self.asm else []
+        listings = _listings(compiled, self.asm) if self.asm else []
         tape = self._tape(compiled.blocks)
-        self._write(tape, compiled.summary, *listing)
+        self._write(tape, compiled.summary, *listings)
         if self.explain:
             click.echo(compiled.explain(), err=tape.path == STANDARD_OUTPUT)
 
@@ -148,3 +150,16 @@ class TapeJob:
         write_outputs([output, *others], [self.file, self.screen or self.file])
         if not self.quiet and all(each.path != STANDARD_OUTPUT for each in others):
             summarise(output.path, summary)
+
+
+def _listings(compiled: "Compiled", path: str) -> list[Output]:
+    """A file for each program, because their labels and addresses are the same."""
+    if len(compiled.fitted) < 2 or path == STANDARD_OUTPUT:
+        return [Output(path, compiled.assembly().encode())]
+    stem, extension = os.path.splitext(path)
+    listings = []
+    for number, (part, fitted) in enumerate(compiled.fitted.items(), 1):
+        text = replace(compiled, fitted={part: fitted}).assembly()
+        name = path if number == 1 else f"{stem}-{number}{extension}"
+        listings.append(Output(name, text.encode(), is_named=number == 1))
+    return listings
