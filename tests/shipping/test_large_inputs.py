@@ -1,0 +1,40 @@
+import pytest
+
+from tapsmith.diagnostics import CompileError
+from tapsmith.running import run
+from tapsmith.source.reader import read_text
+
+START = "1 LET a=PEEK 0"  # 243, which the compiler does not know
+LISTINGS = {
+    "a sum of 2,000 terms": (f"{START}: PRINT {'+'.join('a' * 2000)}", 243 * 2000),
+    "120 statements on a line": (f"{START}{': LET a=a+1' * 118}: PRINT a", 243 + 118),
+    "200 brackets": (f"{START}: PRINT {'(a+' * 200}1{')' * 200}", 243 * 200 + 1),
+    "500 subroutines": (
+        f"{START}\n900 PRINT a: STOP\n"
+        + "".join(
+            f"{n + 2} GO SUB {n + 1000}\n{n + 1000} LET a=a+{n}: RETURN\n" for n in range(500)
+        ),
+        243 + sum(range(500)),
+    ),
+    "9,999 lines": (
+        f"{START}\n9999 PRINT a\n"
+        + "".join(f"{n} {'REM' if n % 100 else 'LET a=a+1'}\n" for n in range(2, 9999)),
+        243 + 99,
+    ),
+}
+
+
+@pytest.mark.parametrize("target", ["z80", "python"])
+@pytest.mark.parametrize("name", LISTINGS)
+def test_a_large_program_within_the_limits_runs(name, target):
+    listing, answer = LISTINGS[name]
+    assert run(listing, target).text == str(answer)
+
+
+def test_a_listing_that_no_spectrum_could_hold_is_refused_before_it_is_parsed():
+    listing = "".join(f"{n} {'not BASIC: ' * 18}\n" for n in range(1, 9999))
+    with pytest.raises(CompileError) as raised:
+        read_text(listing)
+    assert [each.message for each in raised.value.diagnostics] == [
+        "the program is past the limit of 250,000 characters"
+    ]
