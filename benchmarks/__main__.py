@@ -1,11 +1,13 @@
 """Prints each part's tables as Markdown. `make bench` runs it."""
 
+import compileall
 import platform
 from importlib.metadata import version
 
 import click
 
 from benchmarks import races, scale, statements, tapes
+from benchmarks.common import FOLDER
 
 PARTS = {
     "z80": tapes.speeds,
@@ -25,6 +27,8 @@ def main(parts, names):
     """Measure PARTS, or all of them. A whole `z80` part also draws docs/performance.svg."""
     peers = f"zxbasic {version('zxbasic')}, SkoolKit {version('skoolkit')}"
     print(f"Python {platform.python_version()} on {platform.machine()}, {peers}.")
+    for package in ("compiler", "runtime"):  # as pip has done for the peers
+        compileall.compile_dir(FOLDER.parent / package, quiet=1)
     for part in parts or PARTS:
         PARTS[part](names)
 

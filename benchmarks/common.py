@@ -19,8 +19,8 @@ from zxruntime import session
 from zxruntime.options import RunOptions
 
 FOLDER = Path(__file__).parent
-SETS = {"core": "The core set", "extra": "Further programs"}
 LONGEST_RUN = 3600  # Spectrum seconds
+_SETS = {"core": "The core set", "extra": "Further programs"}
 
 
 class Process(NamedTuple):
@@ -29,8 +29,15 @@ class Process(NamedTuple):
     output: bytes
 
 
-def programs(folder, names):
-    return chosen(sorted((FOLDER / folder).glob("*.bas")), names, lambda path: path.stem)
+def sets(names):
+    """The title and the chosen listings of each set that has any."""
+    for folder, title in _SETS.items():
+        if paths := chosen(sorted((FOLDER / folder).glob("*.bas")), names, lambda path: path.stem):
+            yield title, paths
+
+
+def programs(names):
+    return [path for _, paths in sets(names) for path in paths]
 
 
 def chosen(things, names, name_of):

@@ -6,12 +6,12 @@ from skoolkit.simulator import Simulator
 from skoolkit.simutils import PC, T
 
 from benchmarks.common import (
-    SETS,
     check_screen,
     on_the_host,
     on_the_rom,
     programs,
     row,
+    sets,
     start_table,
     timed,
     times,
@@ -25,25 +25,24 @@ _MAIN_4 = 0x1303  # where the ROM makes its report
 
 
 def generated_python(names):
-    for folder, title in SETS.items():
+    for title, paths in sets(names):
         columns = "ROM on the C simulator", "Generated Python", "Ratio"
         start_table(f"{title} in Python, in milliseconds", "Program", *columns)
         ratios = []
-        for path in programs(folder, names):
+        for path in paths:
             expected, theirs = on_the_rom(path)
             outcome, ours = on_the_host(running.translated(read_source(path)), tries=3)
             check_screen(path.stem, outcome, expected)
             ratios.append(theirs / ours)
             row(path.stem, f"{theirs * 1000:,.0f}", f"{ours * 1000:,.1f}", times(ratios[-1]))
-        if ratios:
-            row("Geometric mean", "", "", times(geometric_mean(ratios)))
+        row("Geometric mean", "", "", times(geometric_mean(ratios)))
 
 
 def emulator(names):
     columns = "SkoolKit's Python simulator", "The emulator", "Ratio"
     start_table("Running the ROM's interpreter, in MHz", "Program", *columns)
     ratios = []
-    for path in programs("core", names):
+    for path in programs(names):
         if path.stem in EMULATED:
             source = read_source(path)
             outcome, seconds = on_the_host(running.interpreted(source))

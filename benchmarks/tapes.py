@@ -7,13 +7,13 @@ from benchmarks import chart
 from benchmarks.common import (
     FOLDER,
     LONGEST_RUN,
-    SETS,
     check_screen,
     compile_with,
     millions,
     on_the_rom,
     programs,
     row,
+    sets,
     start_table,
     times,
 )
@@ -56,11 +56,11 @@ def _boriels_run(path):
 
 def speeds(names):
     charted = {}
-    for folder, title in SETS.items():
+    for title, paths in sets(names):
         columns = "ROM", "Boriel", "Tapsmith", "Against the ROM", "Against Boriel"
         start_table(f"{title}, in T-states", "Program", *columns, remarks=True)
         over_rom, over_boriel = [], {}
-        for path in programs(folder, names):
+        for path in paths:
             (rom, _), ours = on_the_rom(path), _played(_ours(path))
             check_screen(path.stem, ours, rom)
             boriel, remark = _boriels_run(path)
@@ -68,9 +68,8 @@ def speeds(names):
             over_boriel[path.stem] = boriel / ours.tstates
             counts = map(millions, (rom.tstates, boriel, ours.tstates))
             row(path.stem, *counts, times(over_rom[-1]), times(over_boriel[path.stem]), remark)
-        if over_rom:
-            means = map(geometric_mean, (over_rom, over_boriel.values()))
-            row("Geometric mean", "", "", "", *map(times, means), "")
+        means = map(geometric_mean, (over_rom, over_boriel.values()))
+        row("Geometric mean", "", "", "", *map(times, means), "")
         charted[title] = over_boriel
     if not names:
         CHART.write_text(chart.draw(charted), encoding="utf-8")
@@ -79,7 +78,7 @@ def speeds(names):
 def fast_math(names):
     columns = "Boriel", "Exact", "`--fast-math`", "Against Boriel", "Screen bytes changed"
     start_table("Floating point, in T-states", "Program", *columns)
-    for path in _all(names):
+    for path in programs(names):
         if path.stem in FLOATING_POINT:
             boriel, exact = _played(_boriels(path)), _played(_ours(path))
             fast = _played(_ours(path, "--fast-math"))
@@ -91,11 +90,7 @@ def fast_math(names):
 def sizes_and_compile_times(names):
     columns = "Boriel, bytes", "Tapsmith", "`-Os`", "Boriel, seconds", "Tapsmith"
     start_table("Size of the tape, and time of the whole process", "Program", *columns)
-    for path in _all(names):
+    for path in programs(names):
         boriel, ours, small = _boriels(path), _ours(path), _ours(path, "-Os")
         sizes = (f"{len(each.output):,}" for each in (boriel, ours, small))
         row(path.stem, *sizes, f"{boriel.seconds:.2f}", f"{ours.seconds:.2f}")
-
-
-def _all(names):
-    return [path for folder in SETS for path in programs(folder, names)]
