@@ -8,7 +8,7 @@ import pytest
 
 from tapsmith.source.reader import read_text
 from tests.basic.pairs import assert_same, module, run_basic, run_python, text_pair
-from tests.support import calculator
+from tests.support import calculator, differential
 from zxruntime.basic.exact import Number, steps, wrap
 from zxruntime.basic.numbers import from_bytes, to_bytes
 from zxruntime.machine.reports import BasicError
@@ -266,3 +266,22 @@ def test_statement_does_what_the_rom_does(pairs):
 
 def test_the_editor_rasps_when_the_line_fills_the_screen():
     assert_same([("INPUT AT 20,20;a", "zx.input_number(at(20, 20))")], "1" * 90 + "\x07" + "5\n")
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "0 LIST",
+        '10 LIST 20\n20 IF PI>13 THEN PRINT "a:b";.5e3,13\n999 REM \\a\\::\n1000 GO TO 9999',
+        '10 LIST 15: PRINT "next"\n20 REM \\{16}\\{2}red\\{8}\\{6} \\{245}\\{14}123456',
+        "10 LIST 9999\n20 STOP",
+        "10 LIST #1,20: PAUSE 0\n20 DEF FN f(x,y$)=x",
+        "10 LLIST: PRINT PEEK 23679",
+        "10 LIST\n20 REM \\{16}\\{77}",
+        "Verbatim\n10 LIST: STOP\n12345 REM past 9999\n5 REM out of order",
+        "".join(f"{n} LIST\n" for n in range(1, 60)),
+    ],
+    ids=range(9),
+)
+def test_list_prints_what_the_rom_prints(listing):
+    differential.assert_same(listing, targets=("python",), keys="yyn")

@@ -1,9 +1,9 @@
-"""What is left to the emulator: machine code, LIST, and the ROM's evaluator and syntax check."""
+"""What is left to the emulator: machine code, and the ROM's evaluator and syntax check."""
 
 import struct
 
 from zxruntime.basic import workspace
-from zxruntime.basic.channels import PRINTER_BUFFER, select, stream_of
+from zxruntime.basic.channels import PRINTER_BUFFER
 from zxruntime.basic.context import context
 from zxruntime.basic.exact import Numeric, word_of
 from zxruntime.basic.numbers import Value, from_bytes
@@ -43,15 +43,6 @@ class _NextStatement(Exception):
 def _notice_next_statement() -> None:
     if not context.machine.word(sv.CH_ADD):  # otherwise the ROM has some BASIC of its own to run
         raise _NextStatement
-
-
-def list_program(line: Numeric = 0, stream: Numeric = 2) -> None:
-    """LIST, or with stream 3 LLIST."""
-    context.memory[sv.TV_FLAG] = 0
-    select(context.memory, stream_of(stream))
-    first = word_of(line) & 0x3FFF
-    context.machine.set_word(sv.E_PPC, first)
-    context.rom().call(rom.LIST_ALL, hl=context.rom().call(rom.LINE_ADDR, hl=first).hl)
 
 
 def evaluate_number(text: bytes) -> Value:

@@ -12,13 +12,13 @@ from zxruntime.basic.arrays import Array, IntArray, StringArray
 from zxruntime.basic.channels import close_stream, cls, open_stream
 from zxruntime.basic.context import spend
 from zxruntime.basic.data import Data
-from zxruntime.basic.emulated import list_program as list
 from zxruntime.basic.emulated import usr
 from zxruntime.basic.evaluate import val, val_str
 from zxruntime.basic.exact import Number, Numeric, steps
 from zxruntime.basic.graphics import arc, attr, circle, draw, plot, point, screen_str
 from zxruntime.basic.inputs import input_line, input_nothing, input_number, input_string
 from zxruntime.basic.inputs import input_statement as input
+from zxruntime.basic.listing import list_program as list
 from zxruntime.basic.maths import (
     PI,
     acs,
