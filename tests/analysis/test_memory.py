@@ -106,6 +106,12 @@ def test_only_pokes_that_might_do_harm_are_guarded(address, guarded):
         ("10 POKE 23620,1", "error", "NSPPC"),
         ("10 POKE 23760,0", "error", "own lines"),
         ('10 MERGE ""', "error", "MERGE"),
+        (
+            "10 CLEAR 59999: FOR a=6e4 TO 60003: READ b: POKE a,b: NEXT a: PRINT USR 6e4\n"
+            "20 DATA 42,75,92,201",
+            "warning",
+            "VARS",
+        ),
         ("10 DEF FN a(x)=USR 0: PRINT FN a(1)", "error", "DEFADD"),
         ("10 PRINT USR 7962", "warning", "free memory"),
         ("10 PRINT PEEK 23653", "warning", "STKEND"),

@@ -64,6 +64,7 @@ PROGRAMS = {
     "a test that small values settle": over_values("LET r=(a<-32768)+2*(b>32767)+4*(a*0=0)"),
     "FN in its own arguments": "10 DEF FN f(x,a$,y)=x*10+LEN a$+y\n"
     '20 PRINT FN f(1,"a",FN f(PEEK 1,"bcd",2)),FN f(FN f(1,"",2),"",3)',
+    "both bytes of UDG": '10 FOR i=1 TO 40: PRINT USR "a"=65368;USR "a"<65400;: NEXT i',
     "an unused READ": "10 READ b",
     "DIM of its own elements": "10 DIM a(2): LET a(1)=3: DIM a(a(1))",
     "VAL sees parameters": "10 DEF FN f(x,n$)=VAL f$: DEF FN g$(n$)=VAL$ g$\n"

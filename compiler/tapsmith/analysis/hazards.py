@@ -12,6 +12,8 @@ from zxruntime.machine import sysvars
 
 _FREE_MEMORY = 7962
 _INTERPRET = "or make a tape for the interpreter with --tokenise"
+_WAYS_TO_VARIABLES = ("VARS", "DEST", "DEFADD", "CH_ADD", "NXTLIN")
+_WORD_LOADS = (b"\x2a", b"\xed\x4b", b"\xed\x5b")  # ld hl, bc or de from an address
 _POINTERS = "ERR_SP NEWPPC PPC VARS DEST NXTLIN DATADD E_LINE CH_ADD WORKSP STKBOT STKEND OLDPPC"
 
 
@@ -30,6 +32,22 @@ def hazards(
     first_of_kind = {each.message: each for each in reversed(found) if each.severity != "error"}
     errors = [each for each in found if each.severity == "error"]
     return list(dict.fromkeys([*errors, *reversed(first_of_kind.values())]))
+
+
+def of_machine_code(
+    nodes: Sequence[tuple[Origin, Apply]], pieces: Sequence[bytes]
+) -> Iterator[Diagnostic]:
+    """`pieces` are whatever could be machine code."""
+    calls = [origin for origin, node in nodes if node.primitive is op.USR]
+    for name in _WAYS_TO_VARIABLES if calls else ():
+        address = getattr(sysvars, name).to_bytes(2, "little")
+        if any(load + address in piece for load in _WORD_LOADS for piece in pieces):
+            yield _warning(
+                calls[0],
+                f"the machine code seems to read {name.replace('_', ' ')}, but a compiled program's"
+                " variables and lines are not where that points",
+                f"pass values with POKE and PEEK, {_INTERPRET}",
+            )
 
 
 def _error(origin: Origin, message: str, help: str) -> Diagnostic:

@@ -21,7 +21,7 @@ from tapsmith.analysis.claims import (
     MemoryUse,
 )
 from tapsmith.analysis.estimates import Estimates
-from tapsmith.analysis.hazards import hazards
+from tapsmith.analysis.hazards import hazards, of_machine_code
 from tapsmith.analysis.residence import resident
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
@@ -90,7 +90,10 @@ def memory_use(
     return replace(
         use,
         pure_loader=not use.resident.text and _only_loads(program, used),
-        diagnostics=tuple(hazards(program, lines, nodes, found, use, filled)),
+        diagnostics=(
+            *hazards(program, lines, nodes, found, use, filled),
+            *of_machine_code(nodes, _possible_code(program, source, following)),
+        ),
     )
 
 
@@ -98,11 +101,26 @@ def poke_needs_guard(use: MemoryUse, address: ir.Expression) -> bool:
     return use.needs_guard(addresses(address, use.graphics_fixed))
 
 
-def _headers(following: Sequence[Program | bytes]) -> list[tape.Header]:
-    """Of the files before the next program."""
+def _files(following: Sequence[Program | bytes]) -> list[bytes]:
+    """The blocks before the next program."""
     blocks = takewhile(lambda part: isinstance(part, bytes), following)
-    found = (tape.header_of(block) for block in blocks if isinstance(block, bytes))
-    return [header for header in found if header]
+    return [block for block in blocks if isinstance(block, bytes)]
+
+
+def _headers(following: Sequence[Program | bytes]) -> list[tape.Header]:
+    return [header for header in map(tape.header_of, _files(following)) if header]
+
+
+def _possible_code(
+    program: ir.Program, source: Program, following: Sequence[Program | bytes]
+) -> list[bytes]:
+    data = bytes(code % 256 for code in _data_codes(program))
+    first_line = [line.body for line in source.lines[:1]]
+    return [data, *first_line, *source.memory.values(), *_files(following)]
+
+
+def _data_codes(program: ir.Program) -> list[int]:
+    return [int(datum.value.range.low) for datum in program.data if datum.value.range.constant]
 
 
 def _ramtops(program: ir.Program, found: Sequence[Access], text_end: int) -> Iterator[int]:
@@ -163,7 +181,7 @@ def _suspects(
 
 def _addresses_in_code(program: ir.Program) -> Iterator[int]:
     """What DATA would load into HL or DE, if it were machine code."""
-    codes = [int(datum.value.range.low) for datum in program.data if datum.value.range.constant]
+    codes = _data_codes(program)
     for opcode, low, high in zip(codes, codes[1:], codes[2:], strict=False):
         if opcode in _LOAD_ADDRESS_OPCODES:
             yield low + 256 * high

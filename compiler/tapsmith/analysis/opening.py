@@ -21,10 +21,12 @@ from tapsmith.ir.nodes import (
     Stop,
     Transfer,
 )
-from tapsmith.ir.ranges import Range
+from tapsmith.ir.ranges import WORD, Range
 from zxruntime.machine.screen import SCREEN_END
 
 _UNSEEN = (op.RANDOMIZE, op.RESTORE, op.RND, op.RANDOM_BELOW, op.SPEND, *op.READERS)
+_LONGEST_PATH = 200  # blocks
+_SURE_TO_FIT = 2000  # elements
 _COLOURS = {op.BORDER: 7} | {
     primitive: 9 if name in ("INK", "PAPER") else 1 for name, primitive in op.PERMANENT.items()
 }
@@ -35,6 +37,12 @@ def clears_screen_first(program: Program, use: MemoryUse) -> bool:
         return not _Search(use).returns(program.blocks[0], ())
     except _Shown:
         return False
+
+
+def _clears(node: Expression) -> bool:
+    return applies(node, op.CLS) or (
+        applies(node, op.CLEAR) and node.operands[0].range.within(WORD)
+    )
 
 
 class _Shown(Exception):
@@ -48,7 +56,7 @@ class _Search:
 
     def returns(self, block: Block, path: tuple[Block, ...]) -> bool:
         """Whether a RETURN can be reached with the screen not yet cleared."""
-        if block in path or len(path) > 200:
+        if block in path or len(path) > _LONGEST_PATH:
             raise _Shown
         if block not in self.known:
             self.known[block] = self._follow(block, (*path, block))
@@ -57,9 +65,7 @@ class _Search:
     def _follow(self, block: Block, path: tuple[Block, ...]) -> bool:
         for statement in block.statements:
             root = statement.operands[0] if statement.operands else None
-            if root and (
-                applies(root, op.CLS) or (applies(root, op.CLEAR) and root.operands[0].range.exact)
-            ):
+            if root and _clears(root):
                 return False
             if not self._is_unseen(statement):
                 raise _Shown
@@ -78,7 +84,7 @@ class _Search:
             return False
         if isinstance(statement, Dim):
             size = prod(each.range.high for each in statement.operands)
-            return size < 2000 and all(
+            return size < _SURE_TO_FIT and all(
                 each.range.constant and each.range.low >= 1 for each in statement.operands
             )
         return all(map(self._is_quiet, statement.operands))

@@ -86,6 +86,8 @@ class _Builder:
     def build(self, start: int | None, saved_variables: bytes) -> Program:
         if start is not None:
             self._restore(saved_variables)
+        if not self.numbers or self.numbers[-1] < (start or 0):
+            self.code.origin = Origin(_EDIT_LINE.line, 1)  # it ends in the command that started it
         self._end(self._jump(Constant(start or 0)))
         index = 0
         for row, line in enumerate(self.lines):

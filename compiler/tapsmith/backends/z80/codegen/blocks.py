@@ -3,6 +3,7 @@
 from tapsmith.analysis.claims import MemoryUse
 from tapsmith.analysis.liveness import Liveness
 from tapsmith.backends.z80.codegen.addresses import Addresses
+from tapsmith.backends.z80.codegen.assignments import Assignments
 from tapsmith.backends.z80.codegen.checks import Checks
 from tapsmith.backends.z80.codegen.commands import Commands
 from tapsmith.backends.z80.codegen.conditions import Conditions
@@ -30,12 +31,20 @@ class BlockGenerator:
     ) -> None:
         self.liveness, self.hot = liveness, hot
         self.context = context = Context(program, storage, use)
-        context.addresses, context.checks = Addresses(context), Checks(context)
-        context.commands, context.conditions = Commands(context), Conditions(context)
-        context.integers, context.numbers = Integers(context), Numbers(context)
-        context.operands, context.shared = Operands(context), Shared(context)
-        context.speculation, context.statements = Speculation(context), Statements(context)
-        context.sums, context.texts, context.longs = Sums(context), Texts(context), Longs(context)
+        context.addresses = Addresses(context)
+        context.assignments = Assignments(context)
+        context.checks = Checks(context)
+        context.commands = Commands(context)
+        context.conditions = Conditions(context)
+        context.integers = Integers(context)
+        context.longs = Longs(context)
+        context.numbers = Numbers(context)
+        context.operands = Operands(context)
+        context.shared = Shared(context)
+        context.speculation = Speculation(context)
+        context.statements = Statements(context)
+        context.sums = Sums(context)
+        context.texts = Texts(context)
         #: Each statement, with the variables that it involves and those that are live after it.
         self.lives: dict[Block, list[tuple[Statement, int, int]]] = {
             block: [

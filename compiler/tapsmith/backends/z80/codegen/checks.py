@@ -104,15 +104,15 @@ class Checks(Selector):
     def _convert_general(self, node: Apply) -> None:
         context, value = self.context, node.operands[0]
         as_byte = node.primitive in (pseudo.TO_BYTE, pseudo.TO_MAGNITUDE)
-        evaluate = context.integers.byte if as_byte else context.integers.word
+
+        def quickly(small: Expression) -> None:
+            context.integers.evaluate(A if as_byte else HL, pseudo.converted(small, node.primitive))
 
         def slowly() -> None:
             context.numbers.evaluate(value)
             self.out.call(_GENERAL_ROUTINES[node.primitive])
 
-        context.speculation.attempt(
-            [value], lambda small: evaluate(pseudo.converted(small, node.primitive)), slowly
-        )
+        context.speculation.attempt([value], quickly, slowly)
 
     def _index_byte(self, node: Apply) -> None:
         out, (value, size) = self.out, node.operands

@@ -116,7 +116,7 @@ class Commands(Selector):
         context, out, text = self.context, self.out, node.operands[0]
         if isinstance(text, Constant) and is_inline(text):
             self._print_literal(str(text.value))
-        elif text.range == ranges.TRUE and (out.hot or context.addresses.has_view(text) is False):
+        elif text.range == ranges.TRUE and (out.hot or not context.addresses.has_view(text)):
             context.integers.byte(context.texts.code(text))
             out.call("print_char")
         else:
@@ -202,7 +202,7 @@ class Commands(Selector):
             context.operands.arguments((HL, address), (A, value))
             out.call("poke_checked")
             return
-        context.statements.store_byte(address, value)
+        context.assignments.store_byte(address, value)
         if not _disturbs_screen(context.use, wanted):
             return
         if wanted.range.high - wanted.range.low < 256:

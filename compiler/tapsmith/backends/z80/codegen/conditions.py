@@ -84,9 +84,7 @@ class Conditions(Selector):
     def test_a(self) -> None:
         """Sets the sign and zero flags."""
         if not self.out.flags_describe_a():
-            holds = self.out.holds.copy()
-            self.out.emit("or", A)
-            self.out.holds = holds
+            self._or_a()
 
     def compare(self, test: Primitive, left: Expression, right: Expression) -> Condition:
         assert left.type is right.type is Type.NUMBER
@@ -170,7 +168,7 @@ class Conditions(Selector):
         context.integers.word(left)
         pair = operands.beside_hl(right)
         if test in AFTER_SUBTRACTION:
-            self._clear_carry()
+            self._or_a()
         else:
             out.emit("scf")
             test = op.AT_LEAST if test is op.GREATER else op.LESS
@@ -185,7 +183,8 @@ class Conditions(Selector):
         out.emit("rla")
         return AFTER_SUBTRACTION[test]
 
-    def _clear_carry(self) -> None:
+    def _or_a(self) -> None:
+        """Which clears the carry, and leaves A as it was."""
         holds = self.out.holds.copy()
         self.out.emit("or", A)
         self.out.holds = holds

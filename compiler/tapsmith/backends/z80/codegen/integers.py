@@ -1,5 +1,7 @@
 """Whole numbers: the low byte of one in A, or its low word in HL."""
 
+from functools import partial
+
 from tapsmith.backends.z80.codegen import pseudo
 from tapsmith.backends.z80.codegen.registers import (
     DE,
@@ -95,6 +97,13 @@ class Integers(Selector):
             return node.primitive not in _WORD_VALUED
         return False
 
+    def evaluate(self, register: Register, node: Expression) -> None:
+        """Into A or HL."""
+        if register is A:
+            self.byte(node)
+        else:
+            self.word(node)
+
     def byte(self, node: Expression) -> None:
         self.context.sums.byte(linear(node))
 
@@ -173,8 +182,10 @@ class Integers(Selector):
         context = self.context
         if context.operands.is_simple(node):
             context.operands.simple_word(HL, node)
+        elif not self.is_native(node) and fits_word(node.range):
+            context.numbers.low_word(node)
         elif not self.is_native(node):
-            (context.numbers.low_word if fits_word(node.range) else context.longs.evaluate)(node)
+            context.longs.evaluate(node)
         elif isinstance(node, Load):
             context.checks.defined_integer(node)
         elif isinstance(node, Element):
@@ -190,8 +201,10 @@ class Integers(Selector):
         primitive, operands = node.primitive, node.operands
         if primitive in _CHECKS:
             context.checks.word(node)
+        elif primitive in _DIVISIONS and _divides_natively(node):
+            self._divide(node)
         elif primitive in _DIVISIONS:
-            (self._divide if _divides_natively(node) else context.longs.operation)(node)
+            context.longs.operation(node)
         elif primitive is op.MULTIPLY and Constant not in map(type, operands):
             self._multiply(*operands)
         elif primitive in (op.AND, op.OR):
@@ -230,7 +243,7 @@ class Integers(Selector):
 
     def _choose(self, node: Apply, register: Register) -> None:
         """`a AND c` is a or 0, and `a OR c` is 1 or a."""
-        evaluate = self.byte if register is A else self.word
+        evaluate = partial(self.evaluate, register)
         self.context.conditions.choose(node, evaluate, lambda: evaluate(_otherwise(node)))
 
     def _sign(self, node: Expression) -> None:
@@ -298,7 +311,10 @@ class Integers(Selector):
         unsigned = top.range.low >= 0 and bottom.range.low >= 0
         if shift is not None:
             self.word(top)
-            self._mask_hl(shift) if remainder else self._shift_hl(shift, not unsigned)
+            if remainder:
+                self._mask_hl(shift)
+            else:
+                self._shift_hl(shift, not unsigned)
         elif unsigned and bottom.range.within(BYTE):
             self._divide_by_byte(node, HL)
             if remainder:

@@ -32,7 +32,7 @@ OPPOSITE = {
 }
 OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
 
-JUMPS = ("jp", "jump", "djnz")
+JUMPS = ("jp", "jump")
 _ACCUMULATOR = ("sub", "and", "or", "xor", "neg", "cpl", "rla", "rra", "rlca", "rrca")
 _IN_PLACE = ("inc", "dec", "sla", "sra", "srl", "rl", "rr")
 _BLOCK = MASKS[BC] | MASKS[DE] | MASKS[HL]

@@ -16,6 +16,7 @@ from tapsmith.ir.ranges import WORD, Range
 
 if TYPE_CHECKING:
     from tapsmith.backends.z80.codegen.addresses import Addresses
+    from tapsmith.backends.z80.codegen.assignments import Assignments
     from tapsmith.backends.z80.codegen.checks import Checks
     from tapsmith.backends.z80.codegen.commands import Commands
     from tapsmith.backends.z80.codegen.conditions import Conditions
@@ -34,6 +35,7 @@ _SCRATCH_SIZE = Form.GENERAL.size
 
 class Context:
     addresses: "Addresses"
+    assignments: "Assignments"
     checks: "Checks"
     commands: "Commands"
     conditions: "Conditions"
@@ -107,7 +109,7 @@ class Context:
         """Evaluates a number now, for use later in the statement."""
         variable = Variable("stash", role=Role.TEMPORARY)
         self._elsewhere[variable] = Scalar(self.scratch(), form_for(node.range))
-        self.statements.assign_number(variable, node)
+        self.assignments.assign_number(variable, node)
         return load(variable, node.range)
 
     def data(self, wanted: set[str]) -> tuple[list[Item], list[Item]]:

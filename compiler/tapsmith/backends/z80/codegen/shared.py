@@ -57,14 +57,14 @@ class Shared(Selector):
             elif nested:  # a later argument may call the same function
                 waiting.append((parameter, context.stash(value)))
             else:
-                context.statements.assign_number(parameter, value)
+                context.assignments.assign_number(parameter, value)
         for parameter, value in reversed(waiting):
             if value.type is Type.TEXT:
                 for offset in (2, 0):
                     out.emit("pop", HL)
                     out.emit("ld", Memory(context.place(parameter).symbol + offset), HL)
             else:
-                context.statements.assign_number(parameter, value)
+                context.assignments.assign_number(parameter, value)
         context.bail = outer
         if node.reports:
             self._note_site()

@@ -1,25 +1,20 @@
-"""Assignments, DIMs and the ends of blocks."""
-
-from collections.abc import Callable
+"""Selects by the kind of statement, and does DIMs and the ends of blocks itself."""
 
 from tapsmith.analysis.usage import written_variable
 from tapsmith.backends.z80.codegen import pseudo
-from tapsmith.backends.z80.codegen.registers import AT_HL, BC, DE, HALVES, HL, MASKS, A
+from tapsmith.backends.z80.codegen.registers import DE, HL, A
 from tapsmith.backends.z80.codegen.selector import Context, Selector
 from tapsmith.backends.z80.codegen.shared import line_table
 from tapsmith.backends.z80.codegen.storage import DIMENSIONS, RANK
 from tapsmith.backends.z80.instructions import Condition, Item, Label, Memory, Register, Symbol
-from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import nodes
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, commute, derive, is_quiet, load
-from tapsmith.ir.linear import Linear, fits_word, linear
-from tapsmith.ir.nodes import Apply, Block, Constant, Element, Expression, Load, Variable
+from tapsmith.ir.expressions import derive, is_quiet
+from tapsmith.ir.linear import fits_word
+from tapsmith.ir.nodes import Apply, Block, Constant, Expression, Load
 from tapsmith.ir.primitives import Type
-from tapsmith.ir.ranges import SIGNED_WORD
 
 _LARGEST_DIMENSION = 65281
-_SMALL_STEP = 16  # so small that it seldom carries out of the low byte
 
 
 class Statements(Selector):
@@ -37,9 +32,9 @@ class Statements(Selector):
         if isinstance(statement, nodes.Assign) and statement.variable.type is Type.TEXT:
             context.texts.assign(statement.variable, operands[0])
         elif isinstance(statement, nodes.Assign):
-            self.assign_number(statement.variable, operands[0])
+            context.assignments.assign_number(statement.variable, operands[0])
         elif isinstance(statement, nodes.Store):
-            self._store(*operands)
+            context.assignments.store(*operands)
         elif isinstance(statement, nodes.Dim):
             self._dimension(statement)
         elif isinstance(statement, nodes.Transfer):
@@ -58,202 +53,21 @@ class Statements(Selector):
             return
         if isinstance(node, Apply) and node.type is None:
             context.commands.do(node)
-        elif (
-            isinstance(node, Apply)
-            and not node.reports
-            and not node.primitive.effects & op.Effect.ACTS
+        elif isinstance(node, Apply) and not (
+            node.reports or node.primitive.effects & op.Effect.ACTS
         ):
             for operand in node.operands:
                 self.discard(operand)
+        elif node.type is Type.TEXT and isinstance(node, Load):
+            context.addresses.view(node)
         elif node.type is Type.TEXT:
-            if isinstance(node, Load):
-                context.addresses.view(node)
-            else:
-                context.texts.evaluate(node)
+            context.texts.evaluate(node)
         elif context.numbers.is_stored(node):
             context.numbers.point_at(node)
         elif fits_word(node.range) and context.integers.is_native(node):
-            (
-                context.integers.byte
-                if context.integers.is_best_as_byte(node)
-                else context.integers.word
-            )(node)
+            context.integers.evaluate(A if context.integers.is_best_as_byte(node) else HL, node)
         else:
             context.numbers.evaluate(node)
-
-    def assign_number(self, variable: Variable, value: Expression) -> None:
-        context, out = self.context, self.out
-        place, home = context.place(variable), context.homes.get(variable)
-        if self._is_in_place(variable, value):
-            out.forget(variable)
-            return
-        register: Register | None = None
-        if place.form is Form.GENERAL:
-            self._assign_general(variable, value)
-        elif place.form is Form.LONG:
-            context.longs.evaluate(value)
-            context.longs.store(place.symbol)
-        elif self._step(variable, value):
-            pass
-        elif home and self._is_direct(home, value):
-            self._at_home(home, lambda: context.operands.into(home, value, []))
-        else:
-            register = A if place.form in (Form.BYTE, Form.SIGNED_BYTE) else HL
-            (context.integers.byte if register is A else context.integers.word)(value)
-            if home:
-                self._at_home(home, lambda: context.operands.move(home, register))
-            else:
-                out.emit("ld", Memory(place.symbol), register)
-        out.forget(variable)
-        if register and not isinstance(value, Constant):
-            context.sums.remember(
-                register, context.sums.held(Linear([(load(variable, value.range), 1)]))
-            )
-
-    def _is_in_place(self, variable: Variable, value: Expression) -> bool:
-        context = self.context
-        if not isinstance(value, Load) or value.reports or value.variable in context.immediates:
-            return False
-        homes = [context.homes.get(each) for each in (variable, value.variable)]
-        same_place = context.place(variable).symbol == context.place(value.variable).symbol
-        return same_place and not any(homes)
-
-    def _is_direct(self, home: Register, value: Expression) -> bool:
-        """Whether it can be loaded with no other register's help."""
-        operands = self.context.operands
-        if isinstance(value, Load) and operands.is_simple(value):
-            return home in HALVES and value.range.low >= 0 and not self.context.sums.is_in_a(value)
-        return isinstance(value, Constant)
-
-    def _at_home(self, home: Register, write: Callable[[], None]) -> None:
-        write()
-        self.out.spoilt &= ~MASKS[home]
-
-    def _step(self, variable: Variable, value: Expression) -> bool:
-        """Adds a little to a variable where it is."""
-        context, out = self.context, self.out
-        form = linear(value.operands[0] if applies(value, op.LOW_BYTE) else value)
-        node, factor = form.terms[0] if len(form.terms) == 1 else (None, 0)
-        if not (isinstance(node, Load) and node.variable is variable and factor == 1):
-            return False
-        mnemonic, times = "inc" if form.constant > 0 else "dec", abs(form.constant)
-        byte, home = context.operands.is_byte(node), context.home(variable)
-        if node.reports or (applies(value, op.LOW_BYTE) and not byte):
-            return False
-        if home and times < (4 if byte else 7):
-            for _ in range(times):
-                self._at_home(home, lambda: out.emit(mnemonic, home))
-            return True
-        if not home and byte and times == 1 and not context.sums.is_in_a(node):
-            out.emit("ld", HL, context.place(variable).symbol)
-            out.emit(mnemonic, AT_HL)
-            return True
-        return False
-
-    def _assign_general(self, variable: Variable, value: Expression) -> None:
-        context, out = self.context, self.out
-        symbol = context.place(variable).symbol
-        added = _added_to(variable, value)
-
-        def in_memory() -> None:
-            assert added
-            context.operands.into(DE, added, [])
-            out.emit("ld", HL, symbol)
-            out.call("num_add_to")
-
-        def in_low_byte(bail: str) -> None:
-            amount = int(added.range.low) if added else 0
-            out.emit("ld", A, Memory(symbol))
-            out.emit("or", A)
-            out.jump(bail, Condition.NZ)
-            out.emit("ld", A, Memory(symbol + 1))
-            out.emit(*(("add", A, amount) if amount > 0 else ("sub", -amount)))
-            out.jump(bail, Condition.C)
-            out.emit("ld", Memory(symbol + 1), A)
-
-        if added and not out.hot:
-            in_memory()
-        elif (
-            isinstance(added, Constant)
-            and added.range.magnitude <= _SMALL_STEP
-            and not context.speculation.is_fractional(value)
-        ):
-            context.speculation.with_rare_path(in_low_byte, in_memory)
-        else:
-            context.numbers.store(symbol, value)
-
-    def _store(self, target: Expression, value: Expression) -> None:
-        context, out = self.context, self.out
-        if target.type is Type.TEXT:
-            context.texts.overwrite(target, value)
-            return
-        assert isinstance(target, Element)
-        form = context.storage.arrays[target.variable].form
-        address = context.addresses.element(target)
-        fixed = context.addresses.fixed(address)
-        if form in (Form.BYTE, Form.SIGNED_BYTE):
-            self.store_byte(address, value)
-            out.forget(target.variable)
-        elif isinstance(fixed, Symbol) and form is Form.GENERAL:
-            context.numbers.store(fixed, value)
-        elif form is Form.GENERAL:
-            self._store_general(address, value)
-        elif fixed is not None:
-            context.integers.word(value)
-            out.emit("ld", Memory(fixed), HL)
-        else:
-            self._store_word(address, value)
-
-    def _store_general(self, address: Expression, value: Expression) -> None:
-        context, out = self.context, self.out
-        context.addresses.load_hl(address)
-        if context.numbers.is_stored(value):
-            out.emit("push", HL)
-            context.numbers.point_at(value)
-            out.emit("pop", DE)
-            out.call("num_copy")
-            return
-        small = value.range.within(SIGNED_WORD)
-        out.emit("push", HL)
-        (context.integers.word if small else context.numbers.evaluate)(value)
-        out.emit("pop", BC)
-        out.call("store_integer" if small else "num_store")
-
-    def _store_word(self, address: Expression, value: Expression) -> None:
-        context, out = self.context, self.out
-        if context.operands.is_simple(value) or not commute(address, value):
-            context.addresses.load_hl(address)
-            pair = context.operands.beside_hl(value)
-        else:
-            context.integers.word(value)
-            pair = context.operands.hold_hl(lambda: context.addresses.load_hl(address))
-        high, low = HALVES[pair]
-        out.emit("ld", AT_HL, low)
-        out.emit("inc", HL)
-        out.emit("ld", AT_HL, high)
-
-    def store_byte(self, address: Expression, value: Expression) -> None:
-        """Leaves the address in HL, unless it is a constant."""
-        context, out = self.context, self.out
-        operands, fixed = context.operands, context.addresses.fixed(address)
-        if fixed is not None:
-            context.integers.byte(value)
-            out.emit("ld", Memory(fixed), A)
-        elif operands.is_simple(value):
-            context.addresses.load_hl(address)
-            source = operands.source(value)
-            if isinstance(source, Memory):
-                context.integers.byte(value)
-            out.emit("ld", AT_HL, A if isinstance(source, Memory) else source)
-        else:
-            if commute(address, value):
-                context.integers.byte(value)
-                with context.preserving(A):
-                    context.addresses.load_hl(address)
-            else:
-                context.addresses.load_hl(address)
-                operands.into(A, value, keep=[HL])
-            out.emit("ld", AT_HL, A)
 
     def _dimension(self, statement: nodes.Dim) -> None:
         context, out = self.context, self.out
@@ -332,18 +146,6 @@ class Statements(Selector):
         self.context.integers.word(pseudo.converted(end.operands[0], pseudo.TO_WORD))
         out.emit("ld", DE, Symbol(name))
         out.call("go_to_line")
-
-
-def _added_to(variable: Variable, value: Expression) -> Expression | None:
-    """The n of `LET v=v+n`, if it is a signed word."""
-    if not applies(value, op.ADD, op.SUBTRACT):
-        return None
-    own, amount = value.operands
-    added = amount if applies(value, op.ADD) else derive(op.NEGATE, amount)
-    itself = isinstance(own, Load) and own.variable is variable and not own.reports
-    if not (itself and added.range.within(SIGNED_WORD)):
-        return None
-    return Constant(int(added.range.low)) if isinstance(amount, Constant) else added
 
 
 def _assigns_text(statement: nodes.Statement) -> bool:

@@ -256,9 +256,7 @@ class Texts(Selector):
             address = context.stash(address)
         done = out.label()
         if length.range != ranges.exactly(len(literal)):
-            context.integers.word(length) if length.range.high > 255 else context.integers.byte(
-                length
-            )
+            context.integers.evaluate(HL if length.range.high > 255 else A, length)
             if length.range.high > 255:
                 context.conditions.pair_equals(HL, len(literal))
             else:
@@ -335,7 +333,7 @@ class Texts(Selector):
         context = self.context
         if target.range == value.range == ranges.TRUE and context.addresses.has_view(target):
             address = context.addresses.view(target)[0]
-            context.statements.store_byte(address, self.code(value))
+            context.assignments.store_byte(address, self.code(value))
         else:
             self.pair(target, value)
             self.out.call("text_overwrite")

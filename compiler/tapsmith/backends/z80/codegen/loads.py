@@ -1,0 +1,119 @@
+"""Drops loads of what is there already, and of what nothing will read."""
+
+from collections.abc import Hashable
+
+from tapsmith.backends.z80.codegen.registers import (
+    ALL,
+    HALVES,
+    JUMPS,
+    MASKS,
+    effects,
+    never_returns,
+)
+from tapsmith.backends.z80.instructions import (
+    Instruction,
+    Item,
+    Label,
+    Memory,
+    Operand,
+    Part,
+    Register,
+    Symbol,
+)
+
+_MOST_TRACKED = 48  # bytes whose values are remembered
+
+_Place = Register | Symbol  # a byte register, or a byte of the compiler's own memory
+
+
+def drop_repeated_loads(items: list[Item]) -> list[Item]:
+    result: list[Item] = []
+    contents = _Contents()
+    for item in items:
+        if isinstance(item, Label) or len(contents.values) > _MOST_TRACKED:
+            contents = _Contents()
+        if not isinstance(item, Instruction):
+            result.append(item)
+        elif item.mnemonic == "ld":
+            result += contents.load(item)
+        else:
+            contents.forget(effects(item)[1], _may_store(item))
+            result.append(item)
+    return result
+
+
+def _may_store(instruction: Instruction) -> bool:
+    mnemonic, operands = instruction
+    if mnemonic == "call":
+        return not (isinstance(operands[-1], Symbol) and never_returns(operands[-1].name))
+    return mnemonic in ("ldir", "lddr") or (
+        mnemonic in ("inc", "dec") and isinstance(operands[0], Memory)
+    )
+
+
+class _Contents:
+    """Places that hold the same byte have equal values."""
+
+    def __init__(self) -> None:
+        self.values: dict[_Place, Hashable] = {}
+
+    def load(self, instruction: Instruction) -> list[Instruction]:
+        """What the load has to be: nothing, a copy from a register, or itself."""
+        target, source = instruction.operands
+        size = 2 if target in HALVES or source in HALVES else 1
+        value, places = self._value(source, size), _places(target, size)
+        if not places:
+            self.forget(0, memory=True)
+            return [instruction]
+        if [self.values.get(place) for place in places] == value:
+            return []
+        if size == 1 and isinstance(target, Register) and not isinstance(source, Register):
+            holders = (
+                p for p, held in self.values.items() if held == value[0] and isinstance(p, Register)
+            )
+            instruction = Instruction("ld", (target, next(holders, source)))
+        self.values.update(zip(places, value, strict=True))
+        return [instruction]
+
+    def forget(self, registers: int, memory: bool) -> None:
+        if registers or memory:
+            self.values = {
+                place: value
+                for place, value in self.values.items()
+                if not (MASKS[place] & registers if isinstance(place, Register) else memory)
+            }
+
+    def _value(self, operand: Operand, size: int) -> list[Hashable]:
+        if isinstance(operand, int):
+            return list((operand % 65536).to_bytes(2, "little")[:size])
+        if isinstance(operand, Symbol):
+            parts = (Part.LOW, Part.HIGH) if size == 2 else (operand.part,)
+            return [(operand.name, operand.offset, part) for part in parts]
+        known = [self.values.setdefault(place, object()) for place in _places(operand, size)]
+        return known or [object() for _ in range(size)]
+
+
+def _places(operand: Operand, size: int) -> list[_Place]:
+    """From the low byte. There are none for memory that could be anywhere, or could change."""
+    if isinstance(operand, Register):
+        return list(HALVES[operand][::-1]) if operand in HALVES else [operand]
+    if isinstance(operand, Memory) and isinstance(operand.address, Symbol):
+        return [operand.address + offset for offset in range(size)]
+    return []
+
+
+def drop_dead_loads(items: list[Item]) -> list[Item]:
+    """Of registers that are loaded again before anything can read them."""
+    result, live = [], ALL
+    for item in reversed(items):
+        if isinstance(item, Instruction):
+            read, written = effects(item)
+            if item.mnemonic == "ld" and written:
+                if not written & live:
+                    continue
+                live &= ~written
+            elif item.mnemonic == "pop":
+                live &= ~written
+            live |= ALL if item.mnemonic in JUMPS else read
+        result.append(item)
+    return result[::-1]
