@@ -85,7 +85,9 @@ def memory_use(
         graphics_fixed=graphics_fixed,
     )
     writers = (Kind.POKE, Kind.LOAD) if headers else (Kind.POKE,)
-    writes = (each for each in own if each.kind in writers and (each.bounded or each in lost))
+    # One that starts in the printer buffer, say, is unlikely to get as far as any code.
+    roaming = [each for each in lost if not SCREEN_END <= each.addresses.start < text_end]
+    writes = (each for each in own if each.kind in writers and (each.bounded or each in roaming))
     filled = [*inherited, *(each.addresses for each in writes)]
     return replace(
         use,

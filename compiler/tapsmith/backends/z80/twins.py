@@ -10,13 +10,13 @@ from tapsmith.backends.z80.routines import library
 class Appetite(Enum):
     FULL = auto()  # whatever saves more time than it adds to starting up
     THRIFTY = auto()  # the best value within a budget, and whatever would be a noticeable delay
-    BARE = auto()  # ordinary printing, and what would be a noticeable delay
+    BARE = auto()  # ordinary printing and INPUT, and what would be a noticeable delay
     NONE = auto()
 
 
 #: Roughly the T-states that one call saves over the ROM, by how the routine's name begins.
 _SAVINGS = {
-    **dict.fromkeys(("circle", "draw_arc"), 700_000),
+    **dict.fromkeys(("circle", "draw_arc"), 500_000),
     **dict.fromkeys(("cls", "clear", "num_power", "num_sqr", "num_asn", "num_acs"), 200_000),
     **dict.fromkeys(("num_sin", "num_cos", "num_tan", "num_atn", "num_ln", "num_exp"), 120_000),
     **dict.fromkeys(("input_", "draw", "screen_"), 50_000),
@@ -26,7 +26,14 @@ _SAVINGS = {
 _LEAST_SAVING = 1_400  # of any other
 _WORTH_LOADING, _NOTICEABLE = 4_000, 1_200_000
 _BUDGET = 2_800  # bytes, which take a quarter of a minute to load
-_ORDINARY_PRINTING = ("print_inline", "print_open_inline", "print_text", "print_newline", "cls")
+_ESSENTIAL = (
+    "print_inline",
+    "print_open_inline",
+    "print_text",
+    "print_newline",
+    "input_close",
+    "input_number",
+)
 _DIGITS = {"print_num", "num_to_text"}  # print_whole leads to them too, but rarely
 #: Other routines lead to these, but seldom spend long in them.
 _EXTRAS = ("scroll_screen", "print_tab", "print_comma", "temp_flash", "temp_bright", "print_glyph")
@@ -39,7 +46,7 @@ def small_sections(calls: Mapping[str, float], appetite: Appetite) -> bool | set
     savings = {name: count * _saving(name) for name, count in calls.items()}
     if appetite is Appetite.FULL:
         return _all_but(["cls", *(n for n in savings if savings[n] >= _WORTH_LOADING)], extras=())
-    fast = [n for n in savings if savings[n] >= _NOTICEABLE or n in _ORDINARY_PRINTING] + ["cls"]
+    fast = [n for n in savings if savings[n] >= _NOTICEABLE or n in _ESSENTIAL] + ["cls"]
     small = _all_but(fast, _EXTRAS)
     if appetite is Appetite.THRIFTY:
         rest = sorted(savings.keys() - fast, key=lambda name: (-savings[name], name))

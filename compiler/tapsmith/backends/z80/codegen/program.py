@@ -15,8 +15,19 @@ from tapsmith.backends.z80.codegen.storage import Storage
 from tapsmith.backends.z80.instructions import Instruction, Item, Label, Symbol
 from tapsmith.backends.z80.layout import RUN_AGAIN
 from tapsmith.backends.z80.objects import ObjectCode
-from tapsmith.ir.expressions import walk_calls
-from tapsmith.ir.nodes import Call, Constant, Dim, Dispatch, Function, Invoke, Program, Statement
+from tapsmith.ir.expressions import applies, walk_calls
+from tapsmith.ir.nodes import (
+    Block,
+    Call,
+    Constant,
+    Dim,
+    Dispatch,
+    Function,
+    Invoke,
+    Program,
+    Statement,
+)
+from tapsmith.ir.primitives import CIRCLE
 
 _RARE = 0.02  # how often a quick path is taken to be left
 
@@ -59,6 +70,8 @@ def generate(program: Program, use: MemoryUse, hot: float, roomy: bool) -> Gener
         code.statements += items
         _count_calls(calls, items, block.weight)
         _count_calls(calls, out.cold[rare:], block.weight * _RARE)
+        if circles := _extra_circles(block):
+            calls["circle"] += block.weight * circles
         done.add(block)
     code.statements += out.cold
     if memory.saved:  # RUN would have cleared the saved arrays that the program starts with
@@ -81,6 +94,13 @@ def generate(program: Program, use: MemoryUse, hot: float, roomy: bool) -> Gener
     memory.add_to(code, wanted)
     code.variables += variables
     return Generated(code, memory.saved, memory.heap, calls, storage, homes)
+
+
+def _extra_circles(block: Block) -> float:
+    """A large circle is as much work as several small ones."""
+    roots = (root for statement in block.body for root in statement.operands)
+    radii = (root.operands[2].range.magnitude for root in roots if applies(root, CIRCLE))
+    return sum(min(radius, 88) / 20 for radius in radii)
 
 
 def _first_dims(program: Program) -> set[Statement]:
