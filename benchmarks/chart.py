@@ -1,29 +1,25 @@
 """Draws the speed-ups over Boriel as an SVG bar chart."""
 
-from math import ceil
 from statistics import geometric_mean
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _ROW = 720, 110, 60, 62, 20
-_INK, _FAINT, _BAR, _PEER = "#1f2328", "#d8dce1", "#2a62c9", "#c4432b"
+_INK, _BAR, _PEER = "#1f2328", "#2a62c9", "#c4432b"
 _TITLE = "Speed of Tapsmith's code, as a multiple of hand-typed Boriel's"
 
 
 def draw(sets):
     """`sets` gives the ratio of each program, under the title of its set."""
     largest = max(ratio for ratios in sets.values() for ratio in ratios.values())
-    step = ceil(largest / 10)
     unit = (_WIDTH - _LEFT - _RIGHT) / largest
-    ticks = [_LEFT + tick * unit for tick in range(step, int(largest) + 1, step)]
     shapes, y = [_text(16, 26, _TITLE, 'font-size="16" font-weight="bold"')], _TOP
     for title, ratios in sets.items():
         mean = geometric_mean(ratios.values())
         shapes.append(_text(_LEFT, y, f"{title}: geometric mean {mean:.1f}×", 'font-weight="bold"'))
         top, bottom = y + 8, y + 12 + _ROW * len(ratios)
-        shapes += (_rule(x, top, bottom, _FAINT) for x in ticks)
         for name in sorted(ratios, key=ratios.get, reverse=True):
             y += _ROW
             shapes += _bar(name, ratios[name], unit, y)
-        shapes.append(_rule(_LEFT + unit, top, bottom, _PEER))
+        shapes.append(_rule(_LEFT + unit, top, bottom))
         shapes.append(
             _text(_LEFT + unit, bottom + 14, "Boriel", f'text-anchor="middle" fill="{_PEER}"')
         )
@@ -52,5 +48,5 @@ def _text(x, y, words, style):
     return f'<text x="{x:.1f}" y="{y}" {style}>{words}</text>'
 
 
-def _rule(x, top, bottom, colour):
-    return f'<path d="M{x:.1f} {top}V{bottom}" stroke="{colour}"/>'
+def _rule(x, top, bottom):
+    return f'<path d="M{x:.1f} {top}V{bottom}" stroke="{_PEER}"/>'
