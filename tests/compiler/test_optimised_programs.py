@@ -65,6 +65,10 @@ PROGRAMS = {
     "FN in its own arguments": "10 DEF FN f(x,a$,y)=x*10+LEN a$+y\n"
     '20 PRINT FN f(1,"a",FN f(PEEK 1,"bcd",2)),FN f(FN f(1,"",2),"",3)',
     "both bytes of UDG": '10 FOR i=1 TO 40: PRINT USR "a"=65368;USR "a"<65400;: NEXT i',
+    "a check on the operand that is evaluated second": "10 LET c=PEEK 1\n"
+    "20 IF c<=c THEN PRINT 1\n30 IF PEEK 1 THEN RUN 20",
+    "a value that relies on its subscript's check": "10 DIM a(9): LET i=PEEK 1-175\n"
+    "20 LET a(i)=INT (99/i/1.5): PRINT a(1)",
     "an unused READ": "10 READ b",
     "DIM of its own elements": "10 DIM a(2): LET a(1)=3: DIM a(a(1))",
     "VAL sees parameters": "10 DEF FN f(x,n$)=VAL f$: DEF FN g$(n$)=VAL$ g$\n"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from copy import copy
 
+from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
 from tapsmith.ir.nodes import (
     Apply,
@@ -17,8 +18,21 @@ from tapsmith.ir.nodes import (
     Variable,
     walk,
 )
-from tapsmith.ir.primitives import MULTIPLY, Effect, Primitive
+from tapsmith.ir.primitives import Effect, Primitive
 from tapsmith.ir.ranges import Range
+
+_STURDY = (
+    op.ADD,
+    op.SUBTRACT,
+    op.MULTIPLY,
+    op.NEGATE,
+    op.ABS,
+    op.SGN,
+    op.AND,
+    op.OR,
+    op.NOT,
+    *op.OPPOSITE,
+)
 
 
 def applies(node: Expression, *primitives: Primitive) -> bool:
@@ -66,7 +80,17 @@ def commute(first: Expression, second: Expression) -> bool:
     early, late = reports(first), reports(second)
     if (early and to_do & Effect.ACTS) or (late and done & Effect.ACTS):
         return False
-    return not early or not late or (len(early | late) == 1 and early != {"*"})
+    if early and not _is_sturdy(second) and variables(first) & variables(second):
+        return False  # its facts may rest on the first one's checks
+    return not early or not late or (len(early | late) == 1 and early != {op.ANY_REPORT})
+
+
+def _is_sturdy(root: Expression) -> bool:
+    """It gives no report but those it is marked with, even for values outside its ranges."""
+    return all(
+        node.range.exact and (not isinstance(node, Apply | Invoke) or applies(node, *_STURDY))
+        for node in walk(root)
+    )
 
 
 def key(node: Expression) -> Hashable:
@@ -144,7 +168,7 @@ def infer(node: Apply) -> None:
     """Sets an operation's range and reports by its primitive's rules."""
     primitive, operands = node.primitive, node.operands
     known = [operand.range for operand in operands]
-    if primitive is MULTIPLY and is_square(node):
+    if primitive is op.MULTIPLY and is_square(node):
         node.range = ranges.square(known[0])
     else:
         node.range = primitive.rule(*known)

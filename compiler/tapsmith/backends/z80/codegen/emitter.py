@@ -42,6 +42,7 @@ class Held(NamedTuple):
     terms: frozenset[tuple[Hashable, int]]
     constant: int
     depends: frozenset[Variable]
+    checks: bool = False  # of a value that is wanted: it has to be evaluated, for its reports
 
 
 @dataclass

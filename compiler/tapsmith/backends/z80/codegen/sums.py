@@ -9,7 +9,7 @@ from tapsmith.backends.z80.codegen.registers import DE, HL, A, H, L
 from tapsmith.backends.z80.codegen.selector import Context, Selector
 from tapsmith.backends.z80.instructions import Register, Value
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import key
+from tapsmith.ir.expressions import key, reports
 from tapsmith.ir.linear import Linear, Term, linear
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Invoke, Load, Variable, walk
 
@@ -32,12 +32,13 @@ class Sums(Selector):
                 return None
             terms.append((identity[0], factor))
             depends |= identity[1]
-        return Held(frozenset(terms), form.constant, depends) if terms else None
+        checks = bool(reports(*(node for node, _ in form.terms)))
+        return Held(frozenset(terms), form.constant, depends, checks) if terms else None
 
     def distance(self, register: Register, wanted: Held | None) -> int | None:
         """What must be added to the register, if it holds the same terms."""
         present = self.out.holds.get(register)
-        if wanted and present and present.terms == wanted.terms:
+        if wanted and present and present.terms == wanted.terms and not wanted.checks:
             return wanted.constant - present.constant
         return None
 
@@ -46,7 +47,7 @@ class Sums(Selector):
 
     def remember(self, register: Register, wanted: Held | None) -> None:
         if wanted:
-            self.out.holds[register] = wanted
+            self.out.holds[register] = wanted._replace(checks=False)
 
     def byte(self, form: Linear) -> None:
         wanted = self.held(form)
