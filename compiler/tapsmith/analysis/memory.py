@@ -87,6 +87,8 @@ def memory_use(
     writers = (Kind.POKE, Kind.LOAD) if headers else (Kind.POKE,)
     # One that starts in the printer buffer, say, is unlikely to get as far as any code.
     roaming = [each for each in lost if not SCREEN_END <= each.addresses.start < text_end]
+    if not headers and any(each.kind is Kind.LOAD for each in found):
+        roaming = []  # its code was meant to come from a block that is missing
     writes = (each for each in own if each.kind in writers and (each.bounded or each in roaming))
     filled = [*inherited, *(each.addresses for each in writes)]
     return replace(
