@@ -42,9 +42,23 @@ class _Program(Kernels):
         self._data = [(self._label(), rng.randint(2, 6)) for _ in range(2)]
 
     def listing(self):
-        self._start()
+        if "opening" in self.features:
+            self._line(": ".join(self.opening() for _ in range(self.rng.randint(1, 4))))
+        set_up = self._label() if "opening" in self.features and self.chance(0.5) else None
+        if set_up is None:
+            self._start()
+        else:
+            called_at = len(self._lines)
+            self._start()
+            setting_up = self._lines[called_at:]
+            self._lines[called_at:] = [f"GO SUB @{set_up}"]
+        if "opening" in self.features:
+            self._add(self.rng.choice(("CLS", "CLS", self.opening())))
         self._block(self.rng.randint(5, 14), depth=3)
         self._finish()
+        if set_up is not None:
+            self._place(set_up)
+            self._lines += [*setting_up, "RETURN"]
         for entry in self._subroutines:
             self._routine += 1
             self._subroutine(entry)
@@ -133,6 +147,8 @@ class _Program(Kernels):
                 (2, "computed jumps", self._computed_jump),
                 (5, "go sub", self._call),
                 (3, "data", self._read),
+                (3 * (self._trips <= 8), "tangles", self._tangle),
+                (2, "go to", self._cases),
                 (4 * (self._trips <= 3), "kernels", self._kernel),
             )
 
@@ -253,6 +269,34 @@ class _Program(Kernels):
             test = self.rng.choice((f"{counter}<={high}", f"{counter}<>{high + 1}"))
             jump = f"GO TO @{top}" if tested_first else f"IF {test} THEN GO TO @{top}"
             self._add(f"LET {counter}={counter}+1: {jump}")
+        self._line(self.simple())
+
+    def _tangle(self):
+        """Lines that jump among themselves anyhow, which makes loops with many ways in and out."""
+        labels = [self._label() for _ in range(self.rng.randint(3, 7))]
+        for index, label in enumerate(labels[:-1]):
+            self._place(label)
+            self._line(self.simple())
+            target = self.rng.randrange(len(labels))
+            jump = f"GO TO @{labels[target]}"
+            if target <= index:
+                jump = f"LET fuel=fuel+1: IF fuel<{2 * _FUEL} THEN {jump}"
+            self._line(f"IF {self.condition(0)} THEN " * self.chance(0.7) + jump)
+        self._place(labels[-1])
+        self._line(self.simple())
+
+    def _cases(self):
+        """A run of tests of one variable, which may or may not exclude one another."""
+        rng, end = self.rng, self._label()
+        name, values = self.variable(), ("0", "1", "2", "3", self.constant())
+        if "strings" in self.features and self.chance(0.4):
+            name, values = rng.choice(STRINGS), ('""', '"a"', '"z"', '"az"', '"b"')
+        for value in rng.sample(values, rng.randint(2, 4)):
+            action = rng.choice((self.assignment, self.accumulation, self.printing))()
+            relation = rng.choice(("=", "=", "=", "<", ">=", "<>"))
+            ending = f": GO TO @{end}" * self.chance(0.5)
+            self._line(f"IF {name}{relation}{value} THEN {action}{ending}")
+        self._place(end)
         self._line(self.simple())
 
     def _leave(self):

@@ -18,7 +18,7 @@ FEATURES = (
     *("edges", "fractions", "functions", "strings", "arrays", "string arrays", "random", "peek"),
     *("def fn", "val", "uncertain", "screen", "graphics", "keys", "input", "data", "sound"),
     *("go sub", "go to", "computed jumps", "odd loops", "dim again", "restart", "errors"),
-    *("kernels", "system"),
+    *("kernels", "system", "tangles", "opening"),
 )
 
 
@@ -272,6 +272,10 @@ class Expressions:
         if not names:
             return self.string(0) if string else self.atom()
         name = self.rng.choice(names)
-        kinds = self.functions[name]
-        arguments = (self.string(depth) if kind == "s" else self.number(depth) for kind in kinds)
+        everything, arguments = self.functions, []
+        for kind in everything[name]:
+            arguments.append(self.string(depth) if kind == "s" else self.number(depth))
+            # The compiler refuses a later argument that could call this function again.
+            self.functions = dict(list(everything.items())[: list(everything).index(name)])
+        self.functions = everything
         return f"FN {name}({','.join(arguments)})"

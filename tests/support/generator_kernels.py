@@ -4,12 +4,14 @@ from tests.support.generator_statements import Statements
 
 
 class Kernels(Statements):
-    """Each method gives whole lines. They count with `v`, which nothing else uses."""
+    """Each method gives whole lines. They count with `v` and `y`, which nothing else uses."""
 
     def kernel(self):
         return self.pick(
             (3, "arrays", self._array_pass),
             (2, "arrays", self._carry_digits),
+            (3, "arrays", self._grid_pass),
+            (2, "keys", self._key_wait),
             (2, "peek", self._memory_pass),
             (3, "strings", self._string_scan),
             (3, None, self._long_sum),
@@ -43,6 +45,31 @@ class Kernels(Statements):
             )
         )
         return [f"{self._sweep(2, size - 1)}: {body}", f"NEXT v: PRINT v;a(2);a({size - 1})"]
+
+    def _grid_pass(self):
+        rng, name, shape = self.rng, self.target(), self.arrays["g"]
+        side = min(*shape, self.arrays["a"][0])
+
+        def cell():
+            subscripts = ("v", "y", "v", "y", "1", f"{side + 1}-y")
+            return f"g({','.join(rng.choice(subscripts) for _ in shape)})"
+
+        body = rng.choice(
+            (
+                f"LET {cell()}={rng.choice(('v*y', 'v-y', self.constant(), cell() + '+1'))}",
+                f"LET {name}={name}+{cell()}*{rng.choice((cell(), 'a(y)', 'v'))}",
+                f"LET a(v)=a(v)+{cell()}: LET {cell()}=a(y)",
+                f"IF {cell()}<={cell()} THEN LET {cell()}=v+y",
+            )
+        )
+        inner = rng.choice((f"1 TO {side}", "1 TO v", f"v TO {side}", f"{side} TO 1 STEP -1"))
+        return [f"FOR v=1 TO {side}: FOR y={inner}: {body}", f"NEXT y: NEXT v: PRINT {name}"]
+
+    def _key_wait(self):
+        return [
+            'FOR v=1 TO 5: LET k$=INKEY$: IF k$<"0" OR k$>"9" THEN NEXT v',
+            f'LET {self.target()}=CODE k$+(k$="1")-(k$="a")*v',
+        ]
 
     def _carry_digits(self):
         base = self.rng.choice((10, 100, 256, 1000, 10000))

@@ -187,3 +187,14 @@ class Statements(Expressions):
                 'SAVE "picture" CODE 22528,32',
             )
         )
+
+    def opening(self):
+        """What may come before a program's first CLS, when it has no variables yet."""
+        value = self.rng.randrange(8)
+        statements = (
+            *(f"{keyword} {value}" for keyword in ("BORDER", "PAPER", "INK")),
+            *("BRIGHT 1", "CLS", "RANDOMIZE", "RESTORE", 'PRINT "title"', "BEEP .01,1", "PAUSE 1"),
+            *(f"POKE 22600,{value}", f'POKE USR "a",{value}', "LET e=ATTR (1,1)+POINT (2,165)"),
+            *("PLOT 3,3", "POKE 23624,71", "LET e=PEEK 16416", "DIM e(2)", "CLEAR 65000"),
+        )
+        return self.rng.choice(("INK 12", "LET e=e") if self.slips() else statements)
