@@ -21,6 +21,14 @@ from zxruntime.options import RunOptions
 FOLDER = Path(__file__).parent
 LONGEST_RUN = 3600  # Spectrum seconds
 _SETS = {"core": "The core set", "extra": "Further programs"}
+_RSS_UNITS_A_MEGABYTE = 1 << (20 if sys.platform == "darwin" else 10)
+# A process starts with its parent's peak memory as its own, so it needs a small parent.
+_METER = """
+import os, sys
+_, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+sys.exit(status != 0)
+"""
 
 
 class Process(NamedTuple):
@@ -68,16 +76,18 @@ def on_the_host(prepared, keys="", frames=FROZEN_FRAMES, tries=1):
 def compile_with(command, listing, *options):
     """Run a compiler of this environment, as a whole process."""
     with TemporaryDirectory() as folder:
-        output, log = Path(folder, "output"), Path(folder, "log")
+        output = Path(folder, "output")
         words = [Path(sys.executable).with_name(command), listing, "-o", output, *options]
-        with log.open("w") as messages:
-            environment = os.environ | {"XDG_CACHE_HOME": folder}
-            child = subprocess.Popen(words, stdout=messages, stderr=messages, env=environment)
-            _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            sys.exit(f"{command} failed on {listing}:\n{log.read_text()}")
-        peak = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
-        return Process(usage.ru_utime + usage.ru_stime, peak, output.read_bytes())
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", _METER, *words],
+            capture_output=True,
+            text=True,
+            env=os.environ | {"XDG_CACHE_HOME": folder},
+        )
+        if done.returncode:
+            sys.exit(f"{command} failed on {listing}:\n{done.stderr}")
+        seconds, peak = map(float, done.stdout.split()[-2:])
+        return Process(seconds, peak / _RSS_UNITS_A_MEGABYTE, output.read_bytes())
 
 
 def check_screen(name, outcome, expected):
