@@ -69,6 +69,8 @@ PROGRAMS = {
     "20 IF c<=c THEN PRINT 1\n30 IF PEEK 1 THEN RUN 20",
     "a value that relies on its subscript's check": "10 DIM a(9): LET i=PEEK 1-175\n"
     "20 LET a(i)=INT (99/i/1.5): PRINT a(1)",
+    "graphics moved to blank memory": "10 LET a=62000: GO SUB 30: LET a=64000: GO SUB 30: STOP\n"
+    '30 POKE 23675,a-256*INT (a/256): POKE 23676,INT (a/256): PRINT "\\a\\u": RETURN',
     "an unused READ": "10 READ b",
     "DIM of its own elements": "10 DIM a(2): LET a(1)=3: DIM a(a(1))",
     "VAL sees parameters": "10 DEF FN f(x,n$)=VAL f$: DEF FN g$(n$)=VAL$ g$\n"

@@ -25,6 +25,7 @@ from tapsmith.analysis.hazards import hazards, of_machine_code
 from tapsmith.analysis.residence import resident
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
+from tapsmith.ir.ranges import BYTE, rounded
 from tapsmith.source.program import Program
 from tapsmith.syntax import tree
 from zxruntime.machine import sysvars, tape
@@ -66,17 +67,19 @@ def memory_use(
     ramtops = _ramtops(program, found, text_end)
     ceiling = min([before.ceiling, source.ramtop or MEMORY_END, *ramtops])
     inherited = [*before.claimed, *(range(at, at + len(x)) for at, x in source.memory.items())]
+    fonts = list(_fonts(found))
+    roams = any(len(each) > _NEIGHBOURHOOD for each in fonts)
     claimed = [
         *inherited,
         *(each.addresses for each in own if _is_claim(each, text_end)),
-        *_fonts(found),
+        *(each for each in fonts if len(each) <= _NEIGHBOURHOOD),
     ]
     use = MemoryUse(
         ceiling=ceiling,
         guessed_ramtop=ceiling if any(each.kind is Kind.CLEAR for each in lost) else None,
         ramtop_at_load=before.ceiling,
         claimed=_merged(claimed),
-        suspected=_merged([*before.suspected, *_suspects(program, own, lost, text_end)]),
+        suspected=_merged([*before.suspected, *_suspects(program, own, lost, roams, text_end)]),
         unbounded=bool(lost),
         resident=resident(source, lines, found, used),
         text_end=text_end,
@@ -161,13 +164,17 @@ def _is_lost(access: Access, text_end: int) -> bool:
 
 
 def _suspects(
-    program: ir.Program, own: Sequence[Access], lost: Sequence[Access], text_end: int
+    program: ir.Program,
+    own: Sequence[Access],
+    lost: Sequence[Access],
+    font_roams: bool,
+    text_end: int,
 ) -> Iterator[range]:
     """Guesses, which cost nothing but room: the guards and the warnings cover wrong ones."""
     starts = [each.addresses.start for each in own if each.kind is Kind.USR and each.bounded]
     if starts:
         starts += _addresses_in_code(program)
-    if lost:
+    if lost or font_roams:
         spans = (each.addresses for each in lost)
         yield from (span for span in spans if text_end <= span.start and span.stop < MEMORY_END)
         starts.append(DEFAULT_RAMTOP - _NEIGHBOURHOOD)
@@ -192,21 +199,26 @@ def _addresses_in_code(program: ir.Program) -> Iterator[int]:
 
 
 def _fonts(found: Sequence[Access]) -> Iterator[range]:
+    """Where the shapes may be, after each POKE to the high byte of CHARS or UDG."""
     for pointer, (default, shapes) in _FONTS.items():
         lows, highs = (_values_poked(found, pointer + offset) for offset in (0, 1))
         for high in highs:
-            for low in lows or [default]:
-                if (start := low + 256 * high) >= PROGRAM_START:
-                    yield range(start + shapes.start, start + shapes.stop)
+            for low in lows or [range(default, default + 1)]:
+                first, last = (low[end] + 256 * high[end] for end in (0, -1))
+                if last >= PROGRAM_START:
+                    yield range(first + shapes.start, last + shapes.stop)
 
 
-def _values_poked(found: Sequence[Access], address: int) -> list[int]:
+def _values_poked(found: Sequence[Access], address: int) -> list[range]:
     values = (
-        each.node.operands[1].range
+        rounded(each.node.operands[1].range)
         for each in found
         if each.kind is Kind.POKE and each.addresses == range(address, address + 1)
     )
-    return [int(value.low) % 256 for value in values if value.constant]
+    return [
+        range(int(each.low), int(each.high) + 1) if each.within(BYTE) else range(256)
+        for each in values
+    ]
 
 
 def _heap_growth(program: ir.Program, headers: Sequence[tape.Header], free: int) -> int:
