@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import chain
 from math import inf
 
 from tapsmith.analysis.claims import MemoryUse
 from tapsmith.analysis.frequency import HOT
+from tapsmith.backends.z80.assembler import size_of
 from tapsmith.backends.z80.codegen.program import Generated, generate
 from tapsmith.backends.z80.layout import Image, link
 from tapsmith.backends.z80.outlining import outline
 from tapsmith.backends.z80.placement import DoesNotFit
-from tapsmith.backends.z80.twins import Appetite, small_sections
+from tapsmith.backends.z80.twins import Appetite, library_size, small_sections
 from tapsmith.diagnostics import refusal
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
@@ -20,8 +22,8 @@ from tapsmith.optimise.printing import merge_print_items
 from tapsmith.source.program import Program
 
 #: A program that runs fewer statements than this between waits answers at once in any case, so
-#: its user gains more from a tape that loads quickly.
-_LITTLE_WORK = 2500
+#: its user gains more from a tape that loads in half a minute, if that can be had.
+_LITTLE_WORK, _SHORT_TAPE = 2500, 4200  # the start-up code and its tables come on top
 _HOPELESS = 60_000  # a shortfall that only the last resort could make up
 
 
@@ -45,9 +47,9 @@ def plans(program: ir.Program, level: str) -> Iterator[Plan]:
     """From the first choice to the last resort."""
     if level == "0":
         yield Plan(inf, Appetite.FULL)
-    elif level == "s" or _mostly_waits(program):
-        yield Plan(inf, Appetite.THRIFTY, outlined=True)
-    else:
+    elif level == "2":
+        if _mostly_waits(program):
+            yield Plan(inf, Appetite.THRIFTY, outlined=True)
         yield Plan(HOT, Appetite.FULL, roomy=True)
         weights = sorted((b.weight for b in program.blocks if b.weight >= HOT), reverse=True)
         hottest = weights[len(weights) // 8] if weights else inf
@@ -73,13 +75,17 @@ def fit(
             if failure and failure.shortfall > _HOPELESS and plan is not choices[-1]:
                 continue
             generated = _generate(program, attempt, plan)
+            budget = _SHORT_TAPE - _own_size(generated)
+            small = small_sections(generated.calls, plan.appetite, budget)
+            if plan.appetite is Appetite.THRIFTY and library_size(generated.calls, small) > budget:
+                continue  # the tape would not be short in any case
             try:
                 image = link(
                     generated.code,
                     listing,
                     attempt,
                     first=clears,
-                    small=small_sections(generated.calls, plan.appetite),
+                    small=small,
                     fast_math=fast_math,
                     saved=generated.saved,
                     heap=generated.heap,
@@ -87,7 +93,7 @@ def fit(
             except DoesNotFit as error:
                 failure = error
             else:
-                return Fitted(image, generated, attempt, plan != choices[0])
+                return Fitted(image, generated, attempt, failure is not None)
     assert failure
     raise refusal(
         f"the compiled program is {failure.shortfall:,} bytes too big for the free memory",
@@ -102,3 +108,8 @@ def _generate(program: ir.Program, use: MemoryUse, plan: Plan) -> Generated:
     for block, body in zip(program.blocks, bodies, strict=True):
         block.body = body
     return replace(generated, code=outline(generated.code)) if plan.outlined else generated
+
+
+def _own_size(generated: Generated) -> int:
+    code = generated.code
+    return sum(map(size_of, chain(code.statements, code.shared, code.outlined, code.constants)))

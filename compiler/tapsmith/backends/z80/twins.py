@@ -21,11 +21,11 @@ _SAVINGS = {
     **dict.fromkeys(("num_sin", "num_cos", "num_tan", "num_atn", "num_ln", "num_exp"), 120_000),
     **dict.fromkeys(("input_", "draw", "screen_"), 50_000),
     **dict.fromkeys(("print_", "val", "beep", "num_to_text"), 20_000),
+    "num_add_to": 0,  # it adds small integers itself
     **dict.fromkeys(("temp_", "set_", "text_", "plot"), 4_000),
 }
 _LEAST_SAVING = 1_400  # of any other
 _WORTH_LOADING, _NOTICEABLE = 4_000, 1_200_000
-_BUDGET = 2_800  # bytes, which take a quarter of a minute to load
 _ESSENTIAL = (
     "print_inline",
     "print_open_inline",
@@ -39,8 +39,8 @@ _DIGITS = {"print_num", "num_to_text"}  # print_whole leads to them too, but rar
 _EXTRAS = ("scroll_screen", "print_tab", "print_comma", "temp_flash", "temp_bright", "print_glyph")
 
 
-def small_sections(calls: Mapping[str, float], appetite: Appetite) -> bool | set[str]:
-    """`calls` estimates how often each routine runs between waits."""
+def small_sections(calls: Mapping[str, float], appetite: Appetite, budget: int) -> bool | set[str]:
+    """`calls` estimates how often each routine runs between waits. `budget` is in bytes."""
     if appetite is Appetite.NONE:
         return True
     savings = {name: count * _saving(name) for name, count in calls.items()}
@@ -52,7 +52,7 @@ def small_sections(calls: Mapping[str, float], appetite: Appetite) -> bool | set
         rest = sorted(savings.keys() - fast, key=lambda name: (-savings[name], name))
         for name in [*(each for each in rest if savings[each] >= _WORTH_LOADING), *_EXTRAS]:
             trial = _all_but([*fast, name], _EXTRAS)
-            if trial != small and _size(calls, trial) <= _BUDGET:
+            if trial != small and library_size(calls, trial) <= budget:
                 fast, small = [*fast, name], trial
     return small
 
@@ -67,5 +67,5 @@ def _all_but(fast: list[str], extras: tuple[str, ...]) -> set[str]:
     return set(library().sections).difference(library().link(fast, small=spared).sections) | spared
 
 
-def _size(calls: Mapping[str, float], small: set[str]) -> int:
+def library_size(calls: Mapping[str, float], small: bool | set[str]) -> int:
     return sum(map(size_of, library().link(calls, small=small).code))
