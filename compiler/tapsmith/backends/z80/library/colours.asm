@@ -128,22 +128,15 @@ temp_inverse:
         ld de,INVERSE_CONTROL*256+2
         jr temp_colour
 
-; temp_inverse [small]: the same, by the ROM.
-; In: A.  Changes: AF, DE, HL.
-temp_inverse:
-        ld d,INVERSE_CONTROL
-        jr print_control
-
 ; temp_over: the OVER item.
 ; In: A.  Changes: AF, DE, HL.
 temp_over:
         ld de,OVER_CONTROL*256+2
         jr temp_colour
 
-; temp_over [small]: the same, by the ROM.
-; In: A.  Changes: AF, DE, HL.
-temp_over:
-        ld d,OVER_CONTROL
+; temp_colour [small]: the same, by the ROM.
+; In: D = its control code, A = its value.  Changes: AF, DE, HL.
+temp_colour:
         jr print_control
 
 ; temp_colour: any colour item.
