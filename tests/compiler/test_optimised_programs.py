@@ -4,7 +4,6 @@ import pytest
 
 from tests.support.differential import assert_same
 
-Z80 = ("z80-2", "z80-s", "z80-0")
 VALUES = "9000 DATA 0,1,-1,2,127,128,-128,255,256,32767,32768,-32768,-32769,65535,70000,2.5\n"
 
 
@@ -21,7 +20,7 @@ def over_values(body):
 def over_bytes(body):
     """`p` and `q` are bytes, and `s` and `t` signed."""
     return (
-        "10 LET h=0: FOR i=0 TO 19: FOR j=0 TO 9: LET p=PEEK (i*7): LET q=PEEK (j*11+300)\n"
+        "10 LET h=0: FOR i=0 TO 19: FOR j=0 TO 9: LET p=PEEK (8192+i*7): LET q=PEEK (9000+j*11)\n"
         f"20 LET s=p-128: LET t=q-128: LET r=0: {body}\n"
         "40 LET h=h/3+r: NEXT j: PRINT h: NEXT i\n"
     )
@@ -44,7 +43,9 @@ PROGRAMS = {
     "wide divisors": over_bytes(
         "LET v=p*q*999: LET r=v-65521*INT (v/65521)+INT (v/4096)+INT (v/65536)"
     ),
-    "rounded quotients": over_bytes("LET r=PEEK (p/2)+PEEK (900+s/4)+INT (p/3+.5)+INT (q/2+s)"),
+    "rounded quotients": over_bytes(
+        "LET r=PEEK (8192+p/2)+PEEK (9000+s/4)+INT (p/3+.5)+INT (q/2+s)"
+    ),
     "gated products": over_bytes("LET r=(p>q)*s-(s<0)*(q-9)+(t AND p>9)+(s OR q<50)"),
     "chance": "10 RANDOMIZE 5: FOR i=1 TO 60: PRINT RND<.3;.5>=RND;CHR$ (65+RND*20);: NEXT i",
     "copies": "10 FOR a=0 TO 99: POKE 16384+a,PEEK (999+a): NEXT a: PRINT AT 9,0;a\n"
@@ -54,7 +55,7 @@ PROGRAMS = {
     "hoisting past a guard": "10 LET z=PEEK 1-175: FOR i=1 TO 99\n"
     "20 IF z THEN PRINT 1/z\n30 NEXT i: PRINT i",
     "accumulator left early": "10 LET n=0: FOR i=1 TO 200: FOR j=1 TO 3: LET n=n+100\n"
-    "20 IF PEEK i>200 THEN GO TO 40\n30 NEXT j\n40 NEXT i: PRINT n",
+    "20 IF PEEK (8192+i)>200 THEN GO TO 40\n30 NEXT j\n40 NEXT i: PRINT n",
     "long jump table": "10 FOR i=0 TO 14: GO SUB 95+i*7: NEXT i: GO TO 61440*(i=15)\n"
     + "".join(f"{n} PRINT {n}: RETURN\n" for n in range(100, 210, 10)),
     "jump into the edit line": "10 GO TO 40000",
@@ -71,6 +72,11 @@ PROGRAMS = {
     "20 LET a(i)=INT (99/i/1.5): PRINT a(1)",
     "graphics moved to blank memory": "10 LET a=62000: GO SUB 30: LET a=64000: GO SUB 30: STOP\n"
     '30 POKE 23675,a-256*INT (a/256): POKE 23676,INT (a/256): PRINT "\\a\\u": RETURN',
+    "RUN of a variable": "10 LET a=PEEK 1-145: RUN a\n20 PRINT 20\n30 PRINT 30: PRINT a",
+    "a report before any CLS": "10 GO TO -1",
+    "too many subscripts": "10 DIM a$(2,3): PRINT a$(1,2,3)",
+    "too many subscripts in a target": '10 DIM a$(3): LET a$(1,2)="x"',
+    "too many for a plain string": '10 LET a$="abc": READ a$(1,2): DATA "x"',
     "an unused READ": "10 READ b",
     "DIM of its own elements": "10 DIM a(2): LET a(1)=3: DIM a(a(1))",
     "VAL sees parameters": "10 DEF FN f(x,n$)=VAL f$: DEF FN g$(n$)=VAL$ g$\n"
@@ -85,4 +91,4 @@ PROGRAMS = {
 
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_it_does_what_the_rom_does(name):
-    assert_same(PROGRAMS[name], Z80)
+    assert_same(PROGRAMS[name])

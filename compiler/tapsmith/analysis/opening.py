@@ -12,6 +12,7 @@ from tapsmith.ir.nodes import (
     Call,
     Constant,
     Dim,
+    Dispatch,
     Expression,
     Invoke,
     Next,
@@ -82,6 +83,10 @@ class _Search:
             isinstance(statement, Return) and statement.checked
         ):
             return False
+        if isinstance(statement, Dispatch):
+            line = statement.operands[0].range
+            if not (statement.lines and line.within(Range(0, statement.lines[-1]))):
+                return False
         if isinstance(statement, Dim):
             size = prod(each.range.high for each in statement.operands)
             return size < _SURE_TO_FIT and all(

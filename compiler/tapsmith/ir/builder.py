@@ -201,13 +201,15 @@ class _Builder:
         self._end(Next(self.code.origin, list(map(Load, parts)), targets, fors.copy()), targets[0])
 
     def _run(self, line: Expression) -> None:
-        if not isinstance(line, Constant):
-            held = Variable("line", role=Role.TEMPORARY)
-            self._assign(held, line)
-            line = Load(held)
-        self.code.do(op.RESTORE, Constant(0))
-        self.code.do(op.CLEAR, Constant(0))
-        self._leave(self._jump(line))
+        """The line is worked out while there are still variables to work it out from."""
+        jump = self._jump(line)
+        self.code.block.end = jump
+        for index, target in enumerate(jump.targets):
+            self._begin(Block(self.code.origin, Jump(self.code.origin, [], [target])))
+            self.code.do(op.RESTORE, Constant(0))
+            self.code.do(op.CLEAR, Constant(0))
+            jump.targets[index] = self.code.block
+        self._begin(self._following())
 
     def _save(self, name: Expression, line: Expression | None = None) -> None:
         line = line or Constant(op.NO_START)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import rewrite
+from tapsmith.ir.expressions import applies, rewrite
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -105,7 +105,12 @@ class Commands:
                 assert isinstance(statement, tree.Data | tree.DefFn | tree.Empty)
 
     def _set(self, target: Expression, value: Expression) -> None:
-        if isinstance(target, Load | Element) and not target.operands:
+        whole = target
+        while applies(whole, op.SLICE, op.SLICE_FROM, op.CHARACTER):
+            whole = whole.operands[0]
+        if not isinstance(whole, Load | Element):  # it has too many subscripts, and reports so
+            self.add(Do(self.origin, [target]))
+        elif isinstance(target, Load | Element) and not target.operands:
             self.add(Assign(self.origin, [value], target.variable))
         else:
             self.add(Store(self.origin, [target, value]))

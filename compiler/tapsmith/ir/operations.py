@@ -136,7 +136,11 @@ class Operations:
                 return self._slice(Load(variable), last)
             # A string with two subscripts: not found, or else nonsense.
             return Apply(op.JOIN, Load(variable), failure(Type.TEXT, "C"))
-        if isinstance(last, tree.Bounds) or self.scope.text_ranks[name] == {len(subscripts)}:
+        ranks = self.scope.text_ranks[name]
+        if 0 not in ranks and max(ranks) < len(subscripts):
+            row = Element(variable, self.lower_all(rows[: max(ranks) - 1]), sliced=True)
+            return Apply(op.JOIN, row, failure(Type.TEXT, "C"))
+        if isinstance(last, tree.Bounds) or ranks == {len(subscripts)}:
             return self._slice(Element(variable, self.lower_all(rows), sliced=True), last)
         return Element(variable, self.lower_all(subscripts))
 
