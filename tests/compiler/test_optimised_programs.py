@@ -77,6 +77,8 @@ PROGRAMS = {
     "too many subscripts": "10 DIM a$(2,3): PRINT a$(1,2,3)",
     "too many subscripts in a target": '10 DIM a$(3): LET a$(1,2)="x"',
     "too many for a plain string": '10 LET a$="abc": READ a$(1,2): DATA "x"',
+    "code that leaves by STMT-RET": "10 FOR a=23296 TO 23302: READ b: POKE a,b: NEXT a\n"
+    "20 RANDOMIZE 5: RANDOMIZE USR 23296: PRINT RND: DATA 237,123,61,92,195,118,27",
     "an unused READ": "10 READ b",
     "DIM of its own elements": "10 DIM a(2): LET a(1)=3: DIM a(a(1))",
     "VAL sees parameters": "10 DEF FN f(x,n$)=VAL f$: DEF FN g$(n$)=VAL$ g$\n"

@@ -6,6 +6,7 @@ from zxruntime.basic import workspace
 from zxruntime.basic.channels import PRINTER_BUFFER
 from zxruntime.basic.context import context
 from zxruntime.basic.exact import Numeric, word_of
+from zxruntime.basic.maths import NoResult
 from zxruntime.basic.numbers import Value, from_bytes
 from zxruntime.machine import rom
 from zxruntime.machine import sysvars as sv
@@ -33,7 +34,7 @@ def usr(address: Numeric) -> int:
     try:
         return context.rom().usr(start)
     except _NextStatement:
-        return context.rom().emulator.cpu.bc
+        return NoResult(context.rom().emulator.cpu.bc)
 
 
 class _NextStatement(Exception):

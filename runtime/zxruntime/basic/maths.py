@@ -60,8 +60,14 @@ def random_below(limit: Numeric) -> int:
     return floor_to_int(numbers.multiply(functions.random_value(seed), raw(limit)))
 
 
+class NoResult(int):
+    """What USR gives when its code goes straight on to the next statement."""
+
+
 def randomize(seed: Numeric = 0) -> None:
     """Set SEED: from the clock, if given 0."""
+    if isinstance(seed, NoResult):
+        return
     if not (value := word_of(seed)):
         world = context.world()
         value = world.peek(FRAMES) | world.peek(FRAMES + 1) << 8
