@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tapsmith.analysis.claims import MemoryUse
+from tapsmith.analysis.defects import find_defects
 from tapsmith.analysis.memory import memory_use
 from tapsmith.analysis.mistakes import find_mistakes
 from tapsmith.analysis.opening import clears_screen_first
@@ -126,7 +127,7 @@ def _analyse(
         program = build(lines, listing.start, saved, costs and costs(lines), bool(for_tape))
         (for_tape or prepare)(program)
         use = memory_use(program, listing, lines, source.parts[part + 1 :], use)
-        found = [*find_mistakes(program, lines), *use.diagnostics]
+        found = [*find_mistakes(program, lines), *find_defects(program), *use.diagnostics]
         found = [] if for_tape and use.pure_loader else _of_part(found, part)
         if errors := [each for each in found if each.severity == "error"]:
             raise CompileError(errors)

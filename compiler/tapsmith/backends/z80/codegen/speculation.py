@@ -7,70 +7,30 @@ evaluates it again in general form.
 from collections.abc import Callable
 from copy import copy
 
+from tapsmith.analysis.fractions import KEEP_WHOLE, Fractions
 from tapsmith.backends.z80.codegen import pseudo
 from tapsmith.backends.z80.codegen.registers import ALL
 from tapsmith.backends.z80.codegen.selector import Context, Selector
 from tapsmith.backends.z80.instructions import Site, Symbol
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, derive, effects, key
+from tapsmith.ir.expressions import applies, derive, effects
 from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import (
     Apply,
-    Assign,
     Constant,
     Element,
     Expression,
-    Invoke,
     Load,
-    Store,
-    Variable,
 )
 from tapsmith.ir.ranges import SIGNED_WORD
-
-_KEEP_WHOLE = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.NEGATE, op.ABS, op.AND, op.OR, op.REMAINDER)
-_TYPED_IN = (op.INPUT_NUMBER, op.VAL)  # people mostly give whole numbers
 
 
 class Speculation(Selector):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.site: Site | None = None
-        self.fractional: set[Variable] = set()
-        self._divisions = {
-            tuple(map(key, node.operands))
-            for node in context.program.expressions()
-            if applies(node, op.FLOOR_DIVIDE, op.REMAINDER)
-        }
-        given = [
-            (variable, statement.operands[-1])
-            for variable, writers in context.storage.writers.items()
-            for statement in writers
-            if isinstance(statement, Assign | Store) and variable.type is op.Type.NUMBER
-        ]
-        given += [
-            pair
-            for node in context.program.expressions()
-            if isinstance(node, Invoke)
-            for pair in zip(node.function.parameters, node.operands, strict=True)
-        ]
-        while found := {v for v, x in given if v not in self.fractional and self.is_fractional(x)}:
-            self.fractional |= found
-
-    def is_fractional(self, node: Expression) -> bool:
-        """A guess, which only speed depends on."""
-        if node.range.whole:
-            return False
-        if isinstance(node, Load | Element):
-            return node.variable in self.fractional
-        if isinstance(node, Invoke):
-            return self.is_fractional(node.function.body)
-        if isinstance(node, Apply) and (node.primitive in _KEEP_WHOLE or self._is_tested(node)):
-            return any(map(self.is_fractional, node.operands))
-        return not (isinstance(node, Apply) and node.primitive in _TYPED_IN)
-
-    def _is_tested(self, node: Apply) -> bool:
-        """A quotient is probably whole if the program also asks about its whole part."""
-        return node.primitive is op.DIVIDE and tuple(map(key, node.operands)) in self._divisions
+        self._fractions = Fractions(context.program)
+        self.is_fractional = self._fractions.is_likely
 
     def has_guarded(self, small: Expression, place: Symbol) -> bool:
         """Whether every way through a quick path has found an integer at this place."""
@@ -115,8 +75,7 @@ class Speculation(Selector):
         if fits_word(known) and self.context.integers.is_native(node):
             if known.within(SIGNED_WORD):
                 return node
-            arithmetic = isinstance(node, Apply) and node.primitive in _KEEP_WHOLE[:3]
-            if not arithmetic:
+            if not applies(node, op.ADD, op.SUBTRACT, op.MULTIPLY):
                 return _guarded(node)
         if isinstance(node, Load | Element):
             stored = copy(node)
@@ -127,8 +86,8 @@ class Speculation(Selector):
 
     def _small_operation(self, node: Apply) -> Expression | None:
         primitive = node.primitive
-        if primitive not in (*_KEEP_WHOLE, op.INT, op.SGN, op.FLOOR_DIVIDE):
-            return self._whole_quotient(node) if self._is_tested(node) else None
+        if primitive not in (*KEEP_WHOLE, op.INT, op.SGN, op.FLOOR_DIVIDE):
+            return self._whole_quotient(node) if self._fractions.is_tested_quotient(node) else None
         logic = primitive in (op.AND, op.OR)
         operands = []
         for operand in node.operands[: 1 if logic else 2]:
