@@ -112,7 +112,7 @@ def test_only_pokes_that_might_do_harm_are_guarded(address, guarded):
             "warning",
             "VARS",
         ),
-        ("10 DEF FN a(x)=USR 0: PRINT FN a(1)", "error", "DEFADD"),
+        ("10 POKE 23662,10: CONTINUE", "error", "OLDPPC"),
         ("10 PRINT USR 7962", "warning", "free memory"),
         ("10 PRINT PEEK 23653", "warning", "STKEND"),
         ("10 POKE 40000,201: PRINT USR 40000", "warning", "CLEAR"),

@@ -79,6 +79,9 @@ PROGRAMS = {
     "too many for a plain string": '10 LET a$="abc": READ a$(1,2): DATA "x"',
     "code that leaves by STMT-RET": "10 FOR a=23296 TO 23302: READ b: POKE a,b: NEXT a\n"
     "20 RANDOMIZE 5: RANDOMIZE USR 23296: PRINT RND: DATA 237,123,61,92,195,118,27",
+    "machine code finds the arguments of FN": "10 FOR a=23296 TO 23310: READ b: POKE a,b: NEXT a\n"
+    '20 DEF FN f(x,a$)=1+USR 23296: FOR i=1 TO 40: PRINT FN f(i*3,"pq"(1+(i>9) TO )): NEXT i\n'
+    "30 DATA 221,42,11,92,221,78,4,221,70,14,221,33,0,0,201",
     "an unused READ": "10 READ b",
     "DIM of its own elements": "10 DIM a(2): LET a(1)=3: DIM a(a(1))",
     "VAL sees parameters": "10 DEF FN f(x,n$)=VAL f$: DEF FN g$(n$)=VAL$ g$\n"

@@ -13,6 +13,7 @@ from math import pi, prod, sqrt
 from statistics import fmean
 
 from tapsmith.ir.nodes import Origin
+from tapsmith.ir.scope import numbered
 from tapsmith.syntax import tree
 from zxruntime.basic import costs
 
@@ -127,11 +128,7 @@ class Survey:
 
     def __init__(self, lines: Sequence[tree.Line]) -> None:
         self.numbers = [line.number for line in lines]
-        self.statements = {
-            Origin(line.number, count): statement
-            for line in lines
-            for count, statement in enumerate(line.statements, 1)
-        }
+        self.statements = dict(numbered(lines))
         self.ages: dict[str, int] = {}
         self.fractional: set[str] = set()
         self.functions: dict[str, tuple[tree.DefFn, int]] = {}  # and the bytes before each

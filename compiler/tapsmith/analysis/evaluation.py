@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from functools import reduce
-from itertools import accumulate
 
 from tapsmith.analysis.accumulators import DATA_POINTER
 from tapsmith.analysis.conditions import Conditions, narrow
@@ -48,7 +47,7 @@ class Evaluator:
         self.state = self.start()
         self.ran: set[Statement] = set()
         self.padded: set[Statement] = set()  # assignments to a string that is surely dimensioned
-        self._data_lines = list(accumulate((datum.line for datum in self.data), max))
+        self._data_lines = program.data_lines()
         self._items: dict[
             tuple[Range, Type | None], tuple[list[Expression], Range | None, str]
         ] = {}

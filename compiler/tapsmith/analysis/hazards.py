@@ -6,19 +6,19 @@ from tapsmith.analysis.accesses import Access, Kind
 from tapsmith.analysis.claims import DEFAULT_RAMTOP, PROGRAM_START, STEERING, MemoryUse, overlap
 from tapsmith.diagnostics import Diagnostic
 from tapsmith.ir import primitives as op
-from tapsmith.ir.nodes import Apply, Function, Load, Origin, Program, walk
+from tapsmith.ir.nodes import Apply, Origin
+from tapsmith.ir.scope import numbered
 from tapsmith.syntax import tree
 from zxruntime.machine import sysvars
 
 _FREE_MEMORY = 7962
 _INTERPRET = "or make a tape for the interpreter with --tokenise"
-_WAYS_TO_VARIABLES = ("VARS", "DEST", "DEFADD", "CH_ADD", "NXTLIN")
+_WAYS_TO_VARIABLES = ("VARS", "DEST", "CH_ADD", "NXTLIN")
 _WORD_LOADS = (b"\x2a", b"\xed\x4b", b"\xed\x5b")  # ld hl, bc or de from an address
 _POINTERS = "ERR_SP NEWPPC PPC VARS DEST NXTLIN DATADD E_LINE CH_ADD WORKSP STKBOT STKEND OLDPPC"
 
 
 def hazards(
-    program: Program,
     lines: Sequence[tree.Line],
     nodes: Sequence[tuple[Origin, Apply]],
     accesses: Sequence[Access],
@@ -27,8 +27,7 @@ def hazards(
 ) -> list[Diagnostic]:
     """`filled` is the memory that the input could put something in."""
     found = [each for access in accesses for each in _of_access(access, use, filled)]
-    found += [each for function in program.functions for each in _of_function(function)]
-    found += _of_tape(lines, nodes)
+    found += [*_of_continue(lines, accesses), *_of_tape(lines, nodes)]
     first_of_kind = {each.message: each for each in reversed(found) if each.severity != "error"}
     errors = [each for each in found if each.severity == "error"]
     return list(dict.fromkeys([*errors, *reversed(first_of_kind.values())]))
@@ -118,28 +117,26 @@ def _of_poke(access: Access, use: MemoryUse) -> Iterator[Diagnostic]:
         )
 
 
-def _of_function(function: Function) -> Iterator[Diagnostic]:
-    nodes = list(walk(function.body))
-    calls_code = any(isinstance(node, Apply) and node.primitive is op.USR for node in nodes)
-    read = {node.variable for node in nodes if isinstance(node, Load)}
-    if calls_code and not read.issuperset(function.parameters):
-        yield _error(
-            function.origin,
-            f"FN {function.name} passes arguments to machine code through DEFADD, which only the"
-            " interpreter sets",
-            "POKE the arguments instead",
-        )
+def _places_of(keyword: str, lines: Sequence[tree.Line]) -> set[Origin]:
+    return {
+        origin
+        for origin, statement in numbered(lines)
+        if isinstance(statement, tree.Tape | tree.Command) and statement.keyword == keyword
+    }
+
+
+def _of_continue(lines: Sequence[tree.Line], accesses: Sequence[Access]) -> Iterator[Diagnostic]:
+    for access in accesses:
+        steers = access.kind is Kind.POKE and access.touches(sysvars.OLDPPC, 3)
+        if steers and _places_of("CONTINUE", lines):
+            message = "this POKEs OLDPPC or OSPPC to steer CONTINUE, which compiled code cannot do"
+            yield _error(access.origin, message, "use GO TO")
 
 
 def _of_tape(
     lines: Sequence[tree.Line], nodes: Sequence[tuple[Origin, Apply]]
 ) -> Iterator[Diagnostic]:
-    merges = {
-        Origin(line.number, place)
-        for line in lines
-        for place, statement in enumerate(line.statements, 1)
-        if isinstance(statement, tree.Tape) and statement.keyword == "MERGE"
-    }
+    merges = _places_of("MERGE", lines)
     for origin, node in nodes:
         if node.primitive is op.LOAD_PROGRAM and origin in merges:
             yield _error(

@@ -98,7 +98,7 @@ def memory_use(
         use,
         pure_loader=not use.resident.text and _only_loads(program, used),
         diagnostics=(
-            *hazards(program, lines, nodes, found, use, filled),
+            *hazards(lines, nodes, found, use, filled),
             *of_machine_code(nodes, _possible_code(program, source, following)),
         ),
     )

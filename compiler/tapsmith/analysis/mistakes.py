@@ -25,6 +25,7 @@ from tapsmith.ir.nodes import (
     Stop,
     walk,
 )
+from tapsmith.ir.scope import numbered
 from tapsmith.syntax import tree
 
 _Step = tuple[Block, int, Statement | None]
@@ -80,7 +81,7 @@ def _is_literal(node: Expression) -> bool:
 
 def _running_out(program: Program) -> Iterator[Diagnostic]:
     """Counts the READs that always run as the program starts, and again if it starts over."""
-    if any(applies(node, op.RESTORE) for node in program.expressions()):
+    if program.uses(op.RESTORE):
         return
     steps = list(_start_up(program))
     left = len(program.data)
@@ -146,9 +147,7 @@ def _items_read(loop: CountedLoop, trips: dict[For, ranges.Range]) -> int | None
 def _foreign(program: Program, lines: Sequence[tree.Line]) -> Iterator[Diagnostic]:
     ends = (block.end for block in program.blocks)
     reached = {end.origin for end in ends if isinstance(end, Stop) and end.report == "C"}
-    for line in lines:
-        for count, statement in enumerate(line.statements, 1):
-            met = (line.number, count) in reached
-            if met and isinstance(statement, tree.Nonsense) and statement.foreign:
-                help = "Tapsmith compiles for the 48K Spectrum: remove the statement, or use BEEP"
-                yield Diagnostic("error", statement.reason, help, line.number, count)
+    for origin, statement in numbered(lines):
+        if origin in reached and isinstance(statement, tree.Nonsense) and statement.foreign:
+            help = "Tapsmith compiles for the 48K Spectrum: remove the statement, or use BEEP"
+            yield Diagnostic("error", statement.reason, help, *origin)

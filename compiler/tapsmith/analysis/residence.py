@@ -13,7 +13,6 @@ from zxruntime.machine.charset import TOKENS
 
 _REM = bytes([TOKENS["REM"]])
 _RETURN_OPCODE = 0xC9
-_EVALUATORS = (op.VAL, op.VAL_TEXT, op.INPUT_NUMBER, op.INPUT_TEXT)
 
 
 def resident(
@@ -42,7 +41,7 @@ def resident(
         touched = (run for run, _ in runs if any(each.start in run for each in aimed))
         whole = _kept(program.lines, next(touched, span))
         return whole._replace(text=program.to_bytes(), whole=True)
-    evaluates = any(primitive in used for primitive in _EVALUATORS)
+    evaluates = any(primitive in used for primitive in op.EVALUATORS)
     return _kept([*remarks, *(_definitions(program, lines) if evaluates else ())], span)
 
 

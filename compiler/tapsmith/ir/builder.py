@@ -34,7 +34,7 @@ from tapsmith.ir.nodes import (
     Variable,
 )
 from tapsmith.ir.operations import Operations
-from tapsmith.ir.scope import Scope
+from tapsmith.ir.scope import Scope, numbered
 from tapsmith.syntax import tree
 from zxruntime.basic.variables import CharacterArray, LoopVariable, NumberArray, decode
 
@@ -59,11 +59,7 @@ class _Builder:
         self, lines: Sequence[tree.Line], costs: Mapping[Origin, int], resumable: bool
     ) -> None:
         self.lines, self.costs, self.resumable = lines, costs, resumable
-        self.listing = [
-            (Origin(line.number, count), statement)
-            for line in lines
-            for count, statement in enumerate(line.statements, 1)
-        ]
+        self.listing = list(numbered(lines))
         self.scope = Scope(self.listing)
         self.operations = Operations(self.scope)
         self.code = Commands(self.operations, _block(Origin(0, 1)))

@@ -8,6 +8,7 @@ from tapsmith.ir import ranges
 from tapsmith.ir.nodes import (
     Apply,
     Constant,
+    Do,
     Element,
     Expression,
     Invoke,
@@ -37,6 +38,12 @@ _STURDY = (
 
 def applies(node: Expression, *primitives: Primitive) -> bool:
     return isinstance(node, Apply) and node.primitive in primitives
+
+
+def action_of(statement: Statement) -> Apply | None:
+    """The operation of a statement that is only that."""
+    root = statement.operands[0] if isinstance(statement, Do) else None
+    return root if isinstance(root, Apply) else None
 
 
 def walk_calls(*roots: Expression) -> Iterator[Expression]:

@@ -7,6 +7,7 @@ expression's `range` and `reports`; until it has, they say that nothing is known
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import accumulate
 from typing import NamedTuple
 
 from tapsmith.ir.primitives import ANY_REPORT, Primitive, Type
@@ -268,6 +269,10 @@ class Program:
     #: What VAL and INPUT can find by name: every variable of the listing and of its tape.
     variables: list[Variable] = field(default_factory=list)
 
+    def data_lines(self) -> list[int]:
+        """For each item, the highest line so far: RESTORE takes the first that is not below it."""
+        return list(accumulate((datum.line for datum in self.data), max))
+
     def statements(self) -> Iterator[Statement]:
         for block in self.blocks:
             yield from block.body
@@ -279,6 +284,9 @@ class Program:
         roots += [datum.value for datum in self.data]
         roots += [function.body for function in self.functions]
         return walk(*roots)
+
+    def uses(self, *primitives: Primitive) -> bool:
+        return any(isinstance(n, Apply) and n.primitive in primitives for n in self.expressions())
 
 
 def walk(*roots: Expression) -> Iterator[Expression]:

@@ -298,11 +298,12 @@ INKEY_STREAM = _text(
     "inkey_stream", BYTE, gives=_AT_MOST_ONE, reports=ANY_REPORT, effects=Effect.ACTS
 )
 
-# Printing. A statement opens with one of the first four, and its items follow in order.
+# Printing. A statement starts with one of the OPENINGS, and its items follow in order.
 OPEN_PRINT = command("open_print", reports="L")
 OPEN_LPRINT = command("open_lprint", reports=ANY_REPORT)
 OPEN_INPUT = command("open_input", reports=ANY_REPORT)
 OPEN_GRAPHICS = command("open_graphics")
+OPENINGS = (OPEN_PRINT, OPEN_LPRINT, OPEN_INPUT, OPEN_GRAPHICS)
 CLOSE_INPUT = command("close_input")
 STREAM = command("stream", BYTE.at_most(15), reports="O")
 PRINT_TEXT = command("print_text", TEXT, reports=ANY_REPORT)
@@ -314,6 +315,7 @@ TAB = command("tab", WORD, reports=ANY_REPORT)
 
 COLOURS = ("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER")  # in order of their control codes
 TEMPORARY = {name: command(f"temp_{name.lower()}", BYTE, reports="K") for name in COLOURS}
+COLOUR_CODES = {primitive: code for code, primitive in enumerate(TEMPORARY.values(), 16)}
 PERMANENT = {name: command(f"set_{name.lower()}", BYTE, reports="K") for name in COLOURS}
 
 _TYPED = _EVALUATES | Effect.WAITS

@@ -1,7 +1,7 @@
 """The variables and functions that a listing's names stand for."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from tapsmith.ir.nodes import Origin, Role, Variable
 from tapsmith.ir.primitives import Type
@@ -10,6 +10,12 @@ from tapsmith.syntax import tree
 
 def type_of(name: str) -> Type:
     return Type.TEXT if name.endswith("$") else Type.NUMBER
+
+
+def numbered(lines: Iterable[tree.Line]) -> Iterator[tuple[Origin, tree.Statement]]:
+    for line in lines:
+        for count, statement in enumerate(line.statements, 1):
+            yield Origin(line.number, count), statement
 
 
 class Scope:

@@ -2,7 +2,7 @@
 
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import derive, is_quiet, rewrite_program
+from tapsmith.ir.expressions import is_quiet, rewrite_program
 from tapsmith.ir.nodes import Apply, Constant, Expression, Program
 from tapsmith.ir.primitives import Type
 from zxruntime.machine.reports import BasicError
@@ -65,11 +65,6 @@ def _without_identity(node: Apply) -> Expression | None:
         if _is(last, neutral):
             return first
         return last if primitive is not op.SUBTRACT and _is(first, neutral) else None
-    if primitive is op.LEFT_OVER:
-        product = derive(op.MULTIPLY, *node.operands[1:])
-        difference = derive(op.SUBTRACT, first, product)
-        difference.range = node.range
-        return difference
     return None
 
 

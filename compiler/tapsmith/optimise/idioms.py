@@ -6,9 +6,11 @@ from tapsmith.analysis.usage import is_clear, written_variable
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import (
     applies,
+    derive,
     effects,
     key,
     rewrite_operands,
+    rewrite_program,
     rewrite_shared,
     variables,
 )
@@ -20,6 +22,19 @@ def match_idioms(program: Program) -> None:
     rewrite_shared(program, _idiom)
     for block in program.blocks:
         _match_block(block)
+
+
+def spell_out_left_overs(program: Program) -> None:
+    """Once its range has been found, a LEFT_OVER is quicker as the product that it was."""
+
+    def spelt_out(node: Expression) -> Expression:
+        if not applies(node, op.LEFT_OVER):
+            return node
+        difference = derive(op.SUBTRACT, node.operands[0], derive(op.MULTIPLY, *node.operands[1:]))
+        difference.range = node.range
+        return difference
+
+    rewrite_program(program, spelt_out)
 
 
 def _match_block(block: Block) -> None:

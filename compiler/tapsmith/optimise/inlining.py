@@ -6,7 +6,7 @@ from tapsmith.analysis.calls import Subroutine, subroutines
 from tapsmith.analysis.graph import predecessors
 from tapsmith.analysis.usage import Usage, is_clear
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, clone, effects, rewrite, rewrite_operands
+from tapsmith.ir.expressions import applies, clone, rewrite, rewrite_operands
 from tapsmith.ir.nodes import (
     Block,
     Call,
@@ -23,6 +23,7 @@ from tapsmith.ir.nodes import (
 from tapsmith.optimise.blocks import tidy_blocks
 
 _SMALL_BODY = 40  # nodes
+_FIND_PARAMETERS = (op.VAL, op.VAL_TEXT, op.USR)  # through DEFADD
 
 
 def inline_subroutines(program: Program) -> None:
@@ -78,9 +79,10 @@ def inline_functions(program: Program) -> None:
 
 
 def _inlined(node: Expression) -> Expression:
-    if not isinstance(node, Invoke) or effects(node.function.body) & op.Effect.EVALUATES:
+    if not isinstance(node, Invoke):
         return node
-    if sum(1 for _ in walk(node.function.body)) > _SMALL_BODY:
+    parts = list(walk(node.function.body))
+    if len(parts) > _SMALL_BODY or any(applies(each, *_FIND_PARAMETERS) for each in parts):
         return node
     if not all(isinstance(each, Constant | Load) and not each.reports for each in node.operands):
         return node

@@ -10,12 +10,12 @@ from tapsmith.optimise.dead_code import drop_comments, drop_dead_code, drop_unre
 from tapsmith.optimise.edges import refine_ranges, resolve_edges
 from tapsmith.optimise.folding import fold_constants
 from tapsmith.optimise.hoisting import hoist_invariants
-from tapsmith.optimise.idioms import match_idioms
+from tapsmith.optimise.idioms import match_idioms, spell_out_left_overs
 from tapsmith.optimise.inlining import inline_functions, inline_subroutines
 from tapsmith.optimise.jumps import lower_jumps
 from tapsmith.optimise.narrowing import narrow_operations
-from tapsmith.optimise.printing import mark_reopenings
 from tapsmith.optimise.promotion import promote_variables
+from tapsmith.optimise.reopening import mark_reopenings
 from tapsmith.optimise.webs import split_variables
 
 Pass = Callable[[Program], None]
@@ -33,9 +33,10 @@ EARLY: dict[str, list[Pass]] = {
 
 def late_passes(level: str, is_plain_poke: Callable[[Expression], bool]) -> list[Pass]:
     if level == "0":
-        return [mark_reopenings, weigh_blocks, lower_jumps]
+        return [mark_reopenings, spell_out_left_overs, weigh_blocks, lower_jumps]
     passes: list[Pass] = [
         mark_reopenings,
+        spell_out_left_overs,
         fold_constants,
         narrow_operations,
         fold_constants,

@@ -1,14 +1,17 @@
 """Joins the constant items of a PRINT into one string, and its opening to its first item."""
 
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, derive, rewrite, rewrite_operands, walk_calls
+from tapsmith.ir.expressions import (
+    action_of,
+    applies,
+    derive,
+    walk_calls,
+)
 from tapsmith.ir.nodes import Apply, Block, Constant, Do, Expression, Program, Statement
 from tapsmith.ir.ranges import BYTE, WORD
 from zxruntime.basic.digits import format_number
 
-_COLOUR_CODES = {op.TEMPORARY[name]: code for code, name in enumerate(op.COLOURS, 16)}
-_CODES = {op.COMMA: 6, op.NEWLINE: 13, op.AT: 22} | _COLOUR_CODES
-_OPENINGS = (op.OPEN_PRINT, op.OPEN_LPRINT, op.OPEN_INPUT, op.OPEN_GRAPHICS)
+_CODES = {op.COMMA: 6, op.NEWLINE: 13, op.AT: 22} | op.COLOUR_CODES
 _TAB = 23
 _LONGEST = 255
 _FUSED = {
@@ -19,35 +22,6 @@ _FUSED = {
 }
 
 
-def mark_reopenings(program: Program) -> None:
-    """The ROM's STR$ reopens the current channel, which drops the temporary colours."""
-
-    def marked(node: Expression) -> Expression:
-        return derive(op.REOPENED, node) if applies(node, op.STR) else node
-
-    for function in program.functions:
-        function.body = rewrite(function.body, marked)
-    for block in program.blocks:
-        opened, coloured = None, False
-        for statement in block.body:
-            action = _action(statement)
-            if action and action.primitive in _OPENINGS:
-                opened, coloured = statement.origin, action.primitive is op.OPEN_GRAPHICS
-            elif statement.origin == opened:
-                if coloured:
-                    rewrite_operands(statement, marked)
-                coloured = coloured or bool(action and _may_colour(action))
-
-
-def _may_colour(action: Apply) -> bool:
-    if action.primitive is not op.PRINT_TEXT:
-        return action.primitive in _COLOUR_CODES
-    text = action.operands[0]
-    if isinstance(text, Constant):
-        return any(ord(each) in _COLOUR_CODES.values() for each in str(text.value))
-    return not applies(text, op.STR)
-
-
 def merge_print_items(program: Program, hot: float) -> None:
     """From the weight `hot`, AT and colours stay calls of their own, which are quicker."""
     for block in program.blocks:
@@ -55,17 +29,12 @@ def merge_print_items(program: Program, hot: float) -> None:
         _fuse_openings(block)
 
 
-def _action(statement: Statement) -> Apply | None:
-    root = statement.operands[0] if isinstance(statement, Do) else None
-    return root if isinstance(root, Apply) else None
-
-
 def _join_constants(block: Block, controls_too: bool) -> None:
     body: list[Statement] = []
     drawing, printed = False, ""
     for statement in block.body:
-        action = _action(statement)
-        if action and action.primitive in _OPENINGS:
+        action = action_of(statement)
+        if action and action.primitive in op.OPENINGS:
             drawing = action.primitive is op.OPEN_GRAPHICS
         codes = _codes(action, controls_too) if action and not drawing else None
         if codes is None:
@@ -102,7 +71,7 @@ def _codes(action: Apply, controls_too: bool) -> str | None:
 def _fuse_openings(block: Block) -> None:
     body: list[Statement] = []
     for statement in block.body:
-        opening, action = _action(body[-1]) if body else None, _action(statement)
+        opening, action = action_of(body[-1]) if body else None, action_of(statement)
         fused = opening and action and _FUSED.get((opening.primitive, action.primitive))
         if fused and action and _can_precede_opening(action):
             body[-1] = Do(statement.origin, [derive(fused, *action.operands)])

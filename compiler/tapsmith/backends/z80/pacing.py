@@ -6,6 +6,7 @@ from itertools import pairwise
 from tapsmith.analysis.cost import statement_costs
 from tapsmith.diagnostics import Diagnostic
 from tapsmith.ir.nodes import For, Origin, Program
+from tapsmith.ir.scope import numbered
 from tapsmith.syntax import tree
 
 # What compiled code still takes, as shares of the interpreter's overhead and of its real work.
@@ -39,12 +40,7 @@ def delay_notes(lines: Sequence[tree.Line], program: Program) -> list[Diagnostic
 
 def _delay_loops(lines: Sequence[tree.Line]) -> Iterator[tuple[Origin, Origin]]:
     """The FOR and the NEXT of each."""
-    statements = (
-        (Origin(line.number, count), statement)
-        for line in lines
-        for count, statement in enumerate(line.statements, 1)
-        if not isinstance(statement, tree.Rem | tree.Empty)
-    )
+    statements = (x for x in numbered(lines) if not isinstance(x[1], tree.Rem | tree.Empty))
     for (start, first), (end, second) in pairwise(statements):
         if isinstance(first, tree.For) and second == tree.Next(first.name):
             yield start, end

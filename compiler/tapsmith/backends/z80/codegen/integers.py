@@ -215,7 +215,7 @@ class Integers(Selector):
             out.call("next_seed")
         elif primitive is op.USR:
             self.word(*context.operands.converted(node))
-            out.call("usr")
+            context.shared.call_with_parameters("usr", DE, HL)
         elif primitive in (op.RANDOM_BELOW, op.ABS, op.INT):
             self.word(operands[0])
             if primitive is op.RANDOM_BELOW:

@@ -169,10 +169,9 @@ class Numbers(Selector):
             context.shared.read(node)
         elif primitive is op.PI:
             self._load(Constant(node.range.low))
-        elif primitive is op.LEFT_OVER:
-            self.evaluate(derive(op.SUBTRACT, operands[0], derive(op.MULTIPLY, *operands[1:])))
         elif primitive is op.VAL:
-            context.shared.evaluate_text(node)
+            context.texts.evaluate(operands[0])
+            context.shared.call_with_parameters("val", BC, DE, BC)
         else:
             self._operation(self._spelt_out(node))
 

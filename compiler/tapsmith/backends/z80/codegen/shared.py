@@ -1,14 +1,22 @@
 """FN and DATA: code and tables that serve whichever statement calls on them."""
 
 from bisect import bisect_left
-from itertools import accumulate
 
 from tapsmith.backends.z80.codegen.registers import BC, DE, HL
 from tapsmith.backends.z80.codegen.selector import Context, Selector
 from tapsmith.backends.z80.general import number_bytes
-from tapsmith.backends.z80.instructions import Bytes, Item, Label, Memory, Symbol, Value, Words
+from tapsmith.backends.z80.instructions import (
+    Bytes,
+    Item,
+    Label,
+    Memory,
+    Register,
+    Symbol,
+    Value,
+    Words,
+)
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import applies, load
+from tapsmith.ir.expressions import load
 from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import Apply, Constant, Expression, Function, Invoke, walk
 from tapsmith.ir.primitives import READERS, Type
@@ -37,10 +45,10 @@ class Shared(Selector):
         super().__init__(context)
         self.data = context.program.data
         self.has_computed_data = not all(_is_tabled(datum.value) for datum in self.data)
-        self.reads = any(applies(node, *READERS) for node in context.program.expressions())
+        self.reads = context.program.uses(*READERS)
         self.inside = False
         self._function: Function | None = None  # the one being generated
-        self._lines = list(accumulate((datum.line for datum in self.data), max))
+        self._lines = context.program.data_lines()
 
     def invoke(self, node: Invoke) -> None:
         """The result is in HL if the function always gives a word."""
@@ -82,19 +90,16 @@ class Shared(Selector):
         else:
             out.call("note_site")
 
-    def evaluate_text(self, node: Apply) -> None:
-        """VAL or VAL$. Inside a function the ROM must find the parameters, through DEFADD."""
-        context, out = self.context, self.out
-        routine = "val" if node.type is Type.NUMBER else "val_text"
-        context.texts.evaluate(node.operands[0])
+    def call_with_parameters(self, routine: str, spare: Register, *inputs: Register) -> None:
+        """Inside a function, VAL and machine code find its parameters through DEFADD."""
+        out = self.out
         if not (self._function and self._function.parameters):
             out.call(routine)
             return
-        with context.preserving(DE, BC):
+        with self.context.preserving(*inputs):
             out.emit("ld", HL, self._parameter_list(self._function))
-        out.emit("ld", _DEFADD, HL)
+            out.emit("ld", _DEFADD, HL)
         out.call(routine)
-        spare = BC if node.type is Type.NUMBER else HL
         out.emit("ld", spare, 0)
         out.emit("ld", _DEFADD, spare)
 

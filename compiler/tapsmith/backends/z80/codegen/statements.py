@@ -137,10 +137,8 @@ class Statements(Selector):
             self.out.call("check_stack")
 
     def _dispatch(self, end: nodes.Dispatch, labels: list[str]) -> None:
-        out, name = (
-            self.out,
-            f"lines_{list(self.tables).index(end) if end in self.tables else len(self.tables)}",
-        )
+        out, number = self.out, list(self.tables | {end: []}).index(end)
+        name = f"lines_{number}"
         targets = [*map(Symbol, labels), Symbol("report_b")]
         self.tables[end] = [Label(name), *line_table([*end.lines, 65535], list(targets))]
         self.context.integers.word(pseudo.converted(end.operands[0], pseudo.TO_WORD))

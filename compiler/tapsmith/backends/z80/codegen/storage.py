@@ -12,7 +12,6 @@ from tapsmith.backends.z80.instructions import Symbol
 from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import applies
 from tapsmith.ir.nodes import (
     Assign,
     Dim,
@@ -103,7 +102,7 @@ class Storage:
         self._transferred: set[Variable] = set()
         nodes = list(program.expressions())
         self._survey(program, nodes)
-        evaluates = any(applies(node, *op.EVALUATORS) for node in nodes)
+        evaluates = program.uses(*op.EVALUATORS)
         self.exported = [each for each in program.variables if evaluates and each in self.writers]
         self._checked |= _read_before_set(program, liveness) & set(self.exported)
         for variable in sorted(self.use, key=lambda each: each.twin_of is not None):

@@ -120,7 +120,8 @@ class Texts(Selector):
         elif primitive is op.READ_TEXT:
             context.shared.read(node)
         elif primitive is op.VAL_TEXT:
-            context.shared.evaluate_text(node)
+            self.evaluate(operands[0])
+            context.shared.call_with_parameters("val_text", HL, DE, BC)
         else:
             assert primitive is op.FAIL_TEXT, primitive
             self.byte_function(node)
