@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from tapsmith.diagnostics import refusal
+from tapsmith.diagnostics import CompileError, refusal
 from tapsmith.source.program import Line, Program
 from zxruntime.machine.tape import (
     CODE,
@@ -55,13 +55,15 @@ def program_blocks(program: Program) -> list[bytes]:
     area = program.to_bytes()
     data = area + program.variables
     if len(data) > MAX_PROGRAM_SIZE:
-        message = (
-            f"the program is {len(data):,} bytes, and a 48K Spectrum holds {MAX_PROGRAM_SIZE:,}"
-        )
-        raise refusal(message, "shorten it, or split it into programs that LOAD each other")
+        raise too_big(len(data))
     start = NO_AUTO_START if program.start is None else program.start
     header = Header(PROGRAM, program.name.encode("latin-1"), len(data), start, len(area))
     return file_blocks(header, data)
+
+
+def too_big(size: int) -> CompileError:
+    message = f"the program is {size:,} bytes, and a 48K Spectrum holds {MAX_PROGRAM_SIZE:,}"
+    return refusal(message, "shorten it, or split it into programs that LOAD each other")
 
 
 def tokenised_blocks(parts: Iterable[Program | bytes]) -> list[bytes]:
