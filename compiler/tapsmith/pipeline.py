@@ -67,7 +67,7 @@ def translate(source: Source) -> Translated:
     from tapsmith.backends.python import Unit, emit
 
     units = list(_analyse(source))
-    text = emit(source, [Unit(unit.listing, unit.lines, unit.program) for unit in units])
+    text = emit(source, [Unit(unit.listing, unit.lines, unit.program, unit.use) for unit in units])
     return Translated(text, [warning for unit in units for warning in unit.warnings])
 
 

@@ -285,3 +285,17 @@ def test_the_editor_rasps_when_the_line_fills_the_screen():
 )
 def test_list_prints_what_the_rom_prints(listing):
     differential.assert_same(listing, targets=("python",), keys="yyn")
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        '10 PRINT "a": RANDOMIZE USR 3190: PRINT "b"',  # into a routine that tests the flags
+        '10 PRINT "abc";: COPY: PRINT "def"',
+        '10 POKE 23736,181: SAVE "a" CODE 0,1: SAVE "b" CODE 0,1',
+        "10 PRINT CODE INKEY$#0;CODE INKEY$#0;CODE INKEY$#0",
+        "10 POKE 23610,8",
+    ],
+)
+def test_trick_with_the_rom_works_as_on_the_rom(listing):
+    differential.assert_same(listing, targets=("python",), keys="\x12\x13a")

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.differential import assert_same
+from tests.support.differential import assert_same, on_rom, on_target
+from tests.support.spectrum import load
 
 _ZERO = "LET z=PEEK 0-243"  # which the compiler cannot know
 
@@ -57,6 +58,29 @@ LISTINGS = {
     "whole numbers round past 32 bits": (
         "10 LET a=1: FOR i=1 TO 40: LET a=a*3+1: NEXT i: PRINT a-a/7*7"
     ),
+    "an extra subscript is refused before it is worked out": (
+        f"10 DIM a(2): {_ZERO}: LET a(1,1/z)=3"
+    ),
+    "and so it is when the array's rank is unknown": (
+        f"10 DIM a(2,2): IF PEEK 0 THEN DIM a(2)\n20 {_ZERO}: PRINT a(1,1/z)"
+    ),
+    "and in a string array": (
+        f"10 DIM a$(2,2,2): IF PEEK 0 THEN DIM a$(2)\n20 {_ZERO}: PRINT a$(1,1/z)"
+    ),
+    "and in VAL": '10 DIM a(2): LET a$="a(1,1/0)": PRINT VAL a$',
+    "machine code in PRINT finds the screen open": (
+        "10 POKE 60000,215: POKE 60001,201: CLS: PRINT USR 60000"
+    ),
+    "PRINT resets the colours before its first item": '10 PRINT INK 3;"a";: PRINT PEEK 23695',
+    "coordinates see their statement's colours": (
+        "10 INK 2: PLOT INK 4;PEEK 23695,PEEK 23696/2: DRAW PEEK 23696/8,9"
+    ),
+    "a colour sees the colours before it": "10 PLOT PAPER RND*6; INK PEEK 23695/8;9,9: PRINT RND",
+    "a colour statement can be a control code's operand": "10 PRINT CHR$ 16;: INK 2",
+    "FN passes its arguments to machine code, even two of one name": (
+        "10 FOR i=6e4 TO 60015: READ b: POKE i,b: NEXT i: PRINT FN a(3,77,CHR$ 65)\n"
+        "20 DATA 221,42,11,92,221,78,12,221,110,20,221,102,21,70,0,201\n30 DEF FN a(x,x,y$)=USR 6e4"
+    ),
     "endless GO SUBs run out of memory": "10 GO SUB 10",
 }
 
@@ -92,3 +116,30 @@ PAST_PYTHONS_LIMITS = {
 @pytest.mark.parametrize("name", PAST_PYTHONS_LIMITS)
 def test_listing_past_pythons_limits_still_runs(name):
     assert_same(PAST_PYTHONS_LIMITS[name], ["python"])
+
+
+SAVED_PROGRAMS = {
+    "a variable that only the reloaded copy reads": (
+        '10 LET best=5: SAVE "a" LINE 20: STOP\n20 PRINT best'
+    ),
+    "what a subroutine and a finished loop left": (
+        '10 GO SUB 50: SAVE "a" LINE 20: STOP\n20 PRINT i;k;a$: STOP\n'
+        '50 FOR i=1 TO 3: LET k=i*2: NEXT i: LET a$="x": RETURN'
+    ),
+    "the loops around a subroutine that saves": (
+        "10 PRINT: FOR i=9 TO 1 STEP -2: FOR j=1 TO 2: IF i=5 AND j=1 THEN GO SUB 50\n"
+        '20 PRINT i;j: NEXT j: NEXT i: STOP\n50 SAVE "a" LINE 20: RETURN'
+    ),
+    "a loop that the program leaves in order to save": (
+        "10 FOR i=1 TO 4: IF i=2 THEN GO TO 50\n20 PRINT i: NEXT i: STOP\n"
+        '50 SAVE "a" LINE 60: STOP\n60 GO TO 20'
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_PROGRAMS)
+def test_a_saved_program_carries_on_as_one_that_the_rom_saved(name):
+    listing = SAVED_PROGRAMS[name]
+    expected = load(on_rom(listing, "y").saved)
+    assert expected.report.startswith(("0", "9"))
+    assert load(on_target(listing, "python", "y").saved) == expected

@@ -107,7 +107,7 @@ class Usage:
         direct = hidden = 0
         for node in walk(*roots):
             if isinstance(node, Apply):
-                if node.primitive in op.EVALUATORS:
+                if node.primitive.effects & op.Effect.EVALUATES:
                     hidden |= self._named
                 elif node.primitive in op.READERS:
                     hidden |= self._data

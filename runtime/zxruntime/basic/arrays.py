@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import product
 from math import prod
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, NoReturn, TypeAlias, TypeVar
 
 from zxruntime.basic import costs
 from zxruntime.basic.context import context
@@ -63,10 +63,16 @@ class _Shaped:
         """Give the report for wrong subscripts now, as LET does before it works out a value."""
         self[subscripts]
 
-    def checked(self, subscript: Numeric, axis: int = 0) -> Numeric:
-        """One subscript, checked before the next is worked out."""
+    def checked(self, subscript: Numeric, axis: int = 0, *, more: bool = False) -> Numeric:
+        """One subscript, checked before the next is worked out. `more` insists on room for that."""
+        if more and axis + 1 >= len(self.dimensions):
+            self._refuse_another(subscript)
         _checked((subscript,), self.dimensions[axis : axis + 1])
         return subscript
+
+    def _refuse_another(self, subscript: Numeric) -> NoReturn:
+        word_of(subscript)
+        raise BasicError("3")
 
 
 class _Numbers(_Shaped, Generic[Element]):
@@ -165,6 +171,12 @@ class StringArray(_Shaped):
             self._rows[key] = fit(text, self.dimensions[-1])
         else:
             self._rows[key] = overwrite(self._rows[key], position, position, text)
+
+    def _refuse_another(self, subscript: Numeric) -> NoReturn:
+        if not self.dimensions:
+            self._plain_text()
+        word_of(subscript)
+        raise BasicError("C")
 
     def _plain_text(self) -> str:
         if self.plain is None:

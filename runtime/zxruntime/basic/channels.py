@@ -145,7 +145,8 @@ def empty_printer_buffer(memory: bytearray) -> int:
     context.credit -= costs.PRINTER_LINE
     memory[PRINTER_BUFFER : PRINTER_BUFFER + 256] = bytes(256)
     memory[FLAGS2] &= ~PRINTER_HAS_TEXT
-    return move_to(memory, TOP_LINE, FIRST_COLUMN)
+    memory[PR_CC] = 0
+    return move_to(memory, 0, FIRST_COLUMN)  # after COPY that is the screen's line, as on the ROM
 
 
 def clear_lower_screen(memory: bytearray) -> None:

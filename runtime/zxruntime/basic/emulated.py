@@ -1,40 +1,84 @@
 """What is left to the emulator: machine code, and the ROM's evaluator and syntax check."""
 
+import re
 import struct
+from collections.abc import Sequence
 
 from zxruntime.basic import workspace
 from zxruntime.basic.channels import PRINTER_BUFFER
 from zxruntime.basic.context import context
-from zxruntime.basic.exact import Numeric, word_of
+from zxruntime.basic.exact import Numeric, raw, word_of
 from zxruntime.basic.maths import NoResult
-from zxruntime.basic.numbers import Value, from_bytes
+from zxruntime.basic.numbers import Value, from_bytes, to_bytes
+from zxruntime.basic.strings import to_codes
 from zxruntime.machine import rom
 from zxruntime.machine import sysvars as sv
+from zxruntime.machine.charset import TOKENS
 from zxruntime.machine.reports import BasicError, Report
 
 _RUNNING = 0x80  # in FLAGS; without it the ROM only checks syntax
 _VAL, _VAL_STR = 0x1D, 0x18  # the calculator's codes for them
+_STRING = struct.Struct("<xHH")  # on the calculator's stack: its address and length
 _OPENING_LENGTH = 32
 _WAYS_TO_VARIABLES = [way.to_bytes(2, "little") for way in (sv.VARS, rom.LOOK_VARS, rom.SCANNING)]
+_FLAGS_AT_USR = 0x54  # a jump into the middle of a ROM routine, such as USR 3190, relies on them
+_STACK_BC = 0x2D2B  # where USR returns to, which some routines look for in HL
+_INDIRECT = re.compile(b"[%s]" % bytes(TOKENS[word] for word in ("FN", "VAL", "VAL$", "USR")))
+_NUMBER_MARK = b"\x0e"
 
 
-def usr(address: Numeric) -> int:
-    """Run machine code and give its BC. It can read the program's variables, but not set them."""
-    start, memory = word_of(address), context.memory
-    opening = bytes(memory[start : start + _OPENING_LENGTH])
-    if opening not in context.seeks_variables:
-        ways = (memory.find(way, PRINTER_BUFFER) for way in _WAYS_TO_VARIABLES)
-        context.seeks_variables[opening] = max(ways) >= 0
-        context.rom().emulator.observe(rom.STMT_RET, _notice_next_statement)
-    if context.seeks_variables[opening]:
+def usr(address: Numeric, *arguments: "tuple[str, Numeric | str]") -> int:
+    """Run machine code and give its BC. It can read the program's variables, but not set them.
+
+    `arguments` are the names and values of a DEF FN's parameters, which it finds through DEFADD.
+    """
+    start, machine = word_of(address), context.machine
+    if _seeks_variables(start):
         workspace.publish_variables()
-    elif context.machine.word(sv.STKEND) != context.machine.word(sv.WORKSP):
+    if arguments:
+        machine.set_word(sv.DEFADD, _lay_out(arguments))
+    elif machine.word(sv.STKEND) != machine.word(sv.WORKSP):
         workspace.set_work(b"")  # an earlier call left something there
+    memory, routines, free = machine.memory, context.rom(), machine.word(sv.STKEND)
     memory[sv.CH_ADD] = memory[sv.CH_ADD + 1] = 0
     try:
-        return context.rom().usr(start)
+        return routines.call(
+            start, a=start & 255, f=_FLAGS_AT_USR, bc=start, de=free, hl=_STACK_BC
+        ).bc
     except _NextStatement:
-        return NoResult(context.rom().emulator.cpu.bc)
+        return NoResult(routines.emulator.cpu.bc)
+    finally:
+        memory[sv.DEFADD] = memory[sv.DEFADD + 1] = 0
+
+
+def _seeks_variables(start: int) -> bool:
+    """Whether the code here may look for them. Laying them out for every call would be slow."""
+    known, memory = context.seeks_variables, context.memory
+    opening = bytes(memory[start : start + _OPENING_LENGTH])
+    if opening not in known:
+        if not known:
+            context.rom().emulator.observe(rom.STMT_RET, _notice_next_statement)
+        known[opening] = any(memory.find(way, PRINTER_BUFFER) >= 0 for way in _WAYS_TO_VARIABLES)
+    return known[opening]
+
+
+def _lay_out(arguments: Sequence["tuple[str, Numeric | str]"]) -> int:
+    """Put the strings in the workspace, and then the list as a DEF FN holds it. Gives the list."""
+    start = context.machine.word(sv.WORKSP)
+    texts, entries = b"", []
+    for name, value in arguments:
+        if isinstance(value, str):
+            stacked = _stacked_string(start + len(texts), len(value))
+            texts += to_codes(value)
+        else:
+            stacked = to_bytes(raw(value))
+        entries.append(to_codes(name) + _NUMBER_MARK + stacked)
+    workspace.set_work(texts + b",".join(entries) + b")")
+    return start + len(texts)
+
+
+def _stacked_string(start: int, length: int) -> bytes:
+    return _STRING.pack(start & 0xFFFF, length & 0xFFFF)
 
 
 class _NextStatement(Exception):
@@ -51,14 +95,14 @@ def evaluate_number(text: bytes) -> Value:
 
 
 def evaluate_string(text: bytes) -> str:
-    start, length = struct.unpack("<xHH", _evaluate(text, _VAL_STR))
+    start, length = _STRING.unpack(_evaluate(text, _VAL_STR))
     return context.machine.read(start, length).decode("latin-1")
 
 
 def _evaluate(text: bytes, operation: int) -> bytes:
     machine = context.machine
-    workspace.publish_variables()
-    workspace.set_work(text, struct.pack("<xHH", machine.word(sv.WORKSP), len(text)))
+    workspace.publish_variables(None if _INDIRECT.search(text) else text.lower().decode("latin-1"))
+    workspace.set_work(text, _stacked_string(machine.word(sv.WORKSP), len(text)))
     context.rom().call(rom.VAL, bc=operation << 8)
     result = machine.read(machine.word(sv.STKEND) - 5, 5)
     workspace.set_work(b"")

@@ -148,5 +148,6 @@ def _number(value: Held | None) -> Number:
 def _element(array: Held | None, subscripts: list[Term], variables: Variables) -> Number:
     if not isinstance(array, Array | IntArray):
         raise BasicError("2")
-    key = tuple(array.checked(term(variables), axis) for axis, term in enumerate(subscripts))
-    return Number(array[key])
+    *leading, last = subscripts
+    key = [array.checked(term(variables), axis, more=True) for axis, term in enumerate(leading)]
+    return Number(array[*key, last(variables)])

@@ -53,6 +53,11 @@ def _take_colours(items: Sequence[Control]) -> bytearray:
     return memory
 
 
+def drawing_colours(*items: Control) -> None:
+    """Take a drawing's colours now, as the ROM does before it works out the coordinates."""
+    _take_colours(items)
+
+
 def _finish(memory: bytearray) -> None:
     colours.reset_temporary(memory)
     spend(0)

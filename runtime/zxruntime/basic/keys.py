@@ -1,12 +1,16 @@
-"""Keys as the ROM's editor and prompts receive them."""
+"""Keys, as INKEY$, the editor and the prompts receive them."""
 
-from collections.abc import Callable
-
+from zxruntime.basic import costs
+from zxruntime.basic.channels import CLEAR_ON_KEY, clear_lower_screen, select, select_channel
 from zxruntime.basic.colours import BRIGHT, FLASH, INK, INVERSE, PAPER
-from zxruntime.basic.context import context
-from zxruntime.machine.sysvars import FLAGS2, MODE
+from zxruntime.basic.context import context, spend
+from zxruntime.basic.exact import Numeric, byte_of
+from zxruntime.machine.reports import BasicError
+from zxruntime.machine.rom import KEY_INPUT, WAIT_KEY
+from zxruntime.machine.sysvars import CURCHL, FLAGS2, MODE, TV_FLAG
 
 CAPS_LOCK = 0x08  # in FLAGS2
+_INPUT_AD, _CARRY = 0x15E6, 0x01  # asks the current channel, and sets the carry if it has a code
 _CAPS_LOCK_KEY, _EXTEND, _GRAPHICS = 6, 14, 15
 
 
@@ -27,9 +31,34 @@ def decode_key(code: int) -> bytes:
     return b""
 
 
-def wait_for_key(on_key: Callable[[], None]) -> int:
+def wait_for_key(memory: bytearray) -> int:
+    """The key that answers a prompt, which it clears away."""
+    memory[TV_FLAG] |= CLEAR_ON_KEY
+    machine = context.machine
+    if machine.word(machine.word(CURCHL) + 2 & 0xFFFF) != KEY_INPUT:
+        # The program has redirected it, as POKE 23736,181 does to skip SAVE's prompt.
+        return context.rom().call(WAIT_KEY).a
     while True:
         code = context.world().editor_key()
-        on_key()
+        clear_lower_screen(memory)
         if typed := decode_key(code):
             return typed[0]
+
+
+def inkey(stream: "Numeric | None" = None) -> str:
+    """INKEY$, or with a stream INKEY$#."""
+    if stream is not None:
+        return _read_stream(byte_of(stream))
+    spend(costs.KEY_SCAN)
+    code = context.world().inkey()
+    return chr(code) if code else ""
+
+
+def _read_stream(stream: int) -> str:
+    if stream > 15:
+        raise BasicError("B")
+    memory, before = context.memory, context.machine.word(CURCHL)
+    select(memory, stream)
+    result = context.rom().call(_INPUT_AD)
+    select_channel(memory, before)
+    return chr(result.a) if result.f & _CARRY else ""

@@ -4,14 +4,12 @@ import re
 
 from zxruntime.basic import cells, costs
 from zxruntime.basic.channels import (
-    CLEAR_ON_KEY,
     FIRST_COLUMN,
     KEYBOARD_STREAM,
     PRINTER_HAS_TEXT,
     SCREEN_STREAM,
     TO_PRINTER,
     TOP_LINE,
-    clear_lower_screen,
     empty_printer_buffer,
     move_to,
     output_routine,
@@ -243,8 +241,7 @@ def prompt(memory: bytearray, message: bytes) -> int:
     """Show a message in the lower screen until a key is pressed, and give the key."""
     select(memory, KEYBOARD_STREAM)
     send(memory, message)
-    memory[TV_FLAG] |= CLEAR_ON_KEY
-    return wait_for_key(lambda: clear_lower_screen(memory))
+    return wait_for_key(memory)
 
 
 def _grow_lower_screen(memory: bytearray, line: int) -> None:

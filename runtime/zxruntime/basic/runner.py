@@ -12,7 +12,8 @@ from zxruntime.basic.context import context
 from zxruntime.basic.scope import forget_variables
 from zxruntime.basic.system import set_ramtop
 from zxruntime.basic.tapes import Chain, Program
-from zxruntime.machine.reports import BasicError, Report
+from zxruntime.machine.reports import BasicError, Report, report_code
+from zxruntime.machine.sysvars import ERR_NR
 from zxruntime.machine.world import World
 
 _DEEPEST_CALL = 42_000  # a Spectrum has room for under 14,000 GO SUBs; each may take three calls
@@ -93,11 +94,14 @@ def _play_one(program: Program) -> Report:
         _install(program)
         program.main()
     except (BasicError, NameError, RecursionError, MemoryError, ZeroDivisionError) as error:
-        return Report(_report_code(error), *markers.place_of(error, context.namespace))
-    return Report("0", *markers.last_place(program.main.__code__))
+        code, place = _code_for(error), markers.place_of(error, context.namespace)
+    else:
+        code, place = "0", markers.last_place(program.main.__code__)
+    # A program can choose its last report by a POKE to ERR NR.
+    return Report(report_code(context.memory[ERR_NR]) if code == "0" else code, *place)
 
 
-def _report_code(error: Exception) -> str:
+def _code_for(error: Exception) -> str:
     match error:
         case BasicError():
             return error.code

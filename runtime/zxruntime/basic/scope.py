@@ -13,11 +13,15 @@ from typing import TypeAlias
 from zxruntime.basic.arrays import Array, IntArray, StringArray
 from zxruntime.basic.context import context
 from zxruntime.basic.exact import Number, raw, wrap
-from zxruntime.basic.variables import CharacterArray, NumberArray, Variable
+from zxruntime.basic.variables import CharacterArray, LoopVariable, NumberArray, Variable
 
 AnyArray: TypeAlias = Array | IntArray | StringArray
 Held: TypeAlias = Number | int | float | str | AnyArray
 
+#: The globals that make `i` a FOR's variable. `i_loop` is 210_002 for a FOR at 210:2.
+LOOP_SUFFIXES, LOOP_LINE = ("_limit", "_step", "_loop"), 1000
+
+_NUMBERS = (Number, int, float)
 _NAME = re.compile(r"([a-z][a-z0-9]*)(?:_|_str|_array)?")
 
 
@@ -35,7 +39,7 @@ def _basic_name(python_name: str, value: Held) -> str | None:
     match = _NAME.fullmatch(python_name)
     if not match:
         return None
-    if isinstance(value, Number | int | float):
+    if isinstance(value, _NUMBERS):
         return match[1]
     if len(match[1]) > 1:
         return None
@@ -62,10 +66,21 @@ def forget_variables() -> None:
             context.namespace.pop(name, None)
 
 
-def stored_form(value: Held) -> Variable:
+def stored_form(name: str, value: Held) -> Variable:
     if isinstance(value, Array | IntArray | StringArray):
         return stored_array(value)
-    return value if isinstance(value, str) else raw(value)
+    if isinstance(value, str):
+        return value
+    limit, step, loop = (context.namespace.get(name + suffix) for suffix in LOOP_SUFFIXES)
+    if (
+        isinstance(limit, _NUMBERS)
+        and isinstance(step, _NUMBERS)
+        and isinstance(loop, int)
+        and loop > 0
+    ):
+        line, statement = divmod(loop, LOOP_LINE)
+        return LoopVariable(raw(value), raw(limit), raw(step), line, statement + 1 & 255)
+    return raw(value)
 
 
 def stored_array(array: AnyArray) -> NumberArray | CharacterArray:

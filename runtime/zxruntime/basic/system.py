@@ -1,19 +1,18 @@
-"""Memory, ports, sound, the keyboard and the statements that end a program."""
+"""Memory, ports, sound and the statements that end a program."""
 
 from typing import NoReturn
 
 from zxruntime.basic import costs
-from zxruntime.basic.channels import cls, empty_printer_buffer, select, select_channel
-from zxruntime.basic.context import context, spend
-from zxruntime.basic.exact import Numeric, byte_of, raw, signed_byte_of, word_of
+from zxruntime.basic.channels import cls, empty_printer_buffer
+from zxruntime.basic.context import context
+from zxruntime.basic.exact import Numeric, raw, signed_byte_of, word_of
 from zxruntime.basic.functions import beeper_arguments
-from zxruntime.basic.keys import decode_key
 from zxruntime.basic.scope import forget_variables
 from zxruntime.basic.workspace import set_variables
 from zxruntime.machine.charset import FIRST_KEYWORD, FIRST_UDG
 from zxruntime.machine.reports import BasicError
-from zxruntime.machine.rom import KEY_INPUT, MAIN_4, ROM_SIZE
-from zxruntime.machine.sysvars import CURCHL, ERR_SP, P_RAMT, RAMTOP, STKEND, UDG
+from zxruntime.machine.rom import MAIN_4, ROM_SIZE
+from zxruntime.machine.sysvars import ERR_SP, P_RAMT, RAMTOP, STKEND, UDG
 from zxruntime.machine.world import VOLATILE, RunEnded
 
 _UDG_LETTERS = {
@@ -70,28 +69,6 @@ def pause(frames: Numeric) -> None:
     """Wait for so many fiftieths of a second (0 is for ever), or until a key is pressed."""
     context.world().pause(word_of(frames))
     context.renew_credit()
-
-
-def inkey(stream: "Numeric | None" = None) -> str:
-    """INKEY$, or with a stream INKEY$#."""
-    if stream is not None:
-        return _read_stream(byte_of(stream))
-    spend(costs.KEY_SCAN)
-    code = context.world().inkey()
-    return chr(code) if code else ""
-
-
-def _read_stream(stream: int) -> str:
-    if stream > 15:
-        raise BasicError("B")
-    machine = context.machine
-    before = machine.word(CURCHL)
-    select(machine.memory, stream)
-    if machine.word(machine.word(CURCHL) + 2) != KEY_INPUT:
-        raise BasicError("J")
-    code = context.world().poll_editor_key()
-    select_channel(machine.memory, before)
-    return decode_key(code)[:1].decode("latin-1") if code else ""
 
 
 def clear(ramtop: Numeric = 0) -> None:

@@ -31,9 +31,13 @@ def set_variables(area: bytes) -> None:
     set_work(b"")
 
 
-def publish_variables() -> None:
-    """Copy the program's variables to where the ROM and machine code look for them."""
-    stored = {name: stored_form(value) for name, value in visible_variables().items()}
+def publish_variables(initials: str | None = None) -> None:
+    """Copy the variables, or those with these initials, to where the ROM looks for them."""
+    stored = {
+        name: stored_form(name, value)
+        for name, value in visible_variables().items()
+        if initials is None or name[0] in initials
+    }
     set_variables(variables.encode(stored))
 
 

@@ -15,9 +15,19 @@ from zxruntime.basic.data import Data
 from zxruntime.basic.emulated import usr
 from zxruntime.basic.evaluate import val, val_str
 from zxruntime.basic.exact import Number, Numeric, steps
-from zxruntime.basic.graphics import arc, attr, circle, draw, plot, point, screen_str
+from zxruntime.basic.graphics import (
+    arc,
+    attr,
+    circle,
+    draw,
+    drawing_colours,
+    plot,
+    point,
+    screen_str,
+)
 from zxruntime.basic.inputs import input_line, input_nothing, input_number, input_string
 from zxruntime.basic.inputs import input_statement as input
+from zxruntime.basic.keys import inkey
 from zxruntime.basic.listing import list_program as list
 from zxruntime.basic.maths import (
     PI,
@@ -70,7 +80,6 @@ from zxruntime.basic.system import (
     copy,
     end,
     fail,
-    inkey,
     line_number,
     new,
     pause,
@@ -100,13 +109,13 @@ __all__ = [
     "Array", "BasicError", "COMMA", "Data", "IntArray", "NEWLINE", "Number", "Numeric", "PI",
     "Program", "RESET_COLOURS", "StringArray", "acs", "arc", "asn", "at", "atn", "attr", "beep",
     "border", "bright", "character", "chr", "circle", "clear", "close_stream", "cls", "code",
-    "copy", "cos", "draw", "end", "exp", "fail", "fit", "flash", "floor", "ink", "inkey", "input",
-    "input_line", "input_nothing", "input_number", "input_string", "inverse", "join", "line_number",
-    "list", "ln", "load_array", "load_code", "load_program", "load_string_array", "lprint", "new",
-    "open_stream", "over", "overwrite", "paper", "pause", "peek", "plot", "point", "poke", "print",
-    "random_below", "randomize", "read_port", "rnd", "run", "save_code", "save_data",
-    "save_program", "screen_str", "set_bright", "set_flash", "set_ink", "set_inverse", "set_over",
-    "set_paper", "sgn", "sin", "spend", "sqr", "steps", "stop", "str", "stream", "substring", "tab",
-    "tan", "udg", "usr", "val", "val_str", "verify_code", "verify_data", "verify_program", "write",
-    "write_port",
+    "copy", "cos", "draw", "drawing_colours", "end", "exp", "fail", "fit", "flash", "floor", "ink",
+    "inkey", "input", "input_line", "input_nothing", "input_number", "input_string", "inverse",
+    "join", "line_number", "list", "ln", "load_array", "load_code", "load_program",
+    "load_string_array", "lprint", "new", "open_stream", "over", "overwrite", "paper", "pause",
+    "peek", "plot", "point", "poke", "print", "random_below", "randomize", "read_port", "rnd",
+    "run", "save_code", "save_data", "save_program", "screen_str", "set_bright", "set_flash",
+    "set_ink", "set_inverse", "set_over", "set_paper", "sgn", "sin", "spend", "sqr", "steps",
+    "stop", "str", "stream", "substring", "tab", "tan", "udg", "usr", "val", "val_str",
+    "verify_code", "verify_data", "verify_program", "write", "write_port",
 ]  # fmt: skip

@@ -11,6 +11,7 @@ from tapsmith.analysis.graph import reachable
 from tapsmith.analysis.usage import Usage, written_variable
 from tapsmith.backends.python.dataflow import Flow
 from tapsmith.backends.python.flow import (
+    LOOP_PARTS,
     START,
     Counted,
     Enter,
@@ -44,8 +45,8 @@ from tapsmith.ir.nodes import (
     Variable,
 )
 from tapsmith.ir.ranges import TRUE, WORD, Range
+from zxruntime.basic.scope import LOOP_LINE
 
-LOOP_PARTS = (Role.LIMIT, Role.STEP, Role.LOOP)
 _NO_LOOP = 0  # the LOOP part of a variable that no FOR has set
 
 
@@ -124,25 +125,18 @@ class _Lowering:
         self.before = predecessors(b for blocks in self.flow.blocks.values() for b in blocks)
         self.owners = {b: routine for routine, blocks in self.flow.blocks.items() for b in blocks}
         self.heads = {b.end.identity: b for b in self.owners if isinstance(b.end, For)}
+        self.origins = {identity: head.end.origin for identity, head in self.heads.items()}
         self.tails: defaultdict[int, list[Block]] = defaultdict(list)
         for block in self.owners:
             for identity in block.end.identities if isinstance(block.end, Next) else ():
                 self.tails[identity].append(block)
-        self.labels = self._labels()
 
-    def _labels(self) -> dict[int, int]:
-        """What each FOR puts in its LOOP part: its line, unless another there has that."""
-        labels: dict[int, int] = {}
-        taken = set()
-        for identity in sorted({*self.heads, *self.tails}):
-            head = self.heads.get(identity)
-            label = max(head.end.origin.line, 1) if head else 1
-            name = _set_up(head)[Role.LOOP].variable.name if head else ""
-            while (name, label) in taken or ("", label) in taken:
-                label += 1
-            taken.add((name, label))
-            labels[identity] = label
-        return labels
+    def _label(self, identity: int) -> int:
+        """What a FOR puts in its LOOP part. One that ran only before the tape was saved is lost."""
+        if identity not in self.origins:
+            return -1 - identity
+        line, statement = self.origins[identity]
+        return line * LOOP_LINE + statement
 
     def run(self) -> None:
         # Decisions rest on the graph as it was, so all are made before it changes.
@@ -287,7 +281,7 @@ class _Lowering:
         label = load(loop.variable, WORD)
         again = bodies.pop() if bodies else stop_block(origin, None)
         for identity, body in reversed(list(zip(end.identities, bodies, strict=False))):
-            is_this = derive(op.EQUAL, label, self.labels[identity])
+            is_this = derive(op.EQUAL, label, self._label(identity))
             again = Block(origin, Branch(origin, [is_this], [body, again]))
         block.end = Branch(origin, [_within(counter, limit, step, origin)], [again, way_on])
 
@@ -295,7 +289,7 @@ class _Lowering:
         if not _sets(statement, Role.LOOP):
             return statement
         identity = int(statement.operands[0].range.low)
-        return replace(statement, operands=[Constant(self.labels.get(identity, 1))])
+        return replace(statement, operands=[Constant(self._label(identity))])
 
     def _drop_unread_parts(self) -> None:
         routines = list(self.flow.blocks)

@@ -15,8 +15,9 @@ from tapsmith.backends.python.flow import (
     Routine,
     predecessors,
 )
+from tapsmith.backends.python.saving import WHOLE_PROGRAM, saved_parts
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, variables
+from tapsmith.ir.expressions import variables
 from tapsmith.ir.nodes import (
     Block,
     Dim,
@@ -172,7 +173,7 @@ class Scopes:
         for routine in routines:
             self.globals |= self._hidden_from_view(routine)
         self._limit_signatures()
-        self.is_watched = any(applies(node, *op.EVALUATORS) for node in program.expressions())
+        self.is_watched = program.uses(*op.EVALUATORS, *WHOLE_PROGRAM)
         self._share_names(program.variables if self.is_watched else [])
         for routine in routines[1:]:
             takes, gives = self._signature(routine)
@@ -181,6 +182,7 @@ class Scopes:
 
     def _must_be_global(self, program: Program) -> set[Variable]:
         found = variables(*(each.body for each in program.functions))
+        found |= saved_parts(program)
         found |= variables(*(datum.value for datum in program.data))
         found |= self.used.members(self.used.needs(self.routines[0]))  # perhaps read while unset
         for routine in self.routines:

@@ -1,15 +1,14 @@
 """The definitions that are not routines: DATA, DEF FN and the exceptions."""
 
 from tapsmith.backends.python import quoting
+from tapsmith.backends.python.code import Code
 from tapsmith.backends.python.expressions import Expressions
-from tapsmith.backends.python.kinds import Kind
 from tapsmith.backends.python.names import Namespace
 from tapsmith.backends.python.wrapping import INDENT, KEEP, filled
 from tapsmith.backends.python.writer import deep_parts
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, reports
-from zxruntime.machine.charset import TOKENS
 
 
 def needs_table(program: ir.Program) -> bool:
@@ -25,10 +24,8 @@ def data_table(
 ) -> list[str]:
     name = expressions.table = expressions.names.claim("DATA")
     items: dict[int, list[str]] = {}
-    highest = 0  # RESTORE finds the first line in memory that is not below its number
-    for datum in program.data:
-        highest = max(highest, datum.line)
-        items.setdefault(highest, []).append(_item(datum.value, expressions))
+    for line, datum in zip(program.data_lines(), program.data, strict=True):
+        items.setdefault(line, []).append(_item(datum.value, expressions))
     rows = []
     for line, values in items.items():
         rows += [quoting.comment(each) for each in headings.pop(line, ()) if each]
@@ -51,15 +48,11 @@ def def_fn(function: ir.Function, expressions: Expressions) -> list[str]:
     names, kinds, kind = expressions.names, expressions.kinds, expressions.result_kind(function)
     parameters, used = [], Namespace()
     for parameter in function.parameters:  # of two with one name, the ROM finds the first
-        parameters.append(f"{used.claim(names.of(parameter))}: {kinds.type_name(parameter)}")
-    if any(applies(node, op.USR) for node in ir.walk(function.body)):
-        # Machine code finds the arguments where the ROM's own FN leaves them.
-        spelt = f"{function.name}({','.join(each.name for each in function.parameters)})"
-        evaluate = op.VAL_TEXT if kind is Kind.TEXT else op.VAL
-        body: ir.Expression = ir.Apply(evaluate, ir.Constant(chr(TOKENS["FN"]) + spelt))
-    else:
-        body = function.body
-    result = expressions.as_kind(body, kind).text
+        name = used.claim(names.of(parameter))
+        parameters.append(f"{name}: {kinds.type_name(parameter)}")
+        expressions.parameters.append(Code(f"({quoting.string(parameter.name)}, {name})"))
+    result = expressions.as_kind(function.body, kind).text
+    expressions.parameters.clear()
     head = [quoting.docstring(f"DEF FN {function.name}, line {function.origin.line}.")]
     head += deep_parts(expressions, after_head=True)
     return [

@@ -8,7 +8,13 @@ from tapsmith.backends.python.code import Binding, Code, binary, call
 from tapsmith.backends.python.flow import Lazy, Steering
 from tapsmith.backends.python.kinds import Kind, Kinds
 from tapsmith.backends.python.names import Names
-from tapsmith.backends.python.ordering import adds_nothing, is_plain, may_swap, must_check_first
+from tapsmith.backends.python.ordering import (
+    adds_nothing,
+    is_plain,
+    may_be_last,
+    may_swap,
+    must_check_first,
+)
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import (
     applies,
@@ -41,7 +47,7 @@ _SIGNS = {
     op.AT_LEAST: ">=",
 }
 _TO_NUMBERS = (op.SQR, op.SIN, op.COS, op.TAN, op.ASN, op.ACS, op.ATN, op.LN, op.EXP, op.RND)
-_TO_INTS = (op.SGN, op.PEEK, op.POINT, op.ATTR, op.USR)
+_TO_INTS = (op.SGN, op.PEEK, op.POINT, op.ATTR)
 #: The primitives that are one call, with what it gives.
 _CALLS: dict[Primitive, tuple[str, Kind]] = {
     **{each: (f"zx.{each.name}", Kind.NUMBER) for each in (*_TO_NUMBERS, op.VAL)},
@@ -72,6 +78,7 @@ class Expressions:
             each: names.claim("fn_" + each.name.replace("$", "_str")) for each in functions
         }
         self.parts: dict[str, Code] = {}
+        self.parameters: list[Code] = []  # of the DEF FN in hand, as USR passes them on
         self._rules: dict[Primitive, Callable[[Apply], Code]] = {
             **dict.fromkeys(_OPERATORS, self._arithmetic),
             **dict.fromkeys((*_SIGNS, *op.TEXT_COMPARISONS, op.NOT), self._truth),
@@ -88,6 +95,7 @@ class Expressions:
             op.JOIN: self._join,
             op.CHR: self._character_of,
             op.CODE: self._code_of,
+            op.USR: self._usr,
         }
 
     def value(self, node: Expression) -> Code:
@@ -141,6 +149,7 @@ class Expressions:
         for axis in range(len(subscripts) - 1):
             if must_check_first(node, axis):
                 arguments = [subscripts[axis], *[code.integer(axis)] * bool(axis)]
+                arguments += [Code("more=True")] * may_be_last(node, axis)
                 subscripts[axis] = call(f"{array.text}.checked", *arguments)
         return code.indexed(array, *subscripts, kind=array.kind)
 
@@ -206,6 +215,9 @@ class Expressions:
     def _code_of(self, node: Apply) -> Code:
         is_one = node.operands[0].range == Range(1, 1)
         return call("ord" if is_one else "zx.code", self.value(node.operands[0]))
+
+    def _usr(self, node: Apply) -> Code:
+        return call("zx.usr", self.value(node.operands[0]), *self.parameters)
 
     def _slice(self, node: Apply) -> Code:
         whole, first, *last = node.operands

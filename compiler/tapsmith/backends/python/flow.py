@@ -19,6 +19,7 @@ from tapsmith.ir.nodes import (
     Jump,
     Origin,
     Return,
+    Role,
     Statement,
     Stop,
     Terminator,
@@ -28,6 +29,7 @@ from tapsmith.ir.primitives import Type
 from tapsmith.ir.ranges import BOOLEAN
 
 START = Origin(0, 1)  # of what runs before the first line
+LOOP_PARTS = (Role.LIMIT, Role.STEP, Role.LOOP)
 NEXT_LINE = "next_line"  # the variable that a Switch looks at
 BY_GO_SUB = "by_go_sub"
 

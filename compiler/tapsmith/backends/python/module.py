@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
-from tapsmith.analysis.memory import memory_use
 from tapsmith.analysis.usage import written_variable
 from tapsmith.backends.python import quoting
 from tapsmith.backends.python.names import Names
@@ -13,7 +12,6 @@ from tapsmith.backends.python.program import Translation, Unit, translate
 from tapsmith.backends.python.wrapping import INDENT, KEEP
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies
 from tapsmith.source.program import Source
 
 _IMPORTS = {
@@ -28,8 +26,8 @@ _IMPORTS = {
 }
 _TEXT_OR_NAME = re.compile(rf'""".*"""|{quoting.LITERAL}|#.*|(?<![\w.])([A-Za-z_]\w*)(?![\w=])')
 _WATCHED = [
-    "# VAL and INPUT can read any variable by name. That is why some that look unused are set,",
-    "# such as a loop's counter after the loop.",
+    "# VAL, INPUT and SAVE can read any variable by name. That is why some that look unused are",
+    "# set, such as a loop's counter after the loop.",
 ]
 _WIDTH = 88
 _BYTES_IN_A_ROW = 36
@@ -144,7 +142,7 @@ def _tape(source: Source, units: Sequence[Unit], mains: Sequence[str], blobs: _B
 def _reads_tape(program: ir.Program) -> bool:
     readers = (op.LOAD_PROGRAM, op.VERIFY_PROGRAM, op.USR, *op.TAPE_CODE.values())
     transfers = any(isinstance(each, ir.Transfer) for each in program.statements())
-    return transfers or any(applies(node, *readers) for node in program.expressions())
+    return transfers or program.uses(*readers)
 
 
 def _program(unit: Unit, main: str, blobs: _Blobs, is_named: bool) -> str:
@@ -163,9 +161,6 @@ def _program(unit: Unit, main: str, blobs: _Blobs, is_named: bool) -> str:
 
 def _listing_needed(unit: Unit) -> bytes:
     """As much of the tokenised program as it can look at, list or save."""
-    program = unit.program
-    saves = any(applies(each, op.SAVE_PROGRAM, op.VERIFY_PROGRAM) for each in program.expressions())
-    bodies = ir.walk(*(function.body for function in program.functions))
-    if saves or any(applies(node, op.USR) for node in bodies):
+    if unit.program.uses(op.SAVE_PROGRAM, op.VERIFY_PROGRAM):
         return unit.listing.to_bytes()
-    return memory_use(program, unit.listing, unit.lines).resident.text
+    return unit.use.resident.text

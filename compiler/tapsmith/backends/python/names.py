@@ -10,13 +10,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from tapsmith.backends.python.flow import LOOP_PARTS
 from tapsmith.ir.nodes import Role, Variable
 from tapsmith.ir.primitives import Type
+from zxruntime.basic.scope import LOOP_SUFFIXES
 
 _RUNTIME = "zx at tab stream ink paper flash bright inverse over floor ask main"
 _SITE = "copyright credits exit help license quit"  # builtins in some runs of Python only
 _RESERVED = {*keyword.kwlist, *dir(builtins), *_RUNTIME.split(), *_SITE.split(), "l"}
-_SUFFIXES = {Role.LIMIT: "_limit", Role.STEP: "_step", Role.LOOP: "_loop"}
+_SUFFIXES = dict(zip(LOOP_PARTS, LOOP_SUFFIXES, strict=True))
 _MOST_TITLE_WORDS = 4
 
 

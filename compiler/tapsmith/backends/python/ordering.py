@@ -18,7 +18,11 @@ from tapsmith.ir.expressions import (
     walk_calls,
 )
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Invoke, walk
+from tapsmith.ir.primitives import Type
+from tapsmith.ir.ranges import rounded
+from zxruntime.machine import sysvars as sv
 
+_SET_BY_OPENING = (sv.FLAGS, sv.TV_FLAG, sv.CURCHL, sv.FLAGS2, sv.ATTR_T, sv.MASK_T, sv.P_FLAG)
 _RANDOM = (op.RND, op.RANDOM_BELOW)
 _DIVISIONS = (op.DIVIDE, op.FLOOR_DIVIDE, op.REMAINDER)
 _STURDY = (
@@ -34,6 +38,16 @@ def shows_effects(*nodes: Expression) -> bool:
     """They act on the machine or look at it, other than to draw a random number."""
     return any(
         isinstance(node, Apply) and node.primitive.effects and node.primitive not in _RANDOM
+        for node in walk_calls(*nodes)
+    )
+
+
+def sees_opening(*nodes: Expression) -> bool:
+    """They may notice the channel and the colours that their statement begins by choosing."""
+    return any(
+        any(map(rounded(node.operands[0].range).includes, _SET_BY_OPENING))
+        if applies(node, op.PEEK)
+        else applies(node, op.USR)
         for node in walk_calls(*nodes)
     )
 
@@ -93,12 +107,20 @@ def must_check_first(node: Element, axis: int) -> bool:
     subscript, later = node.operands[axis], node.operands[axis + 1 :]
     low, high, _ = subscript.range
     size = node.shape[axis].low if node.shape and axis < len(node.shape) else 0
-    if not node.reports or 1 <= low <= high <= size:
+    if not node.reports or (1 <= low <= high <= size and not may_be_last(node, axis)):
         return False
     if shows_effects(*later) or resting_on([subscript], *later):
         return True
     codes = reports(*later)
-    return bool(codes) and not (codes == {"3"} and low >= 0 and high <= 65535)
+    is_alike = codes == {"3"} and low >= 0 and high <= 65535
+    return bool(codes) and not (
+        is_alike and (node.type is Type.NUMBER or not may_be_last(node, axis))
+    )
+
+
+def may_be_last(node: Element, axis: int) -> bool:
+    """The array may have no dimension after this one."""
+    return not node.shape or axis + 1 >= len(node.shape)
 
 
 def is_plain(node: Expression) -> bool:

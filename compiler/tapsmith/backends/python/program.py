@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tapsmith.analysis.claims import MemoryUse
 from tapsmith.backends.python.arguments import pass_arguments, unread_variables
 from tapsmith.backends.python.dataflow import Scopes
 from tapsmith.backends.python.definitions import data_table, def_fn, exception, needs_table
@@ -13,6 +14,7 @@ from tapsmith.backends.python.names import Names
 from tapsmith.backends.python.pacing import Pacer
 from tapsmith.backends.python.remarks import find_headings, take_title
 from tapsmith.backends.python.routines import find_routines
+from tapsmith.backends.python.saving import keep_what_is_saved
 from tapsmith.backends.python.shaping import outline, simplify_variables
 from tapsmith.backends.python.writer import FunctionWriter, Surroundings, deep_parts
 from tapsmith.ir import nodes as ir
@@ -26,6 +28,7 @@ class Unit(NamedTuple):
     listing: Program
     lines: Sequence[tree.Line]
     program: ir.Program
+    use: MemoryUse
 
 
 class Translation(NamedTuple):
@@ -39,6 +42,7 @@ class Translation(NamedTuple):
 
 def translate(unit: Unit, names: Names, main: str) -> Translation:
     program = unit.program
+    keep_what_is_saved(program, unit.lines)
     simplify_variables(program)
     expressions = Expressions(names, Kinds(program), program.functions)
     headings = find_headings(unit.lines, program)

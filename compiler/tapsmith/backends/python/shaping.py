@@ -3,8 +3,8 @@
 from tapsmith.analysis.liveness import Liveness
 from tapsmith.analysis.usage import is_clear
 from tapsmith.backends.python.conditions import join_branches
-from tapsmith.backends.python.counting import LOOP_PARTS, lower_loops, write_out_loops
-from tapsmith.backends.python.flow import START, Routine, simplify
+from tapsmith.backends.python.counting import lower_loops, write_out_loops
+from tapsmith.backends.python.flow import LOOP_PARTS, START, Routine, simplify
 from tapsmith.backends.python.outline import Node, nesting
 from tapsmith.backends.python.polish import polish
 from tapsmith.backends.python.reducible import Untangler, lower_switches
@@ -12,7 +12,6 @@ from tapsmith.backends.python.remarks import raise_remarks
 from tapsmith.backends.python.structure import structure
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies
 from tapsmith.optimise.webs import split_variables
 
 # Python allows 100 indents, and 20 loops, `try`s and `with`s inside one another.
@@ -58,7 +57,7 @@ def _drop_unused_saved_variables(program: ir.Program) -> None:
     """A tape often holds the variables of the last run, and its program sets them all afresh."""
     start = program.blocks[0]
     saved = {each for each in start.body if each.origin == START and _is_constant_setting(each)}
-    peers = any(applies(node, op.USR, op.SAVE_PROGRAM) for node in program.expressions())
+    peers = program.uses(op.USR)
     if saved and (not peers or any(map(is_clear, start.body))):
         liveness = Liveness(program)
         unused = {

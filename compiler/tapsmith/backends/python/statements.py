@@ -8,10 +8,12 @@ from tapsmith.backends.python import code, quoting
 from tapsmith.backends.python.code import Binding, Code, call
 from tapsmith.backends.python.expressions import Expressions, convert
 from tapsmith.backends.python.kinds import Kind
-from tapsmith.backends.python.ordering import may_go_first, resting_on, shows_effects
+from tapsmith.backends.python.ordering import may_go_first, resting_on, sees_opening, shows_effects
+from tapsmith.backends.python.saving import SAVE_PROGRAM, WHOLE_PROGRAM
 from tapsmith.backends.python.wrapping import INDENT, packed
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import (
+    action_of,
     applies,
     commute,
     effects,
@@ -45,10 +47,10 @@ _SAME_NAME = (
     *op.PERMANENT.values(),
     *op.TAPE_CODE.values(),
     *(op.BORDER, op.CLS, op.COPY, op.BEEP, op.PAUSE, op.POKE, op.RANDOMIZE, op.CLEAR, op.NEW),
-    *(op.OPEN_STREAM, op.CLOSE_STREAM, op.LOAD_PROGRAM, op.VERIFY_PROGRAM, op.SAVE_PROGRAM),
+    *(op.OPEN_STREAM, op.CLOSE_STREAM, op.LOAD_PROGRAM, *WHOLE_PROGRAM),
 )
 _COMMANDS = {each: f"zx.{each.name}" for each in _SAME_NAME} | {op.OUT: "zx.write_port"}
-_DEFAULTS = {op.RANDOMIZE: 0, op.CLEAR: 0, op.RESTORE: 0, op.SAVE_PROGRAM: op.NO_START}
+_DEFAULTS = {op.RANDOMIZE: 0, op.CLEAR: 0, op.RESTORE: 0, SAVE_PROGRAM: op.NO_START}
 _CONTROLS = {each: name.lower() for name, each in op.TEMPORARY.items()}
 _CONTROLS |= {op.AT: "at", op.TAB: "tab", op.STREAM: "stream"}
 _RESET = op.command("reset_colours")
@@ -126,12 +128,12 @@ class Statements:
         return Line(value.text if is_call and value.text.endswith(")") else f"_ = {value.text}")
 
     def _command(self, node: Apply) -> Line:
-        operands, primitive = node.operands, node.primitive
+        primitive = node.primitive
+        operands = node.operands[: len(primitive.takes)]
         if operands and isinstance(last := operands[-1], Constant):
             operands = operands[:-1] if last.value == _DEFAULTS.get(primitive) else operands
         name = _COMMANDS.get(primitive, f"{self.expressions.table}.restore")
-        fails = can_report(*operands) or (can_report(node) and not _is_sure(node))
-        return Line(call(name, *self.expressions.values(operands)).text, fails)
+        return Line(call(name, *self.expressions.values(operands)).text, can_report(node))
 
     def _dim(self, dim: Dim) -> Line:
         kind = self.expressions.kinds.type_name(dim.variable)
@@ -286,17 +288,19 @@ class Statements:
         *colours, shape = nodes
         assert isinstance(shape, Apply)
         items = [self._item(colour) for colour in colours]
-        for index, colour in enumerate(colours):  # the ROM takes the colours first
-            later = [*shape.operands, *(each.operands[0] for each in colours[index + 1 :])]
-            if not all(commute(colour.operands[0], each) for each in shape.operands) or (
-                effects(colour.operands[0]) and not _is_sure(colour) and can_report(*later)
-            ):
+        values = [*(colour.operands[0] for colour in colours), *shape.operands]
+        stages = [count for count in range(len(colours) + 1) if _must_take(colours, count, values)]
+        for index, value in enumerate(values[: len(colours)]):  # the ROM takes the colours first
+            if index in stages:
+                yield Line(call("zx.drawing_colours", *items[:index]).text)
+            is_taken_twice = index < max(stages, default=0)
+            in_order = all(commute(value, each) for each in shape.operands)
+            if not in_order or (effects(value) and is_taken_twice):
                 name = f"new_{items[index].text.partition('(')[0]}" + f"_{index}" * bool(index)
                 yield Line(f"{name} = {items[index].text}")
                 items[index] = Code(name)
-            is_fragile = can_report(*later) or resting_on(colour.operands, *later)
-            if _is_check(colour) and (is_fragile or shows_effects(*later)):
-                yield Line(f'zx.print({items[index].text}, end="")')  # only to check it
+        if len(colours) in stages:
+            yield Line(call("zx.drawing_colours", *items).text)
         if _uses_str(shape):
             items.append(self._item(Apply(_RESET)))
         elif resets := [index for index, colour in enumerate(colours) if _uses_str(colour)]:
@@ -325,7 +329,7 @@ class Statements:
                 *batches, last = _batches(prompt)
                 if last and not is_quiet(*part.operands[:-1]):
                     batches, last = [*batches, last], []
-                yield from map(self._write, batches)
+                yield from map(self._write, filter(None, batches))
                 yield from self._ask("ask.", part, last)
                 prompt = []
             else:
@@ -343,8 +347,8 @@ class Statements:
 
 
 def _action(statement: Statement) -> Primitive | None:
-    node = statement.operands[0] if isinstance(statement, Do) else None
-    return node.primitive if isinstance(node, Apply) else None
+    node = action_of(statement)
+    return node.primitive if node else None
 
 
 def _is_sure(node: Expression) -> bool:
@@ -359,6 +363,16 @@ def _is_sure(node: Expression) -> bool:
 
 def _is_check(item: Expression) -> bool:
     return applies(item, *_CONTROLS) and not _is_sure(item)
+
+
+def _must_take(colours: Sequence[Expression], count: int, values: Sequence[Expression]) -> bool:
+    """So many of a drawing's colours must be in force before its later values are worked out."""
+    later = values[count:]
+    if sees_opening(*(later[:1] if count < len(colours) else later)):
+        return True
+    if not count or not _is_check(last := colours[count - 1]):
+        return False
+    return can_report(*later) or shows_effects(*later) or bool(resting_on(last.operands, *later))
 
 
 def _uses_str(node: Expression) -> bool:
@@ -395,7 +409,7 @@ def _batches(items: Sequence[Expression]) -> list[list[Expression]]:
         is_unseen = all(map(_is_sure, batches[-1])) and not shows_effects(*item.operands)
         checked = [x for each in batches[-1] if _is_check(each) for x in each.operands]
         is_early = _can_be_early(item) and not resting_on(checked, *item.operands)
-        if batches[-1] and not (is_early or is_unseen):
+        if not (is_early or is_unseen) if batches[-1] else sees_opening(*item.operands):
             batches.append([])
         batches[-1].append(item)
     return batches
