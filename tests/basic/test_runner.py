@@ -22,6 +22,11 @@ def test_a_marker_may_end_a_statement_of_several_rows():
     assert report("pass  # 10", "zx.border(\n    9\n)  # 20") == "K Invalid colour, 20:1"
 
 
+def test_a_marker_that_a_formatter_has_moved_past_the_failing_part_still_counts():
+    rows = "zx.print(\n    zx.chr(999),\n    1,\n)  # 20"
+    assert report("pass  # 10", rows, "pass  # 30") == "B Integer out of range, 20:1"
+
+
 def test_text_that_looks_like_a_marker_is_not_one():
     assert report("pass  # 10", "# 99", 'zx.udg("x  # 98")') == "A Invalid argument, 10:1"
 

@@ -27,9 +27,24 @@ def examples():
     return {path.stem: python_of(path.read_text()) for path in EXAMPLES}
 
 
-@pytest.mark.parametrize("command", [["check"], ["format", "--check", "--line-length", "200"]])
+_WORDS = "word " * 30
+_SUM = "+".join(f"SIN (a*{n})*PEEK (a+{n})" for n in range(6))
+LONG_LINES = f"""10 INPUT a: DIM b(9): DEF FN f(x)={_SUM}
+20 PRINT "{_WORDS}": PRINT AT 0,0;"{_WORDS}";{_SUM}: LET b(a)=FN f({_SUM})
+30 IF {_SUM}>1 AND a<{_SUM} THEN IF b(a+{_SUM}) THEN FOR i=1 TO {_SUM}: PRINT i: NEXT i
+40 PRINT (1<2)<5
+"""
+
+
+def test_long_lines_are_broken_and_still_do_what_the_rom_does():
+    assert max(map(len, exact_python_of(LONG_LINES, "1\n").splitlines())) <= 88
+
+
+@pytest.mark.parametrize(
+    "command", [["check"], ["format", "--check"], ["format", "--check", "--line-length", "320"]]
+)
 def test_ruff_finds_nothing_to_change(examples, tmp_path, command):
-    for name, text in examples.items():
+    for name, text in {**examples, "long": python_of(LONG_LINES)}.items():
         (tmp_path / f"{name}.py").write_text(text, encoding="utf-8")
     arguments = [sys.executable, "-m", "ruff", *command, "--isolated", "--no-cache", tmp_path]
     result = subprocess.run(arguments, capture_output=True, text=True)

@@ -21,6 +21,11 @@ SHAPES = {
         "10 LET n=PEEK 0-243: LET n=ABS n: FOR i=1 TO n: PRINT i: NEXT i: PRINT i",
         "    i = n + 1\n",
     ),
+    "and so does one with a fractional limit": (
+        "10 FOR n=0 TO 3 STEP 2.5: FOR i=1 TO n: PRINT i: NEXT i: PRINT i: NEXT n",
+        "for i in map(int, zx.steps(1, n)):",
+    ),
+    "a blank graphic can be seen": (r'10 PRINT "\::\  \::"', '"█░█"'),
     "graphics are printed as pictures": (r'10 PRINT "\a\::";"=========="', '"Ⓐ█", "=" * 10'),
     "a FOR whose body sets the counter is a while": (
         "10 FOR i=1 TO 9: PRINT i: LET i=i+1: NEXT i",

@@ -2,7 +2,9 @@
 
 import linecache
 import re
+import tokenize
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import islice
 from types import CodeType, TracebackType
 
@@ -18,14 +20,30 @@ def _first_marker(code: CodeType, rows: Iterable[int]) -> tuple[int, int] | None
 
 
 def _marker_at(entry: TracebackType) -> tuple[int, int] | None:
-    """The marker on the failing expression's rows, or else the nearest above in its function."""
+    """The marker in the failing statement, or else the nearest above it in its function."""
     code, row = entry.tb_frame.f_code, entry.tb_lineno
     if code.co_name.startswith("<"):  # a lambda or a comprehension belongs to its caller
         return None
     last_row = next(islice(code.co_positions(), entry.tb_lasti // 2, None))[1] or row
-    return _first_marker(
-        code, [*range(row, last_row + 1), *range(row - 1, code.co_firstlineno, -1)]
-    )
+    if marker := _first_marker(code, range(row, last_row + 1)):
+        return marker
+    own = _statement_rows(code, row)
+    nearest_first = [*range(row - 1, own.start - 1, -1), *range(last_row + 1, own.stop)]
+    return _first_marker(code, [*nearest_first, *range(own.start - 1, code.co_firstlineno, -1)])
+
+
+def _statement_rows(code: CodeType, row: int) -> range:
+    """Of the statement, or the heading of a compound one, that has this row."""
+    start = code.co_firstlineno
+    rows = iter(linecache.getlines(code.co_filename)[start - 1 :])
+    with suppress(tokenize.TokenError, SyntaxError):  # the file has changed since it was run
+        for token in tokenize.generate_tokens(rows.__next__):
+            if token.type == tokenize.NEWLINE:
+                end = code.co_firstlineno + token.start[0]
+                if end > row:
+                    return range(start, end)
+                start = end
+    return range(row, row + 1)
 
 
 def place_of(error: BaseException, namespace: dict[str, object]) -> tuple[int, int]:

@@ -21,6 +21,7 @@ COMMA = "\x06"
 NEWLINE = "\r"
 #: The graphics that PRINT also takes as the Unicode characters that look like them.
 PICTURES = {code: glyph for code, glyph in GLYPHS.items() if code > FIRST_BLOCK}
+PICTURES[FIRST_BLOCK] = "░"  # a blank that can be told from a space
 _PICTURED = {ord(glyph): code for code, glyph in PICTURES.items()}
 _STREAM, _REOPEN = b"#$"
 

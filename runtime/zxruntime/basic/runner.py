@@ -1,5 +1,6 @@
 """Starts a program, and turns the way that it ends into the ROM's report."""
 
+import io
 import linecache
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -53,7 +54,7 @@ def run(program: Program | Callable[[], object], tape: Iterable[Program | bytes]
 
 def load(text: str, file_name: str = "<translation>") -> Loaded:
     """Execute a module's text as `python` would, but take the program from its call of `run`."""
-    linecache.cache[file_name] = (len(text), None, text.split("\n"), file_name)
+    linecache.cache[file_name] = (len(text), None, io.StringIO(text).readlines(), file_name)
     namespace: dict[str, object] = {"__name__": "__main__", _LOADED: None}
     with _deep_calls():
         exec(compile(text, file_name, "exec"), namespace)

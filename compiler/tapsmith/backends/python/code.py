@@ -35,6 +35,11 @@ _BINDINGS = {
     "|": Binding.BIT_OR,
     "&": Binding.BIT_AND,
 }
+#: The loosest operand of each that needs no brackets. A reader wants them in `a or b and c`.
+_CONNECTIVES = {
+    **dict.fromkeys((Binding.OR, Binding.AND), Binding.NOT),
+    **dict.fromkeys((Binding.BIT_OR, Binding.BIT_AND), Binding.SUM),
+}
 _LONG_RUN = 8  # of one character, which is then written as a product
 _PLAIN = re.compile(r"-?[\w.]+|-?[\d.]+e-\d+")  # what `ruff format` sets without spaces around it
 
@@ -67,15 +72,13 @@ def binary(left: Code, operator: str, right: Code, kind: Kind = Kind.INT) -> Cod
         return Code(text, kind, Binding.POWER, _deeper(left, right))
     binding = _BINDINGS[operator]
     compares = binding is Binding.COMPARISON
-    regroups = binding in (Binding.OR, Binding.AND)
-    # Python would do without brackets in `a or b and c`, but a reader would not.
-    least = Binding.NOT if regroups else binding + compares
-    left_text = left.text if regroups and left.binding is binding else left.within(least)
-    right_text = (
-        right.text
-        if regroups and right.binding is binding
-        else right.within(least if regroups else binding + 1)
-    )
+    if binding in _CONNECTIVES:
+        left_text, right_text = (
+            each.text if each.binding is binding else each.within(_CONNECTIVES[binding])
+            for each in (left, right)
+        )
+    else:
+        left_text, right_text = left.within(binding + compares), right.within(binding + 1)
     is_bool = compares or (binding < Binding.SUM and left.is_bool and right.is_bool)
     return Code(
         f"{left_text} {operator} {right_text}", kind, binding, _deeper(left, right), is_bool

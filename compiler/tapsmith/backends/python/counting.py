@@ -45,6 +45,7 @@ from tapsmith.ir.nodes import (
     Variable,
 )
 from tapsmith.ir.ranges import TRUE, WORD, Range
+from zxruntime.basic.numbers import whole
 from zxruntime.basic.scope import LOOP_LINE
 
 _NO_LOOP = 0  # the LOOP part of a variable that no FOR has set
@@ -60,6 +61,13 @@ class _Loop:
 
     def part(self, role: Role) -> Assign:
         return _set_up(self.head)[role]
+
+    def before_start(self) -> Constant | None:
+        """The number that one step would take exactly to the start, if both are constants."""
+        start, step = (self.part(role).operands[0] for role in (Role.USER, Role.STEP))
+        if all(isinstance(each, Constant) and each.range.exact for each in (start, step)):
+            return Constant(whole(int(start.range.low - step.range.low)))
+        return None
 
     def others_in(self, body: set[Block]) -> list[Statement]:
         """The statements of its body, but for those of its NEXTs."""
@@ -142,13 +150,18 @@ class _Lowering:
         # Decisions rest on the graph as it was, so all are made before it changes.
         loops = [loop for identity in self.heads if (loop := self._simple(identity))]
         plans = [
-            (loop, self._suits_for(loop, body), self._written_in(loop, body))
+            (
+                loop,
+                self._suits_for(loop, body),
+                self._ends_by_limit(loop, body),
+                self._written_in(loop, body),
+            )
             for loop in loops
             if (body := self._body(loop))
         ]
-        for loop, suits_for, written in plans:
+        for loop, suits_for, ends_by_limit, written in plans:
             if suits_for:
-                self._make_for(loop)
+                self._make_for(loop, ends_by_limit)
             else:
                 self._make_while(loop, written)
         for block in self.owners:
@@ -207,9 +220,9 @@ class _Lowering:
             return False
         always_runs = len(loop.head.end.targets) == 1
         is_read_later = self._is_live(loop, loop.tails[0].end.targets[0])
-        return (
-            not is_read_later or (always_runs and step.constant) or self._ends_by_limit(loop, body)
-        )
+        if not is_read_later or (always_runs and step.constant):
+            return True
+        return self._ends_by_limit(loop, body) or loop.before_start() is not None
 
     def _ends_by_limit(self, loop: _Loop, body: set[Block]) -> bool:
         """The counter is left just past the limit, run or not, and that can be worked out again."""
@@ -227,24 +240,31 @@ class _Lowering:
             each.array or written & self.flow.namesakes(each) for each in variables(limit)
         )
 
-    def _make_for(self, loop: _Loop) -> None:
+    def _make_for(self, loop: _Loop, ends_by_limit: bool) -> None:
         head, parts, tail = loop.head, _set_up(loop.head), loop.tails[0]
         counter, origin = parts[Role.USER].variable, head.end.origin
         first = parts.get(Role.TEMPORARY, parts[Role.USER])
         operands = [each.operands[0] for each in (first, parts[Role.LIMIT], parts[Role.STEP])]
         way_on = tail.end.targets[0]
+        always_runs, priming = len(head.end.targets) == 1, None
         if settles := self._is_live(loop, way_on):
-            value = _after(*operands[:2])
-            if len(head.end.targets) == 1 and operands[2].range.constant:
+            if always_runs and operands[2].range.constant:
                 value = _final_value(operands, tail.body[-1].operands[0])
+            elif ends_by_limit:
+                value = _after(*operands[:2])
+            else:  # the step after the loop takes it to the start, if the loop has not run
+                priming, value = (
+                    loop.before_start(),
+                    _stepped(tail.body[-1].operands[0], operands[2]),
+                )
             way_on = jump_block(tail.end.origin, way_on, Assign(tail.end.origin, [value], counter))
         value, limit, step = _loop_operands(loop)
         test = _within(value, limit, step, origin)
         longhand = Longhand(head.body[-len(parts) :], test, tail.body[-1])
         targets = [head.end.targets[0], way_on]
         header = Block(origin, Counted(origin, operands, targets, counter, longhand, settles))
-        del head.body[-len(parts) :]
-        head.end = Enter(origin, [], [header], len(head.end.targets) == 1)
+        head.body[-len(parts) :] = [Assign(origin, [priming], counter)] if priming else []
+        head.end = Enter(origin, [], [header], always_runs)
         for block in loop.tails:
             block.body.pop()
             block.end = Jump(block.end.origin, [], [header])
@@ -331,7 +351,11 @@ def _final_value(operands: Sequence[Expression], addition: Expression) -> Expres
     start, limit, step = (each.range for each in operands)
     if all(each.constant and each.exact for each in (start, limit, step)):
         return Constant(start.low + ((limit.low - start.low) // step.low + 1) * step.low)
-    final = Apply(op.ADD, addition.operands[0], Constant(step.low))
+    return _stepped(addition, operands[2])
+
+
+def _stepped(addition: Expression, step: Expression) -> Expression:
+    final = Apply(op.ADD, addition.operands[0], Constant(step.range.low))
     final.range, final.reports = addition.range, ""
     return final
 

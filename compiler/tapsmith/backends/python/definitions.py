@@ -4,7 +4,7 @@ from tapsmith.backends.python import quoting
 from tapsmith.backends.python.code import Code
 from tapsmith.backends.python.expressions import Expressions
 from tapsmith.backends.python.names import Namespace
-from tapsmith.backends.python.wrapping import INDENT, KEEP, filled
+from tapsmith.backends.python.wrapping import INDENT, KEEP, WIDTH, filled, fitted
 from tapsmith.backends.python.writer import deep_parts
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
@@ -56,8 +56,14 @@ def def_fn(function: ir.Function, expressions: Expressions) -> list[str]:
     head = [quoting.docstring(f"DEF FN {function.name}, line {function.origin.line}.")]
     head += deep_parts(expressions, after_head=True)
     return [
-        f"def {expressions.functions[function]}({', '.join(parameters)}) -> {kind.value}:",
-        *(line and INDENT + line for line in (*head, f"return {result}")),
+        *fitted(
+            f"def {expressions.functions[function]}({', '.join(parameters)}) -> {kind.value}:",
+            WIDTH,
+        ),
+        *(
+            line and INDENT + line
+            for line in (*head, *fitted(f"return {result}", WIDTH - len(INDENT)))
+        ),
     ]
 
 

@@ -30,6 +30,7 @@ from tapsmith.ir.nodes import (
     Function,
     Invoke,
     Load,
+    Value,
     Variable,
 )
 from tapsmith.ir.primitives import Primitive, Type
@@ -340,12 +341,7 @@ class Expressions:
     def _comparison(self, node: Apply, negated: bool) -> Code:
         like = _comparison_in(node)
         assert like
-        if (
-            node.primitive.fold
-            and is_quiet(node)
-            and all(isinstance(x, Constant) for x in node.operands)
-        ):
-            outcome = node.primitive.fold(*map(key, node.operands))
+        if (outcome := _folded(node)) is not None:
             return Code(str(bool(outcome) != negated), is_bool=True)
         sign = _SIGNS[op.OPPOSITE[like] if negated else like]
         if node.primitive in op.TEXT_COMPARISONS:
@@ -369,6 +365,16 @@ def _comparison_in(node: Expression) -> Primitive | None:
     if not isinstance(node, Apply):
         return None
     return node.primitive if node.primitive in _SIGNS else op.TEXT_COMPARISONS.get(node.primitive)
+
+
+def _folded(node: Expression) -> Value | None:
+    """The value of a constant, or of a comparison of such."""
+    if isinstance(node, Constant):
+        return node.value
+    if not (isinstance(node, Apply) and _comparison_in(node) and node.primitive.fold):
+        return None
+    values = [_folded(each) for each in node.operands]
+    return None if None in values or node.reports else int(node.primitive.fold(*values))
 
 
 def _steering(node: Steering, negated: bool) -> Code:

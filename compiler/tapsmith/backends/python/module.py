@@ -9,7 +9,7 @@ from tapsmith.analysis.usage import written_variable
 from tapsmith.backends.python import quoting
 from tapsmith.backends.python.names import Names
 from tapsmith.backends.python.program import Translation, Unit, translate
-from tapsmith.backends.python.wrapping import INDENT, KEEP
+from tapsmith.backends.python.wrapping import INDENT, KEEP, WIDTH, fitted
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
 from tapsmith.source.program import Source
@@ -26,10 +26,9 @@ _IMPORTS = {
 }
 _TEXT_OR_NAME = re.compile(rf'""".*"""|{quoting.LITERAL}|#.*|(?<![\w.])([A-Za-z_]\w*)(?![\w=])')
 _WATCHED = [
-    "# VAL, INPUT and SAVE can read any variable by name. That is why some that look unused are",
-    "# set, such as a loop's counter after the loop.",
+    "# VAL, INPUT and SAVE can read any variable by name. That is why some that look",
+    "# unused are set, such as a loop's counter after the loop.",
 ]
-_WIDTH = 88
 _BYTES_IN_A_ROW = 36
 _DEEPEST_CALL = 200_000  # structuring recurses once for each branch of a function
 
@@ -55,9 +54,7 @@ def _module(source: Source, units: Sequence[Unit]) -> str:
     closing = _paragraphs([*blobs.definitions, start], 1)
     body = _paragraphs([*(lines for each in programs for lines in each.definitions), [closing]], 2)
     used = _names_in(f"{_paragraphs(tables, 1)}\n{body}")
-    variables = {
-        name: kind for each in programs for name, kind in each.variables.items() if name in used
-    }
+    variables = {name: kind for each in programs for name, kind in _globals_of(each).items()}
     unset = sorted(set(variables).difference(*(each.bound for each in programs)))
     head = [
         [_docstring(source, programs[0])],
@@ -68,6 +65,11 @@ def _module(source: Source, units: Sequence[Unit]) -> str:
         [f"{name}: {kind}" for name, kind in sorted(variables.items())],
     ]
     return _paragraphs([[_paragraphs(head, 1)], [body]], 2) + "\n"
+
+
+def _globals_of(program: Translation) -> dict[str, str]:
+    named = _names_in(_paragraphs([*program.tables, *program.definitions], 1))
+    return {name: kind for name, kind in program.variables.items() if name in named}
 
 
 def _names_in(text: str) -> set[str]:
@@ -96,7 +98,7 @@ def _imports(used: set[str]) -> list[list[str]]:
     for module, offered in _IMPORTS.items():
         if wanted := [name for name in offered if name in used]:
             lines = [f"from {module} import {', '.join(wanted)}"]
-            if len(lines[0]) > _WIDTH:
+            if len(lines[0]) > WIDTH:
                 lines = [f"from {module} import (", *(f"{INDENT}{each}," for each in wanted), ")"]
             (runtime if module.startswith("zx") else standard).extend(lines)
     return [standard, runtime]
@@ -114,10 +116,9 @@ class _Blobs:
         rows = [
             data[at : at + _BYTES_IN_A_ROW].hex() for at in range(0, len(data), _BYTES_IN_A_ROW)
         ]
-        if len(rows) > 1:
+        lines = [f'{name} = bytes.fromhex("{data.hex()}")']
+        if len(lines[0]) > WIDTH:
             lines = [f"{name} = bytes.fromhex(", *(f'{INDENT}"{row}"' for row in rows), ")" + KEEP]
-        else:
-            lines = [f'{name} = bytes.fromhex("{data.hex()}")']
         self.definitions.append(lines)
         return name
 
@@ -133,10 +134,8 @@ def _tape(source: Source, units: Sequence[Unit], mains: Sequence[str], blobs: _B
         elif parts and reads_tape:
             parts.append(blobs.add(f"BLOCK_{len(parts)}", part))
     first, *rest = parts
-    if not rest:
-        return [f"zx.run({first})"]
-    rows = [f"{first},", "tape=[", *(f"{INDENT}{each}," for each in rest), "],"]
-    return ["zx.run(", *(INDENT + row for row in rows), ")"]
+    tape = f", tape=[{', '.join(rest)}]" if rest else ""
+    return fitted(f"zx.run({first}{tape})", WIDTH - len(INDENT))
 
 
 def _reads_tape(program: ir.Program) -> bool:

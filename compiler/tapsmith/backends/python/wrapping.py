@@ -1,43 +1,119 @@
-"""Breaks long lines in ways that `ruff format` keeps, whatever its line length."""
+"""Breaks long lines in ways that `ruff format` keeps, whatever its line length.
+
+It does not join rows that end in commas, nor one row to a bracket with a comment after it. The
+rest it is told to leave.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from tapsmith.backends.python.quoting import LITERAL
+from zxruntime.machine.screen import COLUMNS
 
 INDENT = "    "
-WIDTH = 100
+WIDTH = 88
 KEEP = "  # fmt: skip"
 
 _ROW = 80
-_TOKEN = re.compile(rf"{LITERAL}|[()\[\]{{}}]|, | (?:and|or|if|[&|]) ")
-_CALL = re.compile(r"((?:\w+ = )?[\w.]+\()(.*)\)")
+_LOOSEST_FIRST = [
+    [f" {word} " for word in level.split()]
+    for level in ("if else", "or", "and", "== != < > <= >=", "|", "&", "+ -", "* / // %")
+]
+_TOKEN = re.compile(rf"{LITERAL}|[()\[\]{{}}]|, | (?:and|or|if|else|in|[-+*/%&|=!<>]+) ")
+_ASSIGNS = (" = ", " += ", " -= ", " *= ", " /= ", " in ")
+_KEYWORD = re.compile(r"(?:(?:if|elif|while|return) )?")
+_CALLED = re.compile(r"[\w.]+[(\[]")
+_SIGNATURE = re.compile(r"(def \w+\()(.+)(\) -> .*)")
+_PLAIN_STRING = re.compile(r'"((?:\\[^"]|[^"\\])*)"')
+_SCREEN_ROW = re.compile(rf"(?:\\x..|\\.|.){{1,{COLUMNS}}}")
+
+
+def fitted(statement: str, room: int) -> list[str]:
+    """For a statement that has no marker."""
+    return [statement] if len(statement) <= room else wrapped(statement, room, is_marked=False)
+
+
+def wrapped(statement: str, room: int, is_marked: bool = True) -> list[str]:
+    """A statement, or the heading of a compound one, broken to fit so many columns."""
+    *rows, last = _statement_rows(statement, room)
+    is_stable = all(row.endswith(",") for row in rows[1:]) or (is_marked and len(rows) == 2)
+    return [*rows, last if is_stable else last + KEEP]
+
+
+def _statement_rows(statement: str, room: int) -> list[str]:
+    if signature := _SIGNATURE.fullmatch(statement):
+        rows = [f"{INDENT}{each}," for each in _split(signature[2], [", "])[::2]]
+        return [signature[1], *rows, signature[3]]
+    signs = [each for each in _outermost(statement) if each[0] in _ASSIGNS]
+    lead = signs[0] if signs else _KEYWORD.match(statement)
+    assert lead
+    value = statement[lead.end() :].removesuffix(":")
+    before, after = statement[: lead.end()], statement[lead.end() + len(value) :]
+    if (opening := _last_opening(value)) and _CALLED.fullmatch(opening):
+        return _bracketed(value, opening, room, before, after)
+    if not before:
+        return [statement]
+    return _bracketed(f"({value})", "(", room, before, after)
+
+
+def expression_rows(text: str, room: int, before: str = "", after: str = "") -> list[str]:
+    """The rows of an expression that is inside brackets."""
+    if len(whole := before + text + after) <= room:
+        return [whole]
+    for operators in _LOOSEST_FIRST:
+        if len(parts := _split(text, operators)) > 1:
+            operands, signs = parts[::2], [before, *(each.lstrip() for each in parts[1::2])]
+            endings = [""] * (len(operands) - 1) + [after]
+            pieces = zip(operands, signs, endings, strict=True)
+            return [
+                row for each, sign, end in pieces for row in expression_rows(each, room, sign, end)
+            ]
+    if (string := _PLAIN_STRING.fullmatch(text)) and not before:
+        *rows, last = (f'"{row}"' for row in _SCREEN_ROW.findall(string[1]) or [""])
+        return [*rows, last + after]
+    opening = _last_opening(text)
+    return _bracketed(text, opening, room, before, after) if opening else [whole]
+
+
+def _bracketed(text: str, opening: str, room: int, before: str, after: str) -> list[str]:
+    inside, room = text[len(opening) : -1], room - len(INDENT)
+    if not inside or (opening.endswith("[") and ":" in inside):
+        return [before + text + after]
+    items = _split(inside, [", "])[::2]
+    if len(inside) <= room or len(items) == 1:
+        rows = expression_rows(inside, room)
+    else:
+        rows = [row for item in items for row in expression_rows(item, room, after=",")]
+    return [before + opening, *(INDENT + row for row in rows), text[-1] + after]
+
+
+def _last_opening(text: str) -> str:
+    """If it ends in a bracket, the text up to the one which that closes."""
+    openings = [each for each in _outermost(text) if each[0] in "(["]
+    return text[: openings[-1].end()] if openings and text[-1] in ")]" else ""
 
 
 def _outermost(text: str) -> Iterator[re.Match[str]]:
-    """The separators outside all brackets, and any bracket that closes one too many."""
+    """The operators, commas and opening brackets that are outside all brackets."""
     depth = 0
     for match in _TOKEN.finditer(text):
-        if match[0] in "([{":
-            depth += 1
-        elif match[0] in ")]}" and depth:
-            depth -= 1
-        elif not depth and match[0][0] not in "\"'":
+        if not depth and match[0][0] not in "\"'":
             yield match
+        depth += (match[0] in "([{") - (match[0] in ")]}")
 
 
-def split_at(text: str, separator: str) -> list[str]:
-    cuts = [match for match in _outermost(text) if match[0] == separator]
-    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(text)]
-    return [text[start:end] for start, end in zip(starts, ends, strict=True)]
+def _split(text: str, separators: Sequence[str]) -> list[str]:
+    """The pieces, with the separator between each and the next."""
+    parts, start = [], 0
+    for cut in _outermost(text):
+        if cut[0] in separators:
+            parts += [text[start : cut.start()], cut[0]]
+            start = cut.end()
+    return [*parts, text[start:]]
 
 
-def split_test(text: str) -> list[str]:
-    """A row for each operand of the loosest `or`, `and`, `|` or `&`."""
-    found = {match[0] for match in _outermost(text)}
-    word = next((each for each in (" if ", " or ", " and ", " | ", " & ") if each in found), " if ")
-    first, *rest = [text] if word == " if " else split_at(text, word)
-    return [first, *(word.lstrip() + each for each in rest)]
+def operands_of(text: str, operator: str) -> list[str]:
+    return _split(text, [f" {operator} "])[::2]
 
 
 def packed(opening: str, items: Sequence[str], separator: str, closing: str) -> list[str]:
@@ -49,19 +125,10 @@ def packed(opening: str, items: Sequence[str], separator: str, closing: str) -> 
     return [opening, *(INDENT + row for row in filled(items, separator)), closing + KEEP]
 
 
-def filled(items: Sequence[str], separator: str) -> list[str]:
+def filled(items: Sequence[str], separator: str, room: int = _ROW) -> list[str]:
     rows = [""]
     for item in items:
-        if rows[-1] and len(rows[-1] + item) > _ROW:
+        if rows[-1] and len(rows[-1] + item) > room:
             rows.append("")
         rows[-1] += item + separator
     return [row.rstrip() for row in rows]
-
-
-def split_call(text: str) -> list[str]:
-    """A row for each argument. The comma after the last keeps them apart."""
-    match = _CALL.fullmatch(text)
-    if not match or any(each[0] == ")" for each in _outermost(match[2])):
-        return [text]
-    arguments = split_at(match[2], ", ")
-    return [match[1], *(f"{INDENT}{each}," for each in arguments), ")"] if arguments[1:] else [text]

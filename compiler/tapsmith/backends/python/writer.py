@@ -37,11 +37,13 @@ from tapsmith.backends.python.outline import (
 from tapsmith.backends.python.statements import Statements, can_report
 from tapsmith.backends.python.wrapping import (
     INDENT,
+    KEEP,
     WIDTH,
+    expression_rows,
     filled,
-    split_at,
-    split_call,
-    split_test,
+    fitted,
+    operands_of,
+    wrapped,
 )
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies
@@ -61,6 +63,7 @@ from tapsmith.ir.nodes import (
 from tapsmith.ir.ranges import Range
 
 _LINE_NUMBERS = Range(0, 61439)
+_GLOBALS_ROW = WIDTH - len(INDENT + "global ")
 _ENDINGS = {"0": "zx.end()", "9": "zx.stop()"}
 
 
@@ -101,11 +104,17 @@ class FunctionWriter:
         if last and not is_implied:
             self._leave(last)
         head = [quoting.docstring(title)] if title else []
-        head += [f"global {row[:-1]}" for row in filled(sorted(self.globals), ", ") if row]
+        head += [
+            f"global {row[:-1]}" for row in filled(sorted(self.globals), ", ", _GLOBALS_ROW) if row
+        ]
         head += deep_parts(self.expressions, after_head=bool(head))
         if not self.count and not title:
             self._line("pass")
-        return [self._signature(is_main), *(line and INDENT + line for line in head), *self.lines]
+        return [
+            *fitted(self._signature(is_main), WIDTH),
+            *(line and INDENT + line for line in head),
+            *self.lines,
+        ]
 
     def _signature(self, is_main: bool) -> str:
         routine, names, kinds = self.routine, self.expressions.names, self.expressions.kinds
@@ -128,7 +137,7 @@ class FunctionWriter:
             fails = True
         if origin and fails and origin != self.marker:
             self.marker = origin
-            text += f"  # {origin if origin.statement > 1 else origin.line}"
+            text += _marker(origin)
         self.lines.append(self.indent + text)
 
     def _comments(self, remarks: Sequence[str]) -> None:
@@ -196,13 +205,19 @@ class FunctionWriter:
                 for line in self.statements.translate(list(group)):
                     self._statement(line.text, origin, line.can_report)
 
-    def _statement(self, text: str, origin: Origin, fails: bool) -> None:
-        first, *rest = text.split("\n") if self._fits(text) or "\n" in text else split_call(text)
-        self._line(first, origin, fails)
-        self.lines += [self.indent + row for row in rest]
+    def _statement(self, text: str, origin: Origin | None, fails: bool) -> None:
+        """`text` may be indented, and may have been divided into rows already."""
+        inset = text[: len(text) - len(text.lstrip())]
+        first, *rest = text.lstrip().split("\n")
+        if not rest and not self._fits(text, origin):
+            first, *rest = wrapped(first, WIDTH - len(self.indent + inset))
+            if rest:
+                self.marker, fails = None, True  # the marker keeps the rows apart
+        self._line(inset + first, origin, fails)
+        self.lines += [self.indent + inset + row for row in rest]
 
-    def _fits(self, text: str) -> bool:
-        return len(self.indent + text + "  # 9999:9") <= WIDTH
+    def _fits(self, text: str, origin: Origin | None) -> bool:
+        return len(self.indent + text + (_marker(origin) if origin else "")) <= WIDTH
 
     def _call(self, statement: GoSub) -> None:
         callee, given, expressions = statement.routine, statement.given, self.expressions
@@ -228,7 +243,7 @@ class FunctionWriter:
         value = self.expressions.value(line)
         if value.kind is not Kind.INT or not line.range.within(_LINE_NUMBERS):
             value = call("zx.line_number", value)
-        self._line(f"{statement.name} = {value.text}", statement.origin, True)
+        self._statement(f"{statement.name} = {value.text}", statement.origin, True)
 
     def _if(self, node: If) -> None:
         word = "if"
@@ -236,7 +251,7 @@ class FunctionWriter:
             case If(test, Origin() as origin, [Straight([statement])], []):
                 if text := self.statements.clamp(test, statement):
                     self._note_bound(statement)
-                    self._line(text, origin, can_report(test))
+                    self._statement(text, origin, can_report(test))
                     return
         while True:
             self._test(word, node.test, node.origin)
@@ -255,19 +270,17 @@ class FunctionWriter:
         if isinstance(inner, Lazy) and origin:
             parts = list(zip(inner.operands, inner.origins, strict=True))
         failing = {origin for part, origin in parts if can_report(part)}
-        is_one_statement = len({origin for _, origin in parts}) == 1
-        rows = [(row, origin) for row in split_test(text)]
-        if len(failing) < 2 and (self._fits(f"{word} {text}:") or len(rows) == 1 or not origin):
-            self._line(f"{word} {text}:", failing.pop() if failing else origin, can_report(test))
+        heading, place = f"{word} {text}:", next(iter(failing), origin)
+        is_long = len({origin for _, origin in parts}) > 1 and not self._fits(heading, place)
+        if not isinstance(inner, Lazy) or not (is_long or len(failing) > 1):
+            self._statement(heading, place, can_report(test))
             return
-        if isinstance(inner, Lazy) and not is_one_statement:
-            rows = list(self._rows(inner, negated))
         self._line(f"{word} (")
         self.marker = None  # without a comment, `ruff format` might join the rows
         with self._indented():
-            for row, place in rows:
+            for row, place in (rows := list(self._rows(inner, negated))):
                 self._line(row, place, True)
-        self._line("):")
+        self._line("):" if all(place for _, place in rows) else "):" + KEEP)
 
     def _rows(self, test: Lazy, negated: bool) -> Iterator[tuple[str, Origin | None]]:
         """Each operand on a row of its own, with the statement that it came from."""
@@ -276,8 +289,11 @@ class FunctionWriter:
         for part, origin in zip(test.operands, test.origins, strict=True):
             found = self.expressions.condition(part, negated)
             text = found.text if found.binding is binding else found.within(Binding.NOT)
-            for row in split_at(text, f" {word} "):
-                yield lead + row, origin
+            for row in operands_of(text, word):
+                room = WIDTH - len(self.indent + _marker(origin))
+                first, *rest = expression_rows(row, room, lead)
+                yield first, origin
+                yield from ((each, None) for each in rest)
                 lead = word + " "
 
     def _for(self, head: Counted) -> None:
@@ -298,7 +314,7 @@ class FunctionWriter:
             values = call("zx.steps", *expressions.values(operands))
             if holds_ints and name != "_":
                 values = call("map", Code("int"), values)
-        self._line(f"for {name} in {values.text}:", head.origin, can_report(*head.operands))
+        self._statement(f"for {name} in {values.text}:", head.origin, can_report(*head.operands))
 
     def _tallies(self, loop: ForEach) -> set[str]:
         """The variables that count from 0, once each time round, and are finished with after it."""
@@ -350,6 +366,10 @@ def deep_parts(expressions: Expressions, after_head: bool) -> list[str]:
         lines += [f"def {name}() -> {part.kind.value}:", f"{INDENT}return {part.text}", ""]
     expressions.parts.clear()
     return [""] * (after_head and bool(lines)) + lines
+
+
+def _marker(origin: Origin) -> str:
+    return f"  # {origin if origin.statement > 1 else origin.line}"
 
 
 def _special(statement: Statement) -> Statement | None:
