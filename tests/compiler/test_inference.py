@@ -37,6 +37,16 @@ def rows(listing, name):
             "byte array",
         ),
         ("10 FOR i=1 TO 2: READ a: PRINT a: NEXT i: READ b: PRINT b: DATA 1,2,.5", "a", "byte"),
+        (
+            "10 DIM h(9): FOR i=1 TO 999: LET k=PEEK i: LET h(k)=h(k)+1: NEXT i",
+            "h()",
+            "word array",
+        ),
+        (
+            "10 LET a=PEEK 0\n20 LET b=PEEK a: IF a+b<200 THEN LET a=a+b\n30 GO TO 20",
+            "a",
+            "byte",
+        ),
         ("10 LET x=PEEK 0/3: PRINT x", "x", "float"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Bounds on the variables that a FOR loop only adds to, from how often it can go round."""
+"""Bounds on the numbers and arrays that a FOR loop only adds to, from how often it goes round."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,12 +10,13 @@ from tapsmith.analysis.loops import Loop, Loops
 from tapsmith.analysis.usage import Usage, written_variable
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import applies
+from tapsmith.ir.expressions import applies, effects, key
 from tapsmith.ir.nodes import (
     Assign,
     Block,
     Call,
     Constant,
+    Element,
     Expression,
     For,
     Load,
@@ -23,6 +24,7 @@ from tapsmith.ir.nodes import (
     Program,
     Role,
     Statement,
+    Store,
     Variable,
 )
 from tapsmith.ir.ranges import Range
@@ -135,7 +137,7 @@ class _Finder:
     def _place(
         self, statement: Statement, terms: list[tuple[Expression, bool]], block: Block, outer: Loop
     ) -> Increment | None:
-        inner, always = [], True
+        inner, always = [], not isinstance(statement, Store)  # which reaches only one element
         for loop in self.loops.around(block):
             always = always and _on_every_trip(block, loop)
             if loop is outer:
@@ -164,13 +166,20 @@ def _changes(statement: Statement) -> Iterator[tuple[Variable, list[tuple[Expres
         yield DATA_POINTER, []
     if variable := written_variable(statement):
         terms = []
-        if isinstance(statement, Assign) and variable.type is op.Type.NUMBER:
-            terms = _terms(statement.operands[0])
+        if isinstance(statement, Assign | Store) and variable.type is op.Type.NUMBER:
+            terms = _terms(statement.operands[-1])
         for index, (term, subtracted) in enumerate(terms):
-            if isinstance(term, Load) and term.variable is variable and not subtracted:
+            if not subtracted and _is_old_value(term, statement):
                 yield variable, terms[:index] + terms[index + 1 :]
                 return
         yield variable, []
+
+
+def _is_old_value(term: Expression, statement: Statement) -> bool:
+    if isinstance(statement, Assign):
+        return isinstance(term, Load) and term.variable is statement.variable
+    target = statement.operands[0]
+    return isinstance(term, Element) and key(term) == key(target) and not effects(target)
 
 
 def _terms(total: Expression) -> list[tuple[Expression, bool]]:

@@ -54,6 +54,10 @@ class MemoryUse:
     diagnostics: tuple[Diagnostic, ...] = ()
 
     @property
+    def text_size(self) -> int:
+        return self.text_end - PROGRAM_START
+
+    @property
     def forbidden(self) -> list[range]:
         """Where a POKE would have changed how the interpreter goes on, in order of address."""
         remarks = self.resident.remarks

@@ -1,13 +1,15 @@
 """What follows for the variables when an expression is known to be true, or within bounds."""
 
 from collections import defaultdict
+from collections.abc import Collection, Hashable
+from itertools import islice
 from math import sqrt
 
 from tapsmith.analysis.state import Cell, Slots, State
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import is_square, key
-from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Load, Role, walk
+from tapsmith.ir.expressions import applies, is_square, key
+from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Load, Program, Role, walk
 from tapsmith.ir.primitives import Primitive, Type
 from tapsmith.ir.ranges import LARGEST, Range
 
@@ -15,6 +17,7 @@ from tapsmith.ir.ranges import LARGEST, Range
 Narrowing = dict[int | Cell, Range] | None
 
 _DEEPEST = 6  # how far into an expression a bound is followed
+_LONGEST_SUM = 20  # nodes
 
 
 def both(first: Narrowing, second: Narrowing) -> Narrowing:
@@ -38,18 +41,19 @@ def narrow(state: State, narrowing: dict[int | Cell, Range]) -> None:
     for place, known in narrowing.items():
         if isinstance(place, Cell):
             state.focus(place, known)
-        elif isinstance(current := state.facts.get(place), Range):
-            state.facts[place] = current.clip(known.low, known.high) or current
+        else:
+            state.clip(place, known)
 
 
 class Conditions:
     """Reads the ranges that were last given to the nodes."""
 
-    def __init__(self, slots: Slots) -> None:
+    def __init__(self, slots: Slots, sums: Collection[Expression]) -> None:
         self.slots = slots
+        self.sums = sums  # those that are worth remembering
         #: The bounds that each slot has been tested against: the likely limits of its growth.
         self.landmarks: defaultdict[int, set[float]] = defaultdict(set)
-        self._cells: dict[Element, Cell | None] = {}
+        self._cells: dict[Expression, Cell | None] = {}
 
     def assume(self, node: Expression, truth: bool) -> Narrowing:
         if isinstance(node, Apply):
@@ -107,9 +111,12 @@ class Conditions:
                 return {}
             place = slot if isinstance(node, Load) else self.cell(node)
             return {} if place is None else {place: known}
-        if isinstance(node, Apply) and depth < _DEEPEST:
-            return self._through(node, low, high, depth + 1)
-        return {}
+        if not isinstance(node, Apply) or depth >= _DEEPEST:
+            return {}
+        found = self._through(node, low, high, depth + 1)
+        if node in self.sums and known is not node.range and (cell := self.cell(node)):
+            return both(found, {cell: known})
+        return found
 
     def _through(self, node: Apply, low: float, high: float, depth: int) -> Narrowing:
         primitive, operands = node.primitive, node.operands
@@ -127,7 +134,7 @@ class Conditions:
             (low if abs(low) < 2**24 else -LARGEST),
             (high if abs(high) < 2**24 else LARGEST),
         )
-        if not node.range.whole:
+        if not all(each.range.whole for each in operands):  # the result was rounded
             low, high = low - 2**-4, high + 2**-4
         left, right = operands
         if primitive is op.MULTIPLY:
@@ -146,21 +153,35 @@ class Conditions:
             least, most = -most, -least
         return both(first, self.bound(right, least, most, depth))
 
-    def cell(self, node: Element) -> Cell | None:
-        """None if the same subscripts could mean another element next time."""
+    def cell(self, node: Expression) -> Cell | None:
+        """None if the same spelling could mean something else next time."""
         if node not in self._cells:
             depends, steady = 0, node.type is Type.NUMBER
             for part in walk(*node.operands):
-                if isinstance(part, Load) and part.variable.type is Type.NUMBER:
+                if isinstance(part, Load | Element):
                     depends |= 1 << self.slots[part.variable]
-                    steady &= part.variable.role is not Role.PARAMETER
+                    steady &= part.type is Type.NUMBER and part.variable.role is not Role.PARAMETER
                 elif isinstance(part, Apply):
                     steady &= not part.primitive.effects
                 else:
                     steady &= isinstance(part, Constant)
-            slot = self.slots[node.variable]
-            self._cells[node] = Cell(slot, key(node), depends) if steady else None
+            spelling = key(node)
+            slot = self.slots[node.variable if isinstance(node, Element) else spelling]
+            steady &= not depends >> slot & 1  # a store to a(a(1)) may change which element that is
+            self._cells[node] = Cell(slot, spelling, depends) if steady else None
         return self._cells[node]
+
+
+def repeated_sums(program: Program) -> set[Expression]:
+    """Short sums of several variables: a bound on one of those says little about its terms."""
+    spellings: defaultdict[Hashable, list[Expression]] = defaultdict(list)
+    for node in program.expressions():
+        if applies(node, op.ADD, op.SUBTRACT, op.MULTIPLY):
+            parts = list(islice(walk(node), _LONGEST_SUM + 1))
+            reads = sum(isinstance(part, Load | Element) for part in parts)
+            if len(parts) <= _LONGEST_SUM and reads > 1:
+                spellings[key(node)].append(node)
+    return {node for alike in spellings.values() if len(alike) > 1 for node in alike}
 
 
 def _without(low: float, high: float, part: Range) -> tuple[float, float]:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from functools import reduce
 
 from tapsmith.analysis.accumulators import DATA_POINTER
-from tapsmith.analysis.conditions import Conditions, narrow
+from tapsmith.analysis.conditions import Conditions, narrow, repeated_sums
 from tapsmith.analysis.state import TOP_LEVEL, Array, Fors, Slots, State
 from tapsmith.analysis.usage import stored_variable
 from tapsmith.ir import primitives as op
@@ -39,9 +39,9 @@ class Evaluator:
     An operation that is sure to fail gives 0 and the analysis goes on, so every node gets a range.
     """
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, thorough: bool) -> None:
         self.slots = Slots()
-        self.conditions = Conditions(self.slots)
+        self.conditions = Conditions(self.slots, repeated_sums(program) if thorough else ())
         self.data = program.data
         self.pointer = self.slots[DATA_POINTER]
         self.state = self.start()
@@ -120,6 +120,8 @@ class Evaluator:
         primitive, operands = node.primitive, node.operands
         known = [self.evaluate(operand) for operand in operands]
         infer(node)
+        if self.state.cells and node in self.conditions.sums:
+            self._recall(node)
         if primitive.fold and all(each.constant for each in known):
             _fold(node)
         elif primitive in op.READERS:
@@ -139,6 +141,11 @@ class Evaluator:
             for parameter, operand in zip(primitive.takes, operands, strict=False):
                 if parameter.accepts:
                     self._survive(operand, parameter.survives or parameter.accepts)
+
+    def _recall(self, node: Apply) -> None:
+        cell = self.conditions.cell(node)
+        if cell and (latest := self.state.cells.get(cell.slot)):
+            node.range = node.range.clip(*latest[1][:2]) or node.range
 
     def _survive(self, node: Expression, allowed: Range) -> None:
         """The program only goes on if the value was in range."""
@@ -241,7 +248,7 @@ class Evaluator:
 
     def _store(self, target: Expression, known: Range) -> None:
         slot = self.slots[stored_variable(target)]
-        self.state.written |= 1 << slot
+        self.state.change(slot)
         if isinstance(target, Element) and target.type is Type.NUMBER:
             if cell := self.conditions.cell(target):
                 self.state.focus(cell, known)

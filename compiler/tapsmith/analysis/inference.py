@@ -75,7 +75,7 @@ def _order_by(block: Block) -> Sequence[Block]:
 
 class _Flow:
     def __init__(self, program: Program, thorough: bool) -> None:
-        self.evaluator = Evaluator(program)
+        self.evaluator = Evaluator(program, thorough)
         self.conditions, self.slots = self.evaluator.conditions, self.evaluator.slots
         order = reverse_postorder(program.blocks[:1], _order_by)
         self.order = list(dict.fromkeys([*order, *program.blocks]))
@@ -214,12 +214,9 @@ class _Flow:
         bounds: Narrowing = {}
         for variable in loop.increments:
             slot = self.slots[variable]
-            first, now = (
-                self.at_for[loop.start].facts.get(slot),
-                self.evaluator.state.facts.get(slot),
-            )
+            first, now = self.at_for[loop.start].values(slot), self.evaluator.state.values(slot)
             change = loop.per_trip(variable, self.result.trips, self.evaluator.ran.__contains__)
-            if isinstance(first, Range) and isinstance(now, Range) and first.exact and change:
+            if first and now and first.exact and change:
                 total = ranges.add(first, ranges.multiply(change, done))
                 if total.exact and now.whole:
                     bounds = both(bounds, {slot: Range(total.low, total.high)})
@@ -314,10 +311,9 @@ class _Flow:
 
     def _widen(self, old: Any, new: Any, place: tuple[_Edge, int], ceilings: Narrowing) -> Fact:
         self.growth[place] += 1
-        hints = self.growth[place], self.conditions.landmarks[place[1]]
-        if isinstance(old, Array):
-            return widen_array(old, new, *hints)
-        return widen(old, new, *hints, ceilings.get(place[1]) if ceilings else None)
+        slot = place[1]
+        hints = self.growth[place], self.conditions.landmarks[slot], (ceilings or {}).get(slot)
+        return widen_array(old, new, *hints) if isinstance(old, Array) else widen(old, new, *hints)
 
 
 def _merge_cells(known: State, state: State, keep: bool) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from tapsmith.ir.nodes import Shape, Variable
+from tapsmith.ir.nodes import Shape
 from tapsmith.ir.ranges import Range
 
 TOP_LEVEL = 1  # in `frames`: no GO SUB is pending
@@ -39,17 +39,17 @@ def joined(first: Any, second: Any) -> Any:
 
 
 class Cell(NamedTuple):
-    """One element of an array, known by how its subscripts are written."""
+    """One element of an array, or a sum that the program repeats, known by how it is written."""
 
-    slot: int
-    subscripts: Hashable
-    depends: int  # the slots that those read
+    slot: int  # the array's; a sum has one to itself
+    spelling: Hashable
+    depends: int  # the slots that its operands read
 
 
-class Slots(dict[Variable, int]):
-    """Numbers the variables as they are met."""
+class Slots(dict[Hashable, int]):
+    """Numbers the variables, and the spellings of sums, as they are met."""
 
-    def __missing__(self, variable: Variable) -> int:
+    def __missing__(self, variable: Hashable) -> int:
         self[variable] = len(self)
         return self[variable]
 
@@ -59,6 +59,7 @@ class State:
     facts: dict[int, Fact]  # by slot; a variable with none is surely undefined
     #: The element of each array that was last stored or tested. It stays apart from the array's
     #: `items`, so that a test that follows a store can still bound what the array holds.
+    #: Tested sums are here too.
     cells: dict[int, tuple[Cell, Range]]
     defined: int = 0  # the slots that surely are
     written: int = 0  # the slots that may have changed since the innermost GO SUB
@@ -68,15 +69,33 @@ class State:
         return State(self.facts.copy(), self.cells.copy(), self.defined, self.written, self.frames)
 
     def assign(self, slot: int, fact: Fact) -> None:
-        bit = 1 << slot
-        if self.cells:
-            self.cells.pop(slot, None)
-            for cell, _ in list(self.cells.values()):
-                if cell.depends & bit:
-                    self.absorb(cell.slot)
+        self.cells.pop(slot, None)
+        self.change(slot)
         self.facts[slot] = fact
-        self.defined |= bit
+        self.defined |= 1 << slot
+
+    def change(self, slot: int) -> None:
+        bit = 1 << slot
         self.written |= bit
+        for cell, _ in list(self.cells.values()):
+            if cell.depends & bit:
+                self.absorb(cell.slot)
+
+    def values(self, slot: int) -> Range | None:
+        """Of a number, or of all the elements of an array."""
+        fact = self.facts.get(slot)
+        if isinstance(fact, Array):
+            return fact.items.join(self.cells[slot][1]) if slot in self.cells else fact.items
+        return fact if isinstance(fact, Range) else None
+
+    def clip(self, slot: int, bounds: Range) -> None:
+        if slot in self.cells:
+            self.absorb(slot)
+        fact = self.facts.get(slot)
+        if isinstance(fact, Array):
+            self.facts[slot] = Array(fact.shape, fact.items.clip(*bounds[:2]) or fact.items)
+        elif isinstance(fact, Range):
+            self.facts[slot] = fact.clip(bounds.low, bounds.high) or fact
 
     def focus(self, cell: Cell, known: Range) -> None:
         if cell.slot in self.cells and self.cells[cell.slot][0] != cell:

@@ -18,12 +18,14 @@ def widest(fact: Range | Array) -> Range | Array:
     return Array(fact.shape and (Range(1, 65535),) * len(fact.shape), ANY)
 
 
-def widen_array(old: Array, new: Array, growths: int, landmarks: Collection[float]) -> Array:
+def widen_array(
+    old: Array, new: Array, growths: int, landmarks: Collection[float], ceiling: Range | None
+) -> Array:
     shape = new.shape
     if old.shape and shape:
         pairs = zip(old.shape, shape, strict=True)
         shape = tuple(widen(before, after, growths, (), None) for before, after in pairs)
-    return Array(shape, widen(old.items, new.items, growths, landmarks, None))
+    return Array(shape, widen(old.items, new.items, growths, landmarks, ceiling))
 
 
 def widen(
@@ -37,12 +39,14 @@ def widen(
     elif growths > _PATIENCE + 1 and landmarks:  # some may be creeping along with the range
         far: list[float] = [mark for mark in landmarks if abs(mark) > 2 * new.magnitude]
         landmarks = [min(landmarks), max(landmarks), *far]
-    marks: list[float] = [*landmarks, *(ceiling[:2] if ceiling else ())]
+    floor_and_roof = ceiling or ANY
     low, high = new.low, new.high
     if high > old.high:
-        high = _next_stop(high, marks, growths, ceiling is not None)
+        high = _next_stop(high, landmarks, growths, floor_and_roof.high)
     if low < old.low:
-        low = -_next_stop(-low, [-mark for mark in marks], growths, ceiling is not None, sign=-1)
+        low = -_next_stop(
+            -low, [-mark for mark in landmarks], growths, -floor_and_roof.low, sign=-1
+        )
     if not new.whole:
         return Range(low, high, 0)
     if low <= -EXACT or high >= EXACT:
@@ -56,11 +60,12 @@ def widen(
 
 
 def _next_stop(
-    bound: float, marks: list[float], growths: int, proved: bool, sign: int = 1
+    bound: float, marks: Collection[float], growths: int, proved: float, sign: int = 1
 ) -> float:
+    """Upwards. For a lower bound everything is negated, and `sign` says so."""
     mark = min((each for each in marks if each >= bound), default=LARGEST)
     if mark == LARGEST and growths <= _PATIENCE:
         return bound
-    if proved and mark < LARGEST:
-        return mark
+    if bound <= proved < LARGEST:
+        return min(mark, proved, 0 if bound <= 0 else proved)
     return min(mark, *(sign * edge for edge in _EDGES if sign * edge >= bound))
