@@ -106,7 +106,7 @@ def _optimise(source: Source, options: Options, observer: Observer | None) -> It
             unit.warnings += [] if paced else delay_notes(unit.lines, unit.program)
             first = unit.listing is source.programs[0]
             unit.needs_clear_screen = first and not clears_screen_first(unit.program, unit.use)
-            passes = late_passes(options.level, partial(is_plain_poke, unit.use))
+            passes = late_passes(options.level, unit.use, partial(is_plain_poke, unit.use))
             _run(passes, observer, unit.program)
         yield unit
 

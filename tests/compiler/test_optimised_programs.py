@@ -47,6 +47,22 @@ PROGRAMS = {
         "LET r=PEEK (8192+p/2)+PEEK (9000+s/4)+INT (p/3+.5)+INT (q/2+s)"
     ),
     "gated products": over_bytes("LET r=(p>q)*s-(s<0)*(q-9)+(t AND p>9)+(s OR q<50)"),
+    "the root of every square": "10 FOR i=0 TO 255: LET n=i*i: PRINT i-INT SQR n;i>SQR n;: NEXT i",
+    "other roots": over_bytes("LET r=INT SQR (p*q+p)+(q<=SQR (p*200))"),
+    "limits that the ROM rounds up to": "10 FOR n=1 TO 33: LET l=n^1: FOR i=1 TO l: NEXT i\n"
+    "20 PRINT i;: FOR i=1 TO SQR (n*n): NEXT i: PRINT i;: FOR i=0 TO n/3: NEXT i: PRINT i;: NEXT n",
+    "multiples": over_bytes("LET r=(INT (p/(q+1))*(q+1)=p)+2*(s<>3*INT (s/3))+4*(t<=s/2)"),
+    "tables of slow functions": "10 FOR a=0 TO 2*PI STEP .1: PLOT 99+60*COS a,88+PEEK 1/3*SIN a\n"
+    "20 NEXT a: FOR d=-90 TO 90 STEP 6: PLOT 128+d,88+80*SIN (d*PI/180): NEXT d: PRINT a,d\n"
+    "30 FOR b=3 TO -3 STEP -1: PRINT 2^b,LN b: NEXT b",
+    "a counter that is moved": "10 FOR a=0 TO 9 STEP .5: PRINT SIN a: GO SUB 30: NEXT a: STOP\n"
+    "30 IF a>2 THEN LET a=a+.7\n40 RETURN",
+    "a shared value that changes": "10 DIM a(60,2): FOR i=1 TO 60: LET a(i,2)=i*i: NEXT i\n"
+    "20 FOR i=1 TO 59: LET j=i: LET t=a(j,2): LET u=a(j,2)*i: LET j=j+1: LET v=a(j,2)*i\n"
+    "30 LET a(j,2)=t: PRINT v-u+a(j,2)*i;: NEXT i",
+    "tallies": "10 DIM h(3): FOR i=1 TO 256: LET k=1+(PEEK (8192+i)=PEEK 1)\n"
+    "20 LET h(k)=h(k)+128: LET h(3)=h(3)-1: NEXT i: PRINT h(1),h(2),h(3)",
+    "fractions with a whole product": "10 LET t=1: IF 10*3.7=t THEN STOP\n20 PRINT t",
     "chance": "10 RANDOMIZE 5: FOR i=1 TO 60: PRINT RND<.3;.5>=RND;CHR$ (65+RND*20);: NEXT i",
     "copies": "10 FOR a=0 TO 99: POKE 16384+a,PEEK (999+a): NEXT a: PRINT AT 9,0;a\n"
     "20 FOR a=16500 TO 16390 STEP -1: POKE a+3,PEEK a: NEXT a: PRINT a\n"

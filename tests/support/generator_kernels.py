@@ -16,6 +16,9 @@ class Kernels(Statements):
             (3, "strings", self._string_scan),
             (3, None, self._long_sum),
             (2, None, self._recurrence),
+            (3, "arrays", self._repeated_value),
+            (2, None, self._slow_function),
+            (2, None, self._fractional_limit),
         )
 
     def _sweep(self, low, high):
@@ -36,6 +39,7 @@ class Kernels(Statements):
                 f"LET a(v)=v*{self.constant()}",
                 f"LET a(v)=a({neighbour})",
                 f"LET a(v)=a(v)+a({neighbour})+1",
+                f"LET a({neighbour})=a({neighbour}){rng.choice('+-')}{self.constant()}",
                 f"LET {name}={name}+a(v)",
                 f"LET {name}={name}+(a(v)={self.constant()})",
                 f"IF a(v)>{name} THEN LET {name}=a(v)",
@@ -129,4 +133,51 @@ class Kernels(Statements):
         return [
             f"LET {name}={self.within(0, 99)}: FOR v=1 TO {rng.randint(5, 24)}: {step}",
             f'PRINT {name};" ";: NEXT v',
+        ]
+
+    def _repeated_value(self):
+        """It is tested and then used again, perhaps after one of its parts has changed."""
+        rng, name, size = self.rng, self.target(), self.arrays["a"][0]
+        other = rng.choice((name, "y", "a(y)", "a(v-1)", self.atom()))
+        value = rng.choice((f"a(v)+{other}", f"v*{other}", f"v-{other}", f"a(v)-a(y)*{other}"))
+        meddling = rng.choice(
+            ("", "", f"LET {name}={value}: ", "LET a(v)=a(y)+1: ", "LET a(y)=v: ", "LET y=1: ")
+        )
+        test = f"{value}{rng.choice(('<', '>', '<=', '=', '<>'))}{rng.choice(('a(y)', 'v', name))}"
+        use = rng.choice((f"LET a(y)={value}", f"LET {name}={value}", f"PRINT a({value});"))
+        return [
+            f"FOR v=2 TO {min(size, 40)}: LET y={size + 1}-v: IF {test} THEN {meddling}{use}",
+            f"LET {name}={value}: NEXT v: PRINT {name};a(1)",
+        ]
+
+    def _slow_function(self):
+        rng, name = self.rng, self.target()
+        sweep = rng.choice(
+            (
+                self._sweep(0, 12),
+                self._sweep(-5, 5),
+                "FOR v=0 TO PI STEP .3",
+                "FOR v=2 TO 0 STEP -.25",
+            )
+        )
+        value = rng.choice(
+            ("2^v", "v^2", "9*SIN (v/3)", "SQR (v+3)", "EXP -v", "LN (v+9)*COS v", "INT (ATN v*9)")
+        )
+        use = rng.choice(
+            (
+                f"LET {name}={name}+{value}",
+                f"PLOT 40+{value},v+9",
+                f"IF {value}>{self.atom()} THEN LET v=v+{rng.choice((0, 1))}",
+            )
+        )
+        return [f"{sweep}: {use}", f"NEXT v: PRINT {name};v"]
+
+    def _fractional_limit(self):
+        rng, name = self.rng, self.target()
+        limit = rng.choice(("SQR y", "SQR (y*y)", "y/2", "y/3+1", "y*.7", "y^1", "(y+1)/2"))
+        test = rng.choice(("INT (y/v)*v=y", "y<>v*INT (y/v)", "v>SQR y", "y/2>=v", "v<=y/4"))
+        return [
+            f"FOR y={rng.choice((1, 3, 7, 14))} TO 17: FOR v=1 TO {limit}",
+            f"IF {test} THEN LET {name}={name}+1",
+            "NEXT v: PRINT v;: NEXT y",
         ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, IntFlag, auto
-from math import e, pi, sqrt
+from math import e, isqrt, pi, sqrt
 from operator import add, eq, ge, gt, le, lt, ne
 from typing import Any, NamedTuple
 
@@ -379,6 +379,11 @@ SPEND = command("spend", NUMBER)
 INKEY_CODE = primitive("inkey_code", gives=ranges.BYTE, reports="L", effects=Effect.ACTS)
 SCREEN_CODE = primitive("screen_code", SIGNED, SIGNED, gives=ranges.BYTE, effects=Effect.OBSERVES)
 NEXT_SEED = primitive("next_seed", gives=ranges.WORD, effects=Effect.ACTS)  # RND*65536
+WHOLE_ROOT = primitive(  # INT SQR n, of a word
+    "whole_root",
+    NUMBER,
+    gives=lambda n: Range(max(isqrt(int(n.low)) - 1, 0), isqrt(int(n.high))),
+)
 REOPENED = _text("reopened", TEXT, gives=lambda length: length, effects=Effect.ACTS)  # see STR$
 LOW_BYTE = primitive("low_byte", NUMBER, gives=ranges.BYTE)
 OPEN_PRINT_AT = command("open_print_at", SIGNED, SIGNED, reports=ANY_REPORT)

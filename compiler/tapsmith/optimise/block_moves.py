@@ -14,7 +14,6 @@ _SYSTEM = (sysvars.KSTATE, sysvars.P_RAMT + 1)  # reads and writes here have the
 
 
 def move_blocks(program: Program, is_plain: Callable[[Expression], bool]) -> None:
-    """`is_plain` says whether a POKE to an address needs nothing but the store."""
     for loop in Loops(program).all:
         ends = loop.ends()
         if ends and len(loop.blocks) == 1 and len(loop.header.body) == 2:

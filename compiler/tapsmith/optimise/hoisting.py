@@ -93,7 +93,7 @@ class _Hoister:
         form = linear(node)
         steady = [term for term in form.terms if self._is_steady(term[0])]
         moving = [term for term in form.terms if term not in steady]
-        if not _is_costly(steady) or not fits_word((value := total(steady)).range):
+        if not _is_costly(steady) or not (value := total(steady)).range.exact:
             self._inside([term for term, _ in form.terms])
             return node
         self._inside([term for term, _ in moving])

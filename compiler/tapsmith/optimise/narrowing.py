@@ -1,6 +1,7 @@
 """Does with whole numbers what the listing does with fractions or strings, where that is equal."""
 
 from bisect import bisect_left
+from collections.abc import Hashable
 
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
@@ -11,6 +12,7 @@ from tapsmith.ir.expressions import (
     effects,
     is_quiet,
     key,
+    reports,
     rewrite_program,
 )
 from tapsmith.ir.linear import fits_word, linear
@@ -20,7 +22,7 @@ from tapsmith.optimise.idioms import random_factor
 from zxruntime.basic.functions import random_value
 
 _CODES = {op.INKEY: op.INKEY_CODE, op.SCREEN: op.SCREEN_CODE}  # neither ever gives CHR$ 0
-_SAFE = Range(-(2**20), 2**20)  # far enough inside the mantissa for a half to be added exactly
+SAFE = Range(-(2**20), 2**20)  # far enough inside the mantissa for a half to be added exactly
 _SEEDS = range(65536)
 
 
@@ -54,7 +56,7 @@ def _narrowed(node: Expression) -> Expression:
     elif primitive in op.TEXT_COMPARISONS:
         return _text_comparison(op.TEXT_COMPARISONS[primitive], *node.operands) or node
     elif primitive in op.OPPOSITE:
-        return _chance(node) or _divisibility(node) or node
+        return _chance(node) or _divisibility(node) or _against_fraction(node) or node
     return node
 
 
@@ -62,7 +64,7 @@ def _fraction(node: Expression) -> tuple[Expression, Expression] | None:
     """A whole numerator and a positive denominator, if the ROM's value is as good as exact."""
     if applies(node, op.DIVIDE):
         top, bottom = node.operands
-        if top.range.within(_SAFE) and bottom.range.within(Range(1, 1024)):
+        if top.range.within(SAFE) and bottom.range.within(Range(1, 1024)):
             return top, bottom
     if applies(node, op.ADD, op.SUBTRACT):
         assert isinstance(node, Apply)
@@ -81,8 +83,25 @@ def _floor(node: Expression) -> Expression | None:
         nearest = _rounded(node.operands[0])
         if half.value == 0.5 and nearest is not node.operands[0]:
             return nearest
+    return whole_part(node)
+
+
+def whole_part(node: Expression) -> Expression | None:
+    """INT of it, which is also the highest whole number that the ROM finds to be at most it."""
+    if applies(node, op.SQR) and node.operands[0].range.within(ranges.WORD):
+        return derive(op.WHOLE_ROOT, *node.operands)
     fraction = _fraction(node)
     return derive(op.FLOOR_DIVIDE, *fraction) if fraction else None
+
+
+def _against_fraction(node: Apply) -> Expression | None:
+    """`d>SQR n` is `d>INT SQR n`, for a whole d."""
+    for side, tests in enumerate(((op.AT_LEAST, op.LESS), (op.AT_MOST, op.GREATER))):
+        is_whole = node.operands[1 - side].range.within(SAFE)
+        if node.primitive in tests and is_whole and (part := whole_part(node.operands[side])):
+            node.operands[side] = part
+            return derive(node.primitive, *node.operands)
+    return None
 
 
 def _rounded(node: Expression) -> Expression:
@@ -126,18 +145,33 @@ def _seed_test(test: op.Primitive, bound: object, way: int) -> Expression:
 
 
 def remainder_tested(test: op.Primitive, left: Expression, right: Expression) -> Apply | None:
-    """For `a/b=INT (a/b)`, which for small whole numbers asks whether the remainder is 0."""
-    for quotient, floored in ((left, right), (right, left)):
-        if applies(quotient, op.DIVIDE) and applies(floored, op.FLOOR_DIVIDE):
-            alike = list(map(key, quotient.operands)) == list(map(key, floored.operands))
-            if alike and test in (op.EQUAL, op.NOT_EQUAL) and not effects(left):
-                return derive(op.REMAINDER, *left.operands)
+    """For `a/b=INT (a/b)` and `a=b*INT (a/b)`, which ask whether the remainder is 0."""
+    if test not in (op.EQUAL, op.NOT_EQUAL) or effects(left, right):
+        return None
+    for one, other in ((left, right), (right, left)):
+        readings = [(one.operands, other)] if applies(one, op.DIVIDE) else []
+        if applies(other, op.MULTIPLY):
+            readings += [([one, b], q) for b, q in (other.operands, other.operands[::-1])]
+        for parts, floored in readings:
+            if applies(floored, op.FLOOR_DIVIDE) and _keys(floored.operands) == _keys(parts):
+                return _first_evaluated(left, parts)
     return None
+
+
+def _keys(nodes: list[Expression]) -> list[Hashable]:
+    return list(map(key, nodes))
+
+
+def _first_evaluated(left: Expression, parts: list[Expression]) -> Apply | None:
+    """The remainder of the mentions that come first, since those are the ones with the checks."""
+    if applies(left, op.DIVIDE, op.FLOOR_DIVIDE) and _keys(left.operands) == _keys(parts):
+        return derive(op.REMAINDER, *left.operands)
+    return None if reports(left, *parts) else derive(op.REMAINDER, *parts)
 
 
 def _divisibility(node: Apply) -> Expression | None:
     remainder = remainder_tested(node.primitive, *node.operands)
-    if remainder and all(part.range.within(_SAFE) for part in remainder.operands):
+    if remainder and all(part.range.within(SAFE) for part in remainder.operands):
         return derive(node.primitive, remainder, 0)
     return None
 

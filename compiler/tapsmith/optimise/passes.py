@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from tapsmith.analysis.claims import MemoryUse
 from tapsmith.analysis.frequency import weigh_blocks
 from tapsmith.ir.nodes import Expression, Program
 from tapsmith.optimise.block_moves import move_blocks
@@ -13,9 +14,12 @@ from tapsmith.optimise.hoisting import hoist_invariants
 from tapsmith.optimise.idioms import match_idioms, spell_out_left_overs
 from tapsmith.optimise.inlining import inline_functions, inline_subroutines
 from tapsmith.optimise.jumps import lower_jumps
+from tapsmith.optimise.limits import make_limits_whole
 from tapsmith.optimise.narrowing import narrow_operations
 from tapsmith.optimise.promotion import promote_variables
 from tapsmith.optimise.reopening import mark_reopenings
+from tapsmith.optimise.sharing import share_values
+from tapsmith.optimise.tables import tabulate
 from tapsmith.optimise.webs import split_variables
 
 Pass = Callable[[Program], None]
@@ -31,19 +35,23 @@ EARLY: dict[str, list[Pass]] = {
 }
 
 
-def late_passes(level: str, is_plain_poke: Callable[[Expression], bool]) -> list[Pass]:
+def late_passes(level: str, use: MemoryUse, is_plain: Callable[[Expression], bool]) -> list[Pass]:
+    """`is_plain` says whether a POKE to an address needs nothing but the store."""
+    needed: list[Pass] = [mark_reopenings, spell_out_left_overs]
     if level == "0":
-        return [mark_reopenings, spell_out_left_overs, weigh_blocks, lower_jumps]
-    passes: list[Pass] = [
-        mark_reopenings,
-        spell_out_left_overs,
+        return [*needed, weigh_blocks, lower_jumps]
+    for_speed = level == "2"
+    return [
+        *needed,
         fold_constants,
         narrow_operations,
         fold_constants,
+        make_limits_whole,
         weigh_blocks,
-        partial(move_blocks, is_plain=is_plain_poke),
+        *[partial(tabulate, use=use)] * for_speed,
+        partial(move_blocks, is_plain=is_plain),
         lower_jumps,
         drop_dead_code,
         split_variables,
+        *[hoist_invariants, share_values, promote_variables, drop_dead_code] * for_speed,
     ]
-    return passes + [hoist_invariants, promote_variables, drop_dead_code] * (level == "2")

@@ -2,7 +2,7 @@
 
 from tapsmith.backends.z80.codegen import pseudo
 from tapsmith.backends.z80.codegen.pseudo import modular
-from tapsmith.backends.z80.codegen.registers import AT_HL, HL, A, H, L
+from tapsmith.backends.z80.codegen.registers import AT_HL, HALVES, HL, A, H, L
 from tapsmith.backends.z80.codegen.selector import Selector
 from tapsmith.backends.z80.codegen.storage import DIMENSIONS, Array
 from tapsmith.backends.z80.instructions import Condition, Memory, Part, Register, Symbol, Value
@@ -44,7 +44,7 @@ class Addresses(Selector):
         return None if terms else fixed % 65536 if isinstance(fixed, int) else fixed
 
     def fetch(self, register: Register, node: Expression) -> None:
-        """The low byte into A, or the whole into HL."""
+        """The low byte into A, or the whole into a pair."""
         address = self.of(node)
         fixed = self.fixed(address)
         if fixed is not None:
@@ -54,13 +54,15 @@ class Addresses(Selector):
         if register is A:
             self.out.emit("ld", A, AT_HL)
         else:
-            self.word_at_hl()
+            self.word_at_hl(register)
 
-    def word_at_hl(self) -> None:
-        self.out.emit("ld", A, AT_HL)
+    def word_at_hl(self, pair: Register) -> None:
+        high, low = HALVES[pair]
+        self.out.emit("ld", A if pair is HL else low, AT_HL)
         self.out.emit("inc", HL)
-        self.out.emit("ld", H, AT_HL)
-        self.out.emit("ld", L, A)
+        self.out.emit("ld", high, AT_HL)
+        if pair is HL:
+            self.out.emit("ld", L, A)
 
     def load_hl(self, address: Expression) -> None:
         sums, form = self.context.sums, linear(address)
@@ -157,17 +159,17 @@ class Addresses(Selector):
         if not may_fail:
             return whole
         checks = [derive(pseudo.INDEX, *pair) for pair in zip(whole, sizes, strict=False)]
-        if self.out.hot and all(map(self._is_cheap, whole)):
+        if self.out.hot and all(self._is_cheap(each, most=1) for each in whole):
             for check in checks:
                 if check.reports:
                     self.context.checks.subscript(check)
             return whole
         return [check if check.reports else check.operands[0] for check in checks]
 
-    def _is_cheap(self, node: Expression) -> bool:
+    def _is_cheap(self, node: Expression, most: int = 2) -> bool:
         terms = linear(node).terms
         is_simple = self.context.operands.is_simple
-        return len(terms) < 3 and all(
+        return len(terms) <= most and all(
             abs(factor) == 1 and is_simple(term) for term, factor in terms
         )
 

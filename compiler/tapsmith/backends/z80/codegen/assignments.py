@@ -7,9 +7,9 @@ from tapsmith.backends.z80.codegen.selector import Selector
 from tapsmith.backends.z80.instructions import Condition, Memory, Register, Symbol
 from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, commute, derive, load
+from tapsmith.ir.expressions import applies, commute, derive, effects, load
 from tapsmith.ir.linear import Linear, linear
-from tapsmith.ir.nodes import Constant, Element, Expression, Load, Variable
+from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Load, Variable
 from tapsmith.ir.primitives import Type
 from tapsmith.ir.ranges import SIGNED_WORD
 
@@ -132,12 +132,25 @@ class Assignments(Selector):
         elif isinstance(fixed, Symbol) and form is Form.GENERAL:
             context.numbers.store(fixed, value)
         elif form is Form.GENERAL:
-            self._store_general(address, value)
+            self._store_element(address, value)
         elif fixed is not None:
             context.integers.word(value)
             out.emit("ld", Memory(fixed), HL)
         else:
             self._store_word(address, value)
+
+    def _store_element(self, address: Expression, value: Expression) -> None:
+        """In general form."""
+        context, slowly = self.context, partial(self._store_general, address, value)
+        if context.numbers.is_stored(value) or effects(address) or not self.out.hot:
+            slowly()
+        elif value.range.within(SIGNED_WORD) and context.integers.is_native(value):
+            self._store_word(address, value, tagged=True)
+        elif isinstance(value, Apply):
+            quickly = partial(self._store_word, address, tagged=True)
+            context.speculation.attempt([value], quickly, slowly)
+        else:
+            slowly()
 
     def _store_general(self, address: Expression, value: Expression) -> None:
         context, out = self.context, self.out
@@ -157,7 +170,7 @@ class Assignments(Selector):
         out.emit("pop", BC)
         out.call("num_store")
 
-    def _store_word(self, address: Expression, value: Expression) -> None:
+    def _store_word(self, address: Expression, value: Expression, tagged: bool = False) -> None:
         context, out = self.context, self.out
         if context.operands.is_simple(value) or not commute(address, value):
             context.addresses.load_hl(address)
@@ -166,6 +179,9 @@ class Assignments(Selector):
             context.integers.word(value)
             pair = context.operands.hold_hl(lambda: context.addresses.load_hl(address))
         high, low = HALVES[pair]
+        if tagged:  # as a general number that is an integer
+            out.emit("ld", AT_HL, 0)
+            out.emit("inc", HL)
         out.emit("ld", AT_HL, low)
         out.emit("inc", HL)
         out.emit("ld", AT_HL, high)

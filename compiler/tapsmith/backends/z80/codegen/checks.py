@@ -10,7 +10,7 @@ from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies
 from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Load, Role
-from tapsmith.ir.ranges import SIGNED_BYTE, WORD
+from tapsmith.ir.ranges import SIGNED_BYTE, SIGNED_WORD, WORD, Range
 
 _GENERAL_ROUTINES = {
     pseudo.TO_WORD: "num_to_word",
@@ -141,10 +141,13 @@ class Checks(Selector):
         """Of a subscript that is in a pair, and stays there."""
         context, out, (value, size) = self.context, self.out, node.operands
         known, (high, low) = value.range, HALVES[pair]
+        too_high = known.high > size.range.low
+        if known.low < 1 and too_high and out.hot and pair is HL and _is_small(size):
+            self._check_both_ends(int(size.range.low), known)
+            return
         if known.low < 0:
             out.emit("bit", 7, high)
             out.report("B", Condition.NZ)
-        too_high = known.high > size.range.low
         if too_high and not out.hot and pair is HL:
             holds = out.holds.copy()
             context.operands.beside_hl(size, DE)
@@ -164,6 +167,15 @@ class Checks(Selector):
                 out.emit("ld", A, Memory(context.place(size.variable).symbol + offset))
                 out.emit(mnemonic, *([A] if offset else []), half)
             out.report("3", Condition.C)
+
+    def _check_both_ends(self, size: int, known: Range) -> None:
+        """Less one, a subscript that is too low is too high."""
+        out, holds = self.out, self.out.holds.copy()
+        out.emit("dec", HL)
+        self.context.conditions.compare_pair(HL, size)
+        out.emit("inc", HL)
+        out.report("word_subscript" if known.low < 0 else "3", Condition.NC)
+        out.holds = {HL: holds[HL]} if HL in holds else {}
 
     def subscript(self, node: Apply) -> None:
         """Only the check, of a subscript that is cheap to evaluate again."""
@@ -223,7 +235,6 @@ class Checks(Selector):
             out.jump(bail, Condition.NZ)
 
     def guard_stored(self, value: Load | Element, pair: Register) -> None:
-        """An element can only come to HL."""
         out, bail = self.out, self.context.bail
         assert bail
         if isinstance(value, Load):
@@ -238,7 +249,11 @@ class Checks(Selector):
         out.emit("or", A)
         out.jump(bail, Condition.NZ)
         out.emit("inc", HL)
-        self.context.addresses.word_at_hl()
+        self.context.addresses.word_at_hl(pair)
+
+
+def _is_small(size: Expression) -> bool:
+    return isinstance(size, Constant) and size.range.within(SIGNED_WORD)
 
 
 def _is_unsigned_sum(node: Expression) -> bool:

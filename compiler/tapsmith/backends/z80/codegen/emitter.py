@@ -11,6 +11,7 @@ from tapsmith.backends.z80.codegen.registers import (
     BC,
     DE,
     FLAGS,
+    HALVES,
     HL,
     MASKS,
     A,
@@ -76,6 +77,10 @@ class Emitter:
         instruction = Instruction(mnemonic, operands)
         self.items.insert(index, instruction)
         self._account(*effects(instruction))
+
+    def insert_copy(self, index: int, target: Register, source: Register) -> None:
+        for to, value in zip(HALVES[target], HALVES[source], strict=True):
+            self.insert(index, "ld", to, value)
 
     def spoil_pair(self, pair: Register) -> None:
         """For a result that a rare path may put there, so that no variable is put back over it."""
@@ -152,12 +157,20 @@ class Emitter:
         """For a second operand."""
         return BC if self.reserved & MASKS[DE] and not self.reserved & MASKS[BC] else DE
 
+    def untouched_pair(self, stretch: Stretch, avoid: Iterable[Register] = ()) -> Register | None:
+        taken = self._taken(stretch, avoid)
+        return next((pair for pair in (DE, BC) if not taken & MASKS[pair]), None)
+
     def spare_byte(self, stretch: Stretch, avoid: Iterable[Register] = ()) -> Register | None:
         """One that the stretch leaves alone."""
+        taken = self._taken(stretch, avoid)
+        return next((each for each in (E, D, L, H, C, B) if not taken & MASKS[each]), None)
+
+    def _taken(self, stretch: Stretch, avoid: Iterable[Register]) -> int:
         taken = self.reserved | stretch.read | stretch.written
         for register in avoid:
             taken |= MASKS[register]
-        return next((each for each in (E, D, L, H, C, B) if not taken & MASKS[each]), None)
+        return taken
 
     def flags_describe_a(self) -> bool:
         """Whether the sign and zero flags were set by A's present value."""

@@ -30,6 +30,7 @@ _BYTE_ROUTINES = {
     op.SCREEN_CODE: ("screen_code", (D, E)),
     op.INKEY_CODE: ("inkey_code", ()),
     op.IN: ("port_in", (HL,)),
+    op.WHOLE_ROOT: ("whole_root", (HL,)),
 }
 _BYTE_VALUED = {*_BYTE_ROUTINES, op.PEEK, op.CODE, op.LOW_BYTE, op.SAVE_PROGRAM, op.FAIL}
 _BYTE_VALUED |= {pseudo.BYTE_AT, pseudo.TO_BYTE, pseudo.TO_MAGNITUDE}

@@ -1,12 +1,17 @@
-"""Drops loads of what is there already, and of what nothing will read."""
+"""Drops loads of what is there already, and takes the rest from the nearest place that has it."""
 
 from collections.abc import Hashable
 
 from tapsmith.backends.z80.codegen.registers import (
-    ALL,
+    AT_HL,
+    DE,
     HALVES,
-    JUMPS,
+    HL,
     MASKS,
+    D,
+    E,
+    H,
+    L,
     effects,
     never_returns,
 )
@@ -23,6 +28,8 @@ from tapsmith.backends.z80.instructions import (
 
 _MOST_TRACKED = 48  # bytes whose values are remembered
 
+_EXCHANGE = Instruction("ex", (DE, HL))
+_EXCHANGED = {D: H, E: L, H: D, L: E}
 _Place = Register | Symbol  # a byte register, or a byte of the compiler's own memory
 
 
@@ -36,6 +43,9 @@ def drop_repeated_loads(items: list[Item]) -> list[Item]:
             result.append(item)
         elif item.mnemonic == "ld":
             result += contents.load(item)
+        elif item == _EXCHANGE:
+            contents.exchange()
+            result.append(item)
         else:
             contents.forget(effects(item)[1], _may_store(item))
             result.append(item)
@@ -67,13 +77,28 @@ class _Contents:
             return [instruction]
         if [self.values.get(place) for place in places] == value:
             return []
-        if size == 1 and isinstance(target, Register) and not isinstance(source, Register):
-            holders = (
-                p for p, held in self.values.items() if held == value[0] and isinstance(p, Register)
-            )
-            instruction = Instruction("ld", (target, next(holders, source)))
-        self.values.update(zip(places, value, strict=True))
+        if size == 1 and isinstance(target, Register):
+            instruction = Instruction("ld", (target, self._nearest(source, value[0])))
+        for place, byte in zip(places, value, strict=True):
+            self.values.pop(place, None)
+            self.values[place] = byte
         return [instruction]
+
+    def _nearest(self, source: Operand, byte: Hashable) -> Operand:
+        """The register that has held it longest, so that later copies may turn out to be dead."""
+        for place, held in self.values.items():
+            if held == byte and isinstance(place, Register):
+                return place
+        if isinstance(source, Memory) and isinstance(source.address, Symbol):
+            pointed_at = [self.values.get(L), self.values.get(H)] == self._value(source.address, 2)
+            return AT_HL if pointed_at else source
+        return source
+
+    def exchange(self) -> None:
+        self.values = {
+            _EXCHANGED.get(place, place) if isinstance(place, Register) else place: value
+            for place, value in self.values.items()
+        }
 
     def forget(self, registers: int, memory: bool) -> None:
         if registers or memory:
@@ -100,20 +125,3 @@ def _places(operand: Operand, size: int) -> list[_Place]:
     if isinstance(operand, Memory) and isinstance(operand.address, Symbol):
         return [operand.address + offset for offset in range(size)]
     return []
-
-
-def drop_dead_loads(items: list[Item]) -> list[Item]:
-    """Of registers that are loaded again before anything can read them."""
-    result, live = [], ALL
-    for item in reversed(items):
-        if isinstance(item, Instruction):
-            read, written = effects(item)
-            if item.mnemonic == "ld" and written:
-                if not written & live:
-                    continue
-                live &= ~written
-            elif item.mnemonic == "pop":
-                live &= ~written
-            live |= ALL if item.mnemonic in JUMPS else read
-        result.append(item)
-    return result[::-1]

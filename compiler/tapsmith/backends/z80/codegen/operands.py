@@ -20,7 +20,7 @@ from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
 from tapsmith.ir.expressions import applies, commute, effects, reports
-from tapsmith.ir.nodes import Apply, Constant, Expression, Load
+from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Load
 
 
 class Operands(Selector):
@@ -149,10 +149,10 @@ class Operands(Selector):
         out, pair = self.out, self.out.spare_pair()
         with out.watch() as stretch:
             meanwhile()
-        if not (stretch.read | stretch.written) & MASKS[pair]:
-            for to, value in zip(HALVES[pair], (H, L), strict=True):
-                out.insert(stretch.start, "ld", to, value)
-        elif self.context.bail:
+        if untouched := out.untouched_pair(stretch):
+            out.insert_copy(stretch.start, untouched, HL)
+            return untouched
+        if self.context.bail:
             saved = self.context.untouched_scratch()
             out.insert(stretch.start, "ld", saved, HL)
             out.emit("ld", pair, saved)
@@ -172,6 +172,8 @@ class Operands(Selector):
                 elif integers.is_best_as_byte(node) and target is not HL:
                     integers.byte(node)
                     self.extend(target, node.range)
+                elif target is not HL and self._is_word_element(node):
+                    self.context.addresses.fetch(target, node)
                 else:
                     integers.word(node)
                     if target is DE and not out.reserved & MASKS[DE]:
@@ -185,11 +187,17 @@ class Operands(Selector):
                 integers.byte(node)
             self.move(target, A)
 
-    def _guarded_variable(self, node: Expression) -> Load | None:
-        stored = node.operands[0] if applies(node, pseudo.SMALL) else None
+    def _is_word_element(self, node: Expression) -> bool:
+        forms = (Form.WORD, Form.SIGNED_WORD)
         return (
-            stored if isinstance(stored, Load) and self.context.numbers.is_stored(stored) else None
+            isinstance(node, Element) and self.context.storage.arrays[node.variable].form in forms
         )
+
+    def _guarded_variable(self, node: Expression) -> Load | Element | None:
+        stored = node.operands[0] if applies(node, pseudo.SMALL) else None
+        if isinstance(stored, Load | Element) and self.context.numbers.is_stored(stored):
+            return stored
+        return None
 
     def arguments(self, *wanted: tuple[Register, Expression]) -> None:
         """Evaluates them in order, each into its register. A must come with pairs only."""

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from tapsmith.backends.z80.assembler import referenced
-from tapsmith.backends.z80.codegen.loads import drop_dead_loads, drop_repeated_loads
+from tapsmith.backends.z80.codegen.dead_loads import drop_dead_loads
+from tapsmith.backends.z80.codegen.loads import drop_repeated_loads
 from tapsmith.backends.z80.codegen.registers import (
     JUMPS,
     OPPOSITE,
@@ -56,7 +57,7 @@ def _ends_flow(item: Item) -> bool:
 
 
 def _thread_jumps(items: list[Item]) -> list[Item]:
-    """A jump to a jump goes straight there, and one to a return returns."""
+    """A jump to one that is sure to be taken goes straight there; one to a return returns."""
     first: dict[str, Item] = {}
     following: Item | None = None
     for item in reversed(items):
@@ -70,7 +71,9 @@ def _thread_jumps(items: list[Item]) -> list[Item]:
             continue
         assert isinstance(item, Instruction)
         passed = {target}
-        while (there := first.get(target)) and _ends_flow(there):
+        while isinstance(there := first.get(target), Instruction):
+            if _condition(there) not in (None, _condition(item)):
+                break
             onward = _jump_target(there)
             if not onward or onward in passed:
                 break

@@ -13,6 +13,7 @@ from tapsmith.backends.z80.instructions import (
 from tapsmith.backends.z80.routines import library
 
 A, B, C, D, E, H, L = (Register[name] for name in "ABCDEHL")
+BYTES = (A, B, C, D, E, H, L)
 AF, BC, DE, HL = Register.AF, Register.BC, Register.DE, Register.HL
 AT_HL = Memory(HL)
 
@@ -35,6 +36,7 @@ OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
 JUMPS = ("jp", "jump")
 _ACCUMULATOR = ("sub", "and", "or", "xor", "neg", "cpl", "rla", "rra", "rlca", "rrca")
 _IN_PLACE = ("inc", "dec", "sla", "sra", "srl", "rl", "rr")
+_REPORTS_READ = {"report_signed_subscript": MASKS[A], "report_word_subscript": MASKS[H]}
 _BLOCK = MASKS[BC] | MASKS[DE] | MASKS[HL]
 
 
@@ -62,6 +64,8 @@ def effects(instruction: Instruction) -> tuple[int, int]:
     first = _named(operands[0]) if operands else 0
     if mnemonic in ("ld", "pop", "in"):
         return (used & ~first) | (_used(operands[1]) if operands[1:] else 0), first
+    if instruction == Instruction("xor", (A,)):
+        return 0, MASKS[AF]
     if mnemonic in _ACCUMULATOR:
         return used | MASKS[AF], MASKS[AF]
     if mnemonic in ("add", "adc", "sbc", *_IN_PLACE):
@@ -76,7 +80,7 @@ def effects(instruction: Instruction) -> tuple[int, int]:
         assert isinstance(operands[-1], Symbol)
         routine = operands[-1].name
         if never_returns(routine):
-            return used | MASKS[A] | MASKS[HL], 0
+            return used | _REPORTS_READ.get(routine, 0), 0
         return ALL, sum(MASKS.get(register, 0) for register in library().changes(routine))
     assert mnemonic in ("push", "out", "ret", *JUMPS), mnemonic
     return ALL if mnemonic == "ret" else used, 0

@@ -133,6 +133,9 @@ class Context:
             if pair is AF and (spare := out.spare_byte(stretch, avoid=registers)):
                 out.insert(stretch.start, "ld", spare, A)
                 out.emit("ld", A, spare)
+            elif spoilt == [HL] and out.hot and (spare := out.untouched_pair(stretch, registers)):
+                out.insert_copy(stretch.start, spare, HL)
+                self.operands.move(HL, spare)
             elif self.bail:  # which must be reached with nothing on the stack
                 saved, register = self.untouched_scratch(), A if pair is AF else pair
                 out.insert(stretch.start, "ld", saved, register)

@@ -5,11 +5,12 @@ from functools import partial
 from math import gcd
 
 from tapsmith.backends.z80.codegen.emitter import Held
-from tapsmith.backends.z80.codegen.registers import DE, HL, A, H, L
+from tapsmith.backends.z80.codegen.registers import DE, HL, OPPOSITE, A, H, L
 from tapsmith.backends.z80.codegen.selector import Context, Selector
 from tapsmith.backends.z80.instructions import Register, Value
+from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import key, reports
+from tapsmith.ir.expressions import applies, key, reports
 from tapsmith.ir.linear import Linear, Term, linear
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Invoke, Load, Variable, walk
 
@@ -139,7 +140,7 @@ class Sums(Selector):
                 self._add_term(node, factor)
             return
         if operands.can_reorder([node for node, _ in terms]):
-            self._nested(self._ordered(terms))
+            self._nested(sorted(self._ordered(terms), key=_is_test))
         else:
             self._multiple_in_hl(*terms[0])
             for node, factor in terms[1:]:
@@ -162,7 +163,12 @@ class Sums(Selector):
     def _add_term(self, node: Expression, factor: int) -> None:
         out, operands = self.out, self.context.operands
         plain = operands.is_simple(node) or self.context.integers.is_best_as_byte(node)
-        if factor == -1 or (factor == 1 and plain):
+        if _is_test((node, factor)):
+            with self.context.preserving(HL):
+                holds = self.context.conditions.flags(node)
+            with out.unless(OPPOSITE[holds]):
+                out.emit("inc" if factor == 1 else "dec", HL)
+        elif factor == -1 or (factor == 1 and plain):
             pair = operands.beside_hl(node)
             if factor == 1:
                 out.emit("add", HL, pair)
@@ -236,6 +242,11 @@ class Sums(Selector):
         elif ordered[0][1] == -1 and self.context.addresses.is_in_memory(ordered[0][0]):
             ordered.sort(key=lambda term: not (term[1] == 1 and is_simple(term[0])))
         return ordered
+
+
+def _is_test(term: Term) -> bool:
+    """It adds or subtracts 1 if a condition holds."""
+    return abs(term[1]) == 1 and applies(term[0], *op.OPPOSITE, op.NOT)
 
 
 def _identity(root: Expression) -> tuple[Hashable, frozenset[Variable]] | None:

@@ -1,0 +1,150 @@
+"""Works a costly value out once, where hot code goes straight on to want it again."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from tapsmith.analysis.fractions import Fractions
+from tapsmith.analysis.frequency import HOT
+from tapsmith.analysis.graph import predecessors
+from tapsmith.analysis.usage import Usage
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import applies, commute, effects, key, load, variables
+from tapsmith.ir.nodes import (
+    Apply,
+    Assign,
+    Block,
+    Branch,
+    Constant,
+    Element,
+    Expression,
+    Load,
+    Program,
+    Role,
+    Statement,
+    Store,
+    Variable,
+    walk,
+)
+from tapsmith.ir.primitives import Type
+from tapsmith.ir.ranges import BYTE
+
+# Rough T-states.
+_KEEPING, _KEEPING_GENERAL = 20, 80  # to store a value, and again to load it
+_SUM, _PRODUCT, _SLOW = 20, 300, 1000
+_LARGEST, _MOST_KNOWN = 24, 64  # nodes in a value, and values remembered
+_CHEAP = (op.ADD, op.SUBTRACT, op.NEGATE, op.LOW_BYTE)
+_LEFT_AS_FLAGS = (*op.OPPOSITE, op.NOT, op.AND, op.OR)
+
+
+@dataclass
+class _First:
+    """Where a value was worked out, and the variable that it has been put in, if any."""
+
+    block: Block
+    siblings: list[Expression]
+    node: Expression
+    reads: int
+    holder: Variable | None = None
+
+    def keep(self) -> Variable:
+        if not self.holder:
+            self.holder = Variable("shared", role=Role.TEMPORARY)
+            statements = self.block.statements
+            index = next(i for i, s in enumerate(statements) if self.node in walk(*s.operands))
+            self.block.body.insert(
+                index, Assign(statements[index].origin, [self.node], self.holder)
+            )
+            self.siblings[self.siblings.index(self.node)] = load(self.holder, self.node.range)
+        return self.holder
+
+
+_Known = dict[Hashable, _First]
+_Earlier = list[Expression] | None  # what a value must pass to precede its statement, if it can
+
+
+def share_values(program: Program) -> None:
+    usage, before, fractions = Usage(program), predecessors(program), Fractions(program)
+    at_end: dict[Block, _Known] = {}
+    for block in program.blocks:
+        if block.weight >= HOT:
+            source, *others = before[block]
+            follows = not others and isinstance(source.end, Branch)
+            at_end[block] = at_end.get(source, {}).copy() if follows else {}
+            sharer = _Sharer(block, at_end[block], usage, fractions)
+            for statement in block.statements:
+                sharer.follow(statement)
+
+
+@dataclass
+class _Sharer:
+    block: Block
+    known: _Known
+    usage: Usage
+    fractions: Fractions
+
+    def follow(self, statement: Statement) -> None:
+        roots, known = statement.operands, self.known
+        if isinstance(statement, Store):
+            self._visit_operands(roots[0], [] if roots[0].type is Type.NUMBER else None)
+            self._visit(roots, 1, roots[:1])
+        elif roots:
+            self._visit(roots, 0, [] if isinstance(statement, Assign | Branch) else None)
+        changed = self.usage.writes(statement)
+        for name, first in list(known.items()):
+            if first.reads & changed or len(known) > _MOST_KNOWN:
+                del known[name]
+            elif isinstance(statement, Assign) and first.node is roots[0]:
+                first.holder, first.reads = statement.variable, first.reads | changed
+
+    def _visit(self, nodes: list[Expression], index: int, earlier: _Earlier) -> None:
+        node = nodes[index]
+        if not (node.operands and _is_shareable(node)) or self.fractions.is_tested_quotient(node):
+            self._visit_operands(node, earlier)
+        elif (first := self.known.get(name := key(node))) and self._pays(first, node):
+            known = first.node.range
+            nodes[index] = load(first.keep(), node.range if node.range.within(known) else known)
+        else:
+            own = _First(self.block, nodes, node, self.usage.mask_of(variables(node)))
+            movable = earlier is not None and all(commute(each, node) for each in earlier)
+            self._visit_operands(node, earlier)
+            if movable:
+                self.known[name] = own
+
+    def _visit_operands(self, node: Expression, earlier: _Earlier) -> None:
+        if earlier is not None and isinstance(node, Element) and node.reports:
+            earlier = [*earlier, node]
+        for index in range(len(node.operands)):
+            skippable = index and applies(node, op.AND, op.OR, op.TEXT_AND)
+            passed = None if earlier is None or skippable else earlier + node.operands[:index]
+            self._visit(node.operands, index, passed)
+
+    def _pays(self, first: _First, node: Expression) -> bool:
+        keeping = _KEEPING if node.range.exact else _KEEPING_GENERAL
+        chance = self.block.weight / first.block.weight * (1 if first.block is self.block else 0.5)
+        return (_cost(node) - keeping) * chance > (0 if first.holder else keeping)
+
+
+def _is_shareable(root: Expression) -> bool:
+    if applies(root, *_LEFT_AS_FLAGS):
+        return False
+    for count, node in enumerate(walk(root)):
+        plain = isinstance(node, Constant | Load | Element | Apply) and node.type is Type.NUMBER
+        if not plain or count == _LARGEST:
+            return False
+    return not effects(root)
+
+
+def _cost(node: Expression) -> int:
+    if not node.operands:
+        return 0
+    own = _SLOW
+    varying = sum(not isinstance(each, Constant) for each in node.operands)
+    if isinstance(node, Element):
+        fetching = 5 if node.range.within(BYTE) else 75 if node.range.exact else 150
+        own = (fetching + 40 * (varying - 1) + 30 * bool(node.reports)) * bool(varying)
+    elif applies(node, *_CHEAP):
+        own = _SUM * (varying - 1) * (1 if node.range.within(BYTE) else 2)
+        own += 0 if node.range.exact else _KEEPING_GENERAL
+    elif node.range.exact:
+        own = _PRODUCT if varying > 1 or applies(node, op.FLOOR_DIVIDE, op.REMAINDER) else _SUM
+    return own + sum(map(_cost, node.operands))
