@@ -18,7 +18,7 @@ BINARY = {
     "-": numbers.subtract,
     "*": numbers.multiply,
     "/": numbers.divide,
-    "^": numbers.power,
+    "^": functions.power,
     "=": numbers.equal,
     "<>": numbers.not_equal,
     "<": numbers.less,

@@ -131,3 +131,21 @@ def test_the_editor_matches_the_rom_at_every_key(seed):
     keys = "".join(rng.choices(usual * 5 + rare, k=40))
     pairs = [("LET a=5", "a = 5")] + [pair for _ in range(5) for pair in question(rng)]
     assert_same(pairs, keys)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_level_and_upright_lines_match_the_rom_in_every_style(seed):
+    rng = random.Random(seed)
+    pairs = []
+    for _ in range(25):
+        x, y = rng.randrange(256), rng.randrange(176)
+        dx, dy = rng.choice(((rng.randint(0, 255) - x, 0), (0, rng.randint(0, 175) - y)))
+        over, inverse, ink = rng.randrange(2), rng.randrange(2), rng.randrange(10)
+        pairs += [
+            (f"PLOT {x},{y}", f"zx.plot({x}, {y})"),
+            (
+                f"DRAW OVER {over}; INVERSE {inverse}; INK {ink};{dx},{dy}",
+                f"zx.draw({dx}, {dy}, zx.over({over}), zx.inverse({inverse}), ink({ink}))",
+            ),
+        ]
+    assert_same([("PRINT 1e9;TAB 99;PI", "zx.print(1e9, tab(99), zx.PI)"), *pairs])

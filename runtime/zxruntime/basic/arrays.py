@@ -77,6 +77,7 @@ class _Shaped:
 
 class _Numbers(_Shaped, Generic[Element]):
     # Elements are kept by their subscripts, so that finding one is also the whole range check.
+    # A Number would be found as it is, but its value is found sooner.
     __slots__ = ("_cells",)
 
     def __init__(self, sizes: Sequence[Numeric], zero: Element) -> None:
@@ -85,7 +86,7 @@ class _Numbers(_Shaped, Generic[Element]):
 
     def __getitem__(self, subscripts: Subscripts) -> Element:
         try:
-            return self._cells[subscripts]
+            return self._cells[subscripts.value if type(subscripts) is Number else subscripts]
         except KeyError:
             return self._cells[self._key(subscripts)]
 
@@ -106,8 +107,8 @@ class IntArray(_Numbers[int]):
         super().__init__(sizes, 0)
 
     def __setitem__(self, subscripts: Subscripts, value: int) -> None:
-        cells = self._cells
-        cells[subscripts if subscripts in cells else self._key(subscripts)] = value
+        cells, key = self._cells, subscripts.value if type(subscripts) is Number else subscripts
+        cells[key if key in cells else self._key(subscripts)] = value
 
     def fill(self, values: Iterable[int]) -> "IntArray":
         """Set every element, in the order of `values()`."""
@@ -124,8 +125,8 @@ class Array(_Numbers[Number]):
         super().__init__(sizes, Number())
 
     def __setitem__(self, subscripts: Subscripts, value: Numeric) -> None:
-        cells = self._cells
-        cells[subscripts if subscripts in cells else self._key(subscripts)] = (
+        cells, key = self._cells, subscripts.value if type(subscripts) is Number else subscripts
+        cells[key if key in cells else self._key(subscripts)] = (
             value if type(value) is Number else Number(value)
         )
 

@@ -11,7 +11,7 @@ ROW_ADDRESSES = [SCREEN + (row & 0x18) * 0x100 + (row & 7) * COLUMNS for row in 
 
 _HALVES = (b"\x00", b"\x0f", b"\xf0", b"\xff")
 _BLOCKS = [_HALVES[n & 3] * 4 + _HALVES[n >> 2] * 4 for n in range(16)]
-_FEW = 5  # fewer cells than this are quicker one by one than a pixel line at a time
+_FEW = 4  # fewer cells than this are quicker one by one than a pixel line at a time
 
 
 def pattern_of(memory: bytearray, code: int) -> bytes | bytearray:
@@ -52,16 +52,19 @@ _font = _Font()
 def paint(memory: bytearray, address: int, codes: bytes, stride: int = 0x100) -> None:
     """Draw characters side by side, with `stride` bytes from each pixel line to the next."""
     flags, count = memory[P_FLAG] & (OVER_ON | INVERSE_ON), len(codes)
-    if count < _FEW:
-        for code in codes:
-            cell, pattern = slice(address, address + 8 * stride, stride), pattern_of(memory, code)
-            memory[cell] = _mixed(pattern, memory[cell], flags) if flags else pattern
-            address += 1
-    else:
+    if count >= _FEW:
+        text = bytearray(codes)  # since memory would make a bytearray of each line of bytes
         for table in _font.lines(memory):
-            line, pattern = slice(address, address + count), codes.translate(table)
-            memory[line] = _mixed(pattern, memory[line], flags) if flags else pattern
+            pattern, end = text.translate(table), address + count
+            memory[address:end] = _mixed(pattern, memory[address:end], flags) if flags else pattern
             address += stride
+        return
+    for code in codes:
+        shape, end = pattern_of(memory, code), address + 8 * stride
+        if flags:
+            shape = _mixed(shape, memory[address:end:stride], flags)
+        memory[address:end:stride] = shape
+        address += 1
 
 
 def _mixed(pattern: bytes | bytearray, old: bytearray, flags: int) -> bytes:

@@ -6,7 +6,7 @@ from zxruntime.basic import emulated
 from zxruntime.basic.context import context
 from zxruntime.basic.exact import Number, wrap
 from zxruntime.basic.formulas import read_formula
-from zxruntime.basic.scope import visible_variables
+from zxruntime.basic.scope import namespaces
 from zxruntime.basic.strings import to_codes
 
 SIMPLE_STRING = re.compile(r'"([^"\r]*)"')
@@ -17,7 +17,7 @@ def val(text: str) -> Number:
     if not (formula := read_formula(text)):
         return wrap(emulated.evaluate_number(to_codes(text)))
     context.credit -= formula.tstates
-    return formula.value(visible_variables() if formula.uses_variables else {})
+    return formula.value(namespaces() if formula.uses_variables else ())
 
 
 def val_str(text: str) -> str:

@@ -5,14 +5,18 @@ from functools import lru_cache
 from math import floor
 from typing import TypeAlias
 
-from zxruntime.basic import costs, numbers
+from zxruntime.basic import costs, functions, numbers
 from zxruntime.basic.context import context
 from zxruntime.basic.digits import format_number
 from zxruntime.basic.numbers import Value, add, divide, multiply
 
 Numeric: TypeAlias = "Number | int | float"
 
+#: How many results of each slow function are kept. Nested loops keep asking for the same ones.
+REMEMBERED = 4096
+
 _new = object.__new__
+_remembered_power = lru_cache(maxsize=REMEMBERED)(functions.power)
 
 
 def _operator(operation: Callable[[Value, Value], Value]) -> "Callable[[Number, Numeric], Number]":
@@ -38,7 +42,7 @@ def _reflected(operation: Callable[[Value, Value], Value]) -> "Callable[[Number,
 
 def _power(a: Value, b: Value) -> Value:
     context.credit -= costs.SQR
-    return numbers.power(a, b)
+    return _remembered_power(a, b)
 
 
 def _comparison(
@@ -173,7 +177,7 @@ def raw(number: Numeric) -> Value:
     return _literal(number)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=REMEMBERED)
 def _literal(number: str | float) -> Value:
     text = str(number)
     return -numbers.from_literal(text[1:]) if text[:1] == "-" else numbers.from_literal(text)

@@ -5,7 +5,7 @@ Whatever it does not understand, mistakes included, is left for the ROM to judge
 
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,13 +13,11 @@ from zxruntime.basic import costs, maths
 from zxruntime.basic.arrays import Array, IntArray
 from zxruntime.basic.exact import Number, Numeric
 from zxruntime.basic.numbers import NUMERAL
-from zxruntime.basic.scope import Held
+from zxruntime.basic.scope import Namespaces, find_array, find_number
 from zxruntime.basic.system import peek
 from zxruntime.machine.charset import KEYWORDS
-from zxruntime.machine.reports import BasicError
 
-Variables = Mapping[str, Held]
-Term = Callable[[Variables], Number]
+Term = Callable[[Namespaces], Number]
 
 _SYMBOL = re.compile(rf"{NUMERAL.pattern}|[A-Za-z][A-Za-z0-9]*|[^ ]", re.DOTALL)
 _TIGHTEST = 16
@@ -104,7 +102,7 @@ class _Reader:
         if symbol in _PREFIXES:
             priority, operation = _PREFIXES[symbol]
             operand = self.expression(priority)
-            return lambda variables: Number(operation(operand(variables)))
+            return lambda scopes: Number(operation(operand(scopes)))
         if symbol == "+":
             return self._operand()
         if symbol == "(":
@@ -127,27 +125,19 @@ class _Reader:
     def _variable(self, name: str) -> Term:
         self.uses_variables = True
         if len(name) > 1 or not self._accept("("):
-            return lambda variables: _number(variables.get(name))
+            return lambda scopes: find_number(name, scopes)
         subscripts = [self.expression(0)]
         while self._accept(","):
             subscripts.append(self.expression(0))
         self.expect(")")
-        return lambda variables: _element(variables.get(f"{name}()"), subscripts, variables)
+        return lambda scopes: _element(find_array(name, scopes), subscripts, scopes)
 
 
 def _combined(operation: Callable[[Number, Number], Numeric], left: Term, right: Term) -> Term:
-    return lambda variables: Number(operation(left(variables), right(variables)))
+    return lambda scopes: Number(operation(left(scopes), right(scopes)))
 
 
-def _number(value: Held | None) -> Number:
-    if not isinstance(value, Number | int | float):
-        raise BasicError("2")
-    return Number(value)
-
-
-def _element(array: Held | None, subscripts: list[Term], variables: Variables) -> Number:
-    if not isinstance(array, Array | IntArray):
-        raise BasicError("2")
+def _element(array: Array | IntArray, subscripts: list[Term], scopes: Namespaces) -> Number:
     *leading, last = subscripts
-    key = [array.checked(term(variables), axis, more=True) for axis, term in enumerate(leading)]
-    return Number(array[*key, last(variables)])
+    key = [array.checked(term(scopes), axis, more=True) for axis, term in enumerate(leading)]
+    return Number(array[*key, last(scopes)])

@@ -11,7 +11,6 @@ from zxruntime.basic.numbers import (
     from_bytes,
     integer,
     multiply,
-    power,
     to_byte,
     to_word,
 )
@@ -126,6 +125,15 @@ def ln(x: Value) -> Value:
     offset = add(add(mantissa, -0.5), -0.5)
     series = _series(add(multiply(offset, 2.5), -0.5), _LN_SERIES)
     return add(multiply(exponent, _LN_2), multiply(offset, series))
+
+
+def power(a: Value, b: Value) -> Value:
+    """a^b, which the ROM works out as EXP (b * LN a)."""
+    if a:
+        return exp(multiply(b, ln(a)))
+    if b < 0:
+        raise BasicError("6")
+    return 0 if b else 1
 
 
 def sqr(x: Value) -> Value:

@@ -1,11 +1,12 @@
 """BASIC's numeric functions, for programs: they take any number and spend Spectrum time."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from math import floor as floor_to_int
 
 from zxruntime.basic import costs, functions, numbers
 from zxruntime.basic.context import context
-from zxruntime.basic.exact import Number, Numeric, raw, word_of, wrap
+from zxruntime.basic.exact import REMEMBERED, Number, Numeric, raw, word_of, wrap
 from zxruntime.basic.numbers import Value
 from zxruntime.machine.sysvars import FRAMES, SEED
 
@@ -13,9 +14,13 @@ PI = wrap(functions.PI)
 
 
 def _timed(function: Callable[[Value], Value], tstates: int) -> Callable[[Numeric], Number]:
+    @lru_cache(maxsize=REMEMBERED)
+    def result(x: Value) -> Number:
+        return wrap(function(x))
+
     def call(x: Numeric) -> Number:
         context.credit -= tstates
-        return wrap(function(raw(x)))
+        return result(raw(x))
 
     return call
 

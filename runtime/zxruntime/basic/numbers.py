@@ -8,6 +8,7 @@ The ROM mishandles -65536. Here it is an ordinary floating number, as the manual
 """
 
 import re
+from functools import lru_cache
 from math import copysign, floor, frexp, ldexp, ulp
 
 from zxruntime.machine.reports import BasicError
@@ -33,6 +34,7 @@ def from_bytes(data: bytes | bytearray) -> Value:
     return -size if data[1] & 0x80 else size
 
 
+@lru_cache(maxsize=1024, typed=True)  # an array is mostly a few values
 def to_bytes(x: Value) -> bytes:
     """The five bytes that hold a number."""
     if not x or (isinstance(x, int) and -MAX_SMALL <= x <= MAX_SMALL):
@@ -179,17 +181,6 @@ def _in_range(x: float) -> Value:
     if size >= SMALLEST:
         return x
     return copysign(SMALLEST, x) if size >= SMALLEST / 2 else 0
-
-
-def power(a: Value, b: Value) -> Value:
-    """a^b, which the ROM works out as EXP (b * LN a)."""
-    from zxruntime.basic.functions import exp, ln  # they are built on this module
-
-    if a:
-        return exp(multiply(b, ln(a)))
-    if b < 0:
-        raise BasicError("6")
-    return 0 if b else 1
 
 
 # The ROM compares by subtracting, so neighbours either side of a power of two can be equal one

@@ -45,7 +45,7 @@ AFTER_SPACE = 0x01  # in FLAGS
 _COLOURS = slice(ATTR_T, P_FLAG + 1)
 _BLOCK_GRAPHICS = bytes(range(charset.FIRST_BLOCK, charset.FIRST_UDG))
 _REFUSALS = (SPACE, ord("n"), ord("N"), charset.TOKENS["STOP"])
-_find_special = re.compile(rb"[^ -\xa4]").search
+find_special = re.compile(rb"[^ -\xa4]").search
 
 
 def send(memory: bytearray, codes: bytes) -> None:
@@ -53,7 +53,7 @@ def send(memory: bytearray, codes: bytes) -> None:
     start = 0
     while start < len(codes):
         if output_routine(memory) == PRINT_OUT:
-            special = _find_special(codes, start)
+            special = find_special(codes, start)
             if not special:
                 _print_glyphs(memory, codes[start:])
                 return

@@ -8,8 +8,7 @@ from zxruntime.basic.channels import TO_PRINTER, select, select_channel, stream_
 from zxruntime.basic.context import context
 from zxruntime.basic.exact import Numeric, byte_of, size_of, word_of
 from zxruntime.basic.output import AT, TAB, send, send_control
-from zxruntime.basic.strings import digits_of, to_codes
-from zxruntime.machine.charset import FIRST_BLOCK, GLYPHS
+from zxruntime.basic.strings import digits_of, printed_codes
 from zxruntime.machine.reports import BasicError
 from zxruntime.machine.sysvars import BORDCR, CURCHL, FLAGS, TV_FLAG
 
@@ -19,10 +18,6 @@ Item: TypeAlias = "str | Numeric | Control"
 
 COMMA = "\x06"
 NEWLINE = "\r"
-#: The graphics that PRINT also takes as the Unicode characters that look like them.
-PICTURES = {code: glyph for code, glyph in GLYPHS.items() if code > FIRST_BLOCK}
-PICTURES[FIRST_BLOCK] = "░"  # a blank that can be told from a space
-_PICTURED = {ord(glyph): code for code, glyph in PICTURES.items()}
 _STREAM, _REOPEN = b"#$"
 
 #: Drops the temporary colours, as the ROM's STR$ does by opening the current channel again.
@@ -95,16 +90,14 @@ def send_items(memory: bytearray, items: Iterable[Item]) -> None:
     for item in items:
         if isinstance(item, tuple):
             control, first, second = item
-            if is_upper and control == AT and upper.move(memory, size_of(first), size_of(second)):
+            if is_upper and upper.obey(memory, control, first, second):
                 continue
             _send_item(memory, control, first, second)
         else:
             text = item if isinstance(item, str) else digits_of(item)
-            if not text.isascii():
-                text = text.translate(_PICTURED)
             if is_upper and upper.show(memory, text):
                 continue
-            send(memory, to_codes(text))
+            send(memory, printed_codes(text))
         is_upper = upper.is_current(memory)
 
 

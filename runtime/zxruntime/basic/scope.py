@@ -6,7 +6,7 @@ A Python variable stands for the BASIC one of the same name, less a suffix of `_
 
 import inspect
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from types import ModuleType
 from typing import TypeAlias
 
@@ -14,30 +14,32 @@ from zxruntime.basic.arrays import Array, IntArray, StringArray
 from zxruntime.basic.context import context
 from zxruntime.basic.exact import Number, raw, wrap
 from zxruntime.basic.variables import CharacterArray, LoopVariable, NumberArray, Variable
+from zxruntime.machine.reports import BasicError
 
 AnyArray: TypeAlias = Array | IntArray | StringArray
 Held: TypeAlias = Number | int | float | str | AnyArray
+Namespaces: TypeAlias = Sequence[Mapping[str, object]]
 
 #: The globals that make `i` a FOR's variable. `i_loop` is 210_002 for a FOR at 210:2.
 LOOP_SUFFIXES, LOOP_LINE = ("_limit", "_step", "_loop"), 1000
 
 _NUMBERS = (Number, int, float)
-_NAME = re.compile(r"([a-z][a-z0-9]*)(?:_|_str|_array)?")
+_SUFFIXES = ("", "_", "_array", "_str")
+_NAME = re.compile(rf"([a-z][a-z0-9]*)(?:{'|'.join(_SUFFIXES)})")
 
 
-def _namespaces() -> Iterator[Mapping[str, object]]:
+def namespaces() -> Namespaces:
     """The program's local scopes from the innermost outwards, and then its globals."""
-    frame = inspect.currentframe()
+    found, frame = [], inspect.currentframe()
     while frame:
         if frame.f_globals is context.namespace:
-            yield frame.f_locals
+            found.append(frame.f_locals)
         frame = frame.f_back
-    yield context.namespace
+    return [*found, context.namespace]
 
 
 def _basic_name(python_name: str, value: Held) -> str | None:
-    match = _NAME.fullmatch(python_name)
-    if not match:
+    if not (match := _NAME.fullmatch(python_name)):
         return None
     if isinstance(value, _NUMBERS):
         return match[1]
@@ -48,13 +50,29 @@ def _basic_name(python_name: str, value: Held) -> str | None:
 
 def visible_variables() -> dict[str, Held]:
     found: dict[str, Held] = {}
-    for namespace in _namespaces():
+    for namespace in namespaces():
         for python_name, value in namespace.items():
             if isinstance(value, StringArray) and not value.dimensions:
                 value = value.plain
             if isinstance(value, Held) and (name := _basic_name(python_name, value)):
                 found.setdefault(name, value)
     return found
+
+
+def find_number(name: str, scopes: Namespaces) -> Number:
+    for namespace in scopes:
+        for suffix in _SUFFIXES:
+            if isinstance(value := namespace.get(name + suffix), _NUMBERS):
+                return value if isinstance(value, Number) else Number(value)
+    raise BasicError("2")
+
+
+def find_array(name: str, scopes: Namespaces) -> Array | IntArray:
+    for namespace in scopes:
+        for suffix in _SUFFIXES:
+            if isinstance(value := namespace.get(name + suffix), Array | IntArray):
+                return value
+    raise BasicError("2")
 
 
 def forget_variables() -> None:

@@ -4,13 +4,23 @@ from zxruntime.basic import costs
 from zxruntime.basic.context import context
 from zxruntime.basic.digits import format_number
 from zxruntime.basic.exact import Numeric, byte_of, raw, word_of
+from zxruntime.machine.charset import FIRST_BLOCK, GLYPHS
 from zxruntime.machine.reports import BasicError
 
 MOST_BYTES = 41_500  # all that a 48K machine has for a program and its variables
 
+#: The graphics that PRINT also takes as the Unicode characters that look like them.
+PICTURES = {code: glyph for code, glyph in GLYPHS.items() if code > FIRST_BLOCK}
+PICTURES[FIRST_BLOCK] = "░"  # a blank that can be told from a space
+_PICTURED = {ord(glyph): code for code, glyph in PICTURES.items()}
+
 
 def to_codes(text: str) -> bytes:
     return text.encode("latin-1", "replace")
+
+
+def printed_codes(text: str) -> bytes:
+    return to_codes(text if text.isascii() else text.translate(_PICTURED))
 
 
 def fit(text: str, length: int) -> str:

@@ -3,20 +3,21 @@
 Each gives False, having done nothing, where the general code in `output` is needed.
 """
 
-import re
+from functools import lru_cache
 
 from zxruntime.basic import costs
 from zxruntime.basic.cells import ROW_ADDRESSES, colour, paint
 from zxruntime.basic.channels import FIRST_COLUMN, TO_PRINTER, TOP_LINE, output_routine
-from zxruntime.basic.colours import LOWER_SCREEN
+from zxruntime.basic.colours import INK, LOWER_SCREEN, OVER, set_temporary
 from zxruntime.basic.context import context
-from zxruntime.basic.output import note_last_glyph
+from zxruntime.basic.exact import Numeric, byte_of, size_of, word_of
+from zxruntime.basic.output import AT, COMMA, TAB, find_special, note_last_glyph
+from zxruntime.basic.strings import printed_codes
 from zxruntime.machine.rom import PRINT_OUT
 from zxruntime.machine.screen import ATTRIBUTES, SCREEN
 from zxruntime.machine.sysvars import DF_CC, DF_SZ, FLAGS, S_POSN, TV_FLAG
 
 _LINE, _DF_CC_HIGH = S_POSN + 1, DF_CC + 1
-_is_glyphs = re.compile(r"[ -\xa4]+").fullmatch
 
 
 def is_current(memory: bytearray) -> bool:
@@ -25,8 +26,20 @@ def is_current(memory: bytearray) -> bool:
     return not elsewhere and output_routine(memory) == PRINT_OUT
 
 
-def move(memory: bytearray, row: int, column: int) -> bool:
-    if not (0 <= row <= 22 and 0 <= column < 32 and TOP_LINE - row > memory[DF_SZ]):
+def obey(memory: bytearray, control: int, first: Numeric, second: Numeric) -> bool:
+    if control == AT:
+        return _move(memory, size_of(first), size_of(second))
+    if control == TAB:
+        return _fill_to(memory, word_of(first))
+    if not INK <= control <= OVER:
+        return False
+    context.credit -= costs.CONTROL
+    set_temporary(memory, control, byte_of(first))
+    return True
+
+
+def _move(memory: bytearray, row: int, column: int) -> bool:
+    if row > 22 or column > 31 or TOP_LINE - row <= memory[DF_SZ]:
         return False
     context.credit -= costs.POSITION
     address = ROW_ADDRESSES[row] + column
@@ -35,11 +48,18 @@ def move(memory: bytearray, row: int, column: int) -> bool:
     return True
 
 
+def _fill_to(memory: bytearray, target: int) -> bool:
+    spaces = target + memory[S_POSN] - 1 & 31
+    return not spaces or show(memory, " " * spaces)
+
+
 def show(memory: bytearray, text: str) -> bool:
     count, column, line = len(text), memory[S_POSN], memory[_LINE]
-    if text == "\r":
-        return line <= TOP_LINE and move(memory, TOP_LINE + 1 - line, 0)
-    if count >= column or line <= memory[DF_SZ] or not _is_glyphs(text):
+    if not (codes := _glyphs(text)):
+        if text == "\r":
+            return line <= TOP_LINE and _move(memory, TOP_LINE + 1 - line, 0)
+        return text == chr(COMMA) and _fill_to(memory, column - 2 & 16)
+    if count >= column or line <= memory[DF_SZ]:
         return False
     if column == FIRST_COLUMN:
         address = ROW_ADDRESSES[TOP_LINE - line & 31]
@@ -48,10 +68,16 @@ def show(memory: bytearray, text: str) -> bool:
     if not SCREEN <= address < ATTRIBUTES:
         return False
     context.credit -= costs.CHARACTER * count
-    codes = text.encode("latin-1")
     paint(memory, address, codes)
     colour(memory, address, count)
     note_last_glyph(memory, codes)
     address += count
     memory[S_POSN], memory[DF_CC], memory[_DF_CC_HIGH] = column - count, address & 255, address >> 8
     return True
+
+
+@lru_cache(maxsize=1024)
+def _glyphs(text: str) -> bytes:
+    """Its codes, if each of them fills one cell."""
+    codes = printed_codes(text)
+    return b"" if find_special(codes) else codes

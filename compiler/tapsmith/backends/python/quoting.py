@@ -2,7 +2,7 @@
 
 import re
 
-from zxruntime.basic.printing import PICTURES
+from zxruntime.basic.strings import PICTURES
 from zxruntime.machine.charset import GLYPHS, KEYWORDS
 
 LITERAL = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""  # the pattern of what `string` gives
