@@ -53,6 +53,7 @@ LISTINGS = {
     "a string may be dimensioned later": (
         '10 LET a$="long one": PRINT a$: DIM a$(3): LET a$="abcd": PRINT a$'
     ),
+    "and so it may after a CLEAR": '10 CLEAR 65000: LET a$="long one": PRINT a$: DIM a$(3)',
     "DATA is evaluated when read": "10 FOR x=1 TO 2: RESTORE: READ a: PRINT a: NEXT x: DATA x*2",
     "an error in FN belongs to its caller": f"10 DEF FN a(x)=1/x\n20 {_ZERO}: PRINT FN a(z)",
     "whole numbers round past 32 bits": (
@@ -68,6 +69,12 @@ LISTINGS = {
         f"10 DIM a$(2,2,2): IF PEEK 0 THEN DIM a$(2)\n20 {_ZERO}: PRINT a$(1,1/z)"
     ),
     "and in VAL": '10 DIM a(2): LET a$="a(1,1/0)": PRINT VAL a$',
+    "a slice's start is checked before its end": f'10 {_ZERO}: LET a$="abc": PRINT a$(z-1 TO 1/z)',
+    "and in a target": f'10 {_ZERO}: LET a$="abc": LET a$(z-1 TO 1/z)="x"',
+    "DIM checks each size before the next": f"10 {_ZERO}: DIM a(z,1/z)",
+    "SAVE checks the name first": f'10 {_ZERO}: SAVE "" CODE 1/z,2',
+    "SAVE DATA checks the name first": '10 SAVE "" DATA q()',
+    "LIST opens its stream first": f"10 {_ZERO}: LIST #(z+5),1/z",
     "machine code in PRINT finds the screen open": (
         "10 POKE 60000,215: POKE 60001,201: CLS: PRINT USR 60000"
     ),

@@ -15,11 +15,16 @@ Subscripts: TypeAlias = "Numeric | tuple[Numeric, ...]"
 Element = TypeVar("Element")
 
 
+def dimension(size: Numeric) -> int:
+    """One of DIM's sizes, checked."""
+    if not 0 < (whole := word_of(size)) < 0xFF00:
+        raise BasicError("3")
+    return whole
+
+
 def _dimensions(sizes: Sequence[Numeric], element_size: int) -> tuple[int, ...]:
     dimensions, total = [], element_size
-    for size in map(word_of, sizes):
-        if not 0 < size < 0xFF00:
-            raise BasicError("3")
+    for size in map(dimension, sizes):
         total *= size
         if total > 0xFFFF:
             raise BasicError("4")

@@ -53,10 +53,11 @@ class Chain(Exception):
         self.successor = successor
 
 
-def _name_to_save(name: str) -> bytes:
+def file_name(name: str) -> str:
+    """A name that SAVE accepts."""
     if not 0 < len(name) <= _NAME_LENGTH:
         raise BasicError("F")
-    return to_codes(name)
+    return name
 
 
 def _save(header: Header, data: bytes) -> None:
@@ -96,7 +97,7 @@ def _verify(header: Header, expected: bytes) -> None:
 
 
 def save_code(name: str, start: Numeric, length: Numeric) -> None:
-    header = Header(tape.CODE, _name_to_save(name), word_of(length), word_of(start))
+    header = Header(tape.CODE, to_codes(file_name(name)), word_of(length), word_of(start))
     _save(header, context.machine.read(header.start, header.length))
 
 
@@ -130,7 +131,7 @@ def save_data(name: str, variable: str, array: AnyArray | str) -> None:
     """`SAVE name$ DATA a()`, where `variable` is the array's BASIC name."""
     kind, data = _array_file(array)
     letter = ord(variable[0]) & 0x1F | (0xC0 if kind == tape.CHARACTER_ARRAY else 0x80)
-    _save(Header(kind, _name_to_save(name), len(data), letter << 8), data)
+    _save(Header(kind, to_codes(file_name(name)), len(data), letter << 8), data)
 
 
 def _load_array(kind: int, name: str) -> variables.NumberArray | variables.CharacterArray:
@@ -162,7 +163,7 @@ def verify_data(name: str, array: AnyArray | str) -> None:
 def save_program(name: str, line: Numeric = tape.NO_AUTO_START) -> None:
     """Save the program's BASIC listing with its variables, to start at a line when loaded."""
     data, size = workspace.program_and_variables()
-    _save(Header(tape.PROGRAM, _name_to_save(name), len(data), word_of(line), size), data)
+    _save(Header(tape.PROGRAM, to_codes(file_name(name)), len(data), word_of(line), size), data)
 
 
 def verify_program(name: str = "") -> None:

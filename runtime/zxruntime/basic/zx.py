@@ -8,13 +8,14 @@ def main() -> None:
 zx.run(main)
 """
 
-from zxruntime.basic.arrays import Array, IntArray, StringArray
+from zxruntime.basic.arrays import Array, IntArray, StringArray, dimension
 from zxruntime.basic.channels import close_stream, cls, open_stream
 from zxruntime.basic.context import spend
 from zxruntime.basic.data import Data
 from zxruntime.basic.emulated import usr
 from zxruntime.basic.evaluate import val, val_str
 from zxruntime.basic.exact import Number, Numeric, steps
+from zxruntime.basic.exact import word_of as word
 from zxruntime.basic.graphics import (
     arc,
     attr,
@@ -92,6 +93,7 @@ from zxruntime.basic.system import (
 )
 from zxruntime.basic.tapes import (
     Program,
+    file_name,
     load_array,
     load_code,
     load_program,
@@ -109,13 +111,13 @@ __all__ = [
     "Array", "BasicError", "COMMA", "Data", "IntArray", "NEWLINE", "Number", "Numeric", "PI",
     "Program", "RESET_COLOURS", "StringArray", "acs", "arc", "asn", "at", "atn", "attr", "beep",
     "border", "bright", "character", "chr", "circle", "clear", "close_stream", "cls", "code",
-    "copy", "cos", "draw", "drawing_colours", "end", "exp", "fail", "fit", "flash", "floor", "ink",
-    "inkey", "input", "input_line", "input_nothing", "input_number", "input_string", "inverse",
-    "join", "line_number", "list", "ln", "load_array", "load_code", "load_program",
-    "load_string_array", "lprint", "new", "open_stream", "over", "overwrite", "paper", "pause",
-    "peek", "plot", "point", "poke", "print", "random_below", "randomize", "read_port", "rnd",
-    "run", "save_code", "save_data", "save_program", "screen_str", "set_bright", "set_flash",
-    "set_ink", "set_inverse", "set_over", "set_paper", "sgn", "sin", "spend", "sqr", "steps",
-    "stop", "str", "stream", "substring", "tab", "tan", "udg", "usr", "val", "val_str",
-    "verify_code", "verify_data", "verify_program", "write", "write_port",
+    "copy", "cos", "dimension", "draw", "drawing_colours", "end", "exp", "fail", "file_name", "fit",
+    "flash", "floor", "ink", "inkey", "input", "input_line", "input_nothing", "input_number",
+    "input_string", "inverse", "join", "line_number", "list", "ln", "load_array", "load_code",
+    "load_program", "load_string_array", "lprint", "new", "open_stream", "over", "overwrite",
+    "paper", "pause", "peek", "plot", "point", "poke", "print", "random_below", "randomize",
+    "read_port", "rnd", "run", "save_code", "save_data", "save_program", "screen_str", "set_bright",
+    "set_flash", "set_ink", "set_inverse", "set_over", "set_paper", "sgn", "sin", "spend", "sqr",
+    "steps", "stop", "str", "stream", "substring", "tab", "tan", "udg", "usr", "val", "val_str",
+    "verify_code", "verify_data", "verify_program", "word", "write", "write_port",
 ]  # fmt: skip

@@ -10,6 +10,7 @@ from tapsmith.backends.python.kinds import Kind, Kinds
 from tapsmith.backends.python.names import Names
 from tapsmith.backends.python.ordering import (
     adds_nothing,
+    could_fail_second,
     is_plain,
     may_be_last,
     may_swap,
@@ -34,7 +35,7 @@ from tapsmith.ir.nodes import (
     Variable,
 )
 from tapsmith.ir.primitives import Primitive, Type
-from tapsmith.ir.ranges import BOOLEAN, Range
+from tapsmith.ir.ranges import BOOLEAN, WORD, Range
 
 _DEEPEST = 60  # Python allows 200 brackets inside one another, and its compiler recurses
 
@@ -226,12 +227,23 @@ class Expressions:
         is_safe = not node.reports and all(each.range.exact for each in (first, *last))
         if not is_safe or first.range.low < 1 or any(each.range.low < 0 for each in last):
             name = "zx.character" if node.primitive is op.CHARACTER else "zx.substring"
-            return call(name, text, *self.values([first, *last]), kind=Kind.TEXT)
+            return call(name, text, *self.bounds(node), kind=Kind.TEXT)
         start = self.shifted(first, -1)
         if node.primitive is op.CHARACTER:
             return code.indexed(text, start, kind=Kind.TEXT)
         stop = self.as_kind(last[0], Kind.INT) if last else None
         return code.sliced(text, None if start.text == "0" else start, stop)
+
+    def bounds(self, node: Apply) -> list[Code]:
+        """Of a slice."""
+        return self.in_turn(node.operands[1:], "zx.word", WORD)
+
+    def in_turn(self, nodes: Sequence[Expression], check: str, passes: Range) -> list[Code]:
+        """Arguments that the ROM checks one by one, each wrapped in its `check` if that shows."""
+        return [
+            call(check, value) if could_fail_second(node, passes, nodes[index + 1 :]) else value
+            for index, (node, value) in enumerate(zip(nodes, self.values(nodes), strict=True))
+        ]
 
     def shifted(self, node: Expression, offset: int) -> Code:
         """An exact number plus a constant, which is merged with any that the node ends in."""

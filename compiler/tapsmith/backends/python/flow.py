@@ -18,6 +18,7 @@ from tapsmith.ir.nodes import (
     Expression,
     Jump,
     Origin,
+    Program,
     Return,
     Role,
     Statement,
@@ -138,6 +139,11 @@ class Lazy(Expression):
         super().__init__(Type.NUMBER, [condition for condition, _ in parts])
         self.is_and, self.origins = is_and, [origin for _, origin in parts]
         self.range, self.reports = BOOLEAN, ""
+
+
+def adopt_blocks(program: Program, routines: Iterable[Routine]) -> None:
+    """Keeps the program's list of blocks whole, after a pass that has made new ones."""
+    program.blocks = [block for routine in routines for block in routine.blocks]
 
 
 def key_for(block: Block, table: dict[float, Block]) -> float:

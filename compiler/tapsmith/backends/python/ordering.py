@@ -19,7 +19,7 @@ from tapsmith.ir.expressions import (
 )
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Invoke, walk
 from tapsmith.ir.primitives import Type
-from tapsmith.ir.ranges import rounded
+from tapsmith.ir.ranges import Range, rounded
 from zxruntime.machine import sysvars as sv
 
 _SET_BY_OPENING = (sv.FLAGS, sv.TV_FLAG, sv.CURCHL, sv.FLAGS2, sv.ATTR_T, sv.MASK_T, sv.P_FLAG)
@@ -116,6 +116,13 @@ def must_check_first(node: Element, axis: int) -> bool:
     return bool(codes) and not (
         is_alike and (node.type is Type.NUMBER or not may_be_last(node, axis))
     )
+
+
+def could_fail_second(first: Expression, passes: Range, later: Sequence[Expression]) -> bool:
+    """The ROM checks `first` at once, and leaving that until after the later ones could show."""
+    if rounded(first.range).within(passes):
+        return False
+    return bool(reports(*later) or resting_on([first], *later)) or shows_effects(*later)
 
 
 def may_be_last(node: Element, axis: int) -> bool:

@@ -21,6 +21,7 @@ from tapsmith.backends.python.flow import (
     Steer,
     Steering,
     Switch,
+    adopt_blocks,
     components,
     copy_of,
     destination,
@@ -48,7 +49,9 @@ _SMALL_TAIL = 2  # statements that are copied into each function that ends with 
 
 def find_routines(program: Program) -> list[Routine]:
     """Main comes first."""
-    return _Partition(program).build()
+    routines = _Partition(program).build()
+    adopt_blocks(program, routines)
+    return routines
 
 
 class _Partition:

@@ -4,7 +4,7 @@ from tapsmith.analysis.liveness import Liveness
 from tapsmith.analysis.usage import is_clear
 from tapsmith.backends.python.conditions import join_branches
 from tapsmith.backends.python.counting import lower_loops, write_out_loops
-from tapsmith.backends.python.flow import LOOP_PARTS, START, Routine, simplify
+from tapsmith.backends.python.flow import LOOP_PARTS, START, Routine, adopt_blocks, simplify
 from tapsmith.backends.python.outline import Node, nesting
 from tapsmith.backends.python.polish import polish
 from tapsmith.backends.python.reducible import Untangler, lower_switches
@@ -38,6 +38,7 @@ def outline(program: ir.Program, routines: list[Routine]) -> dict[Routine, list[
             untangler.flatten()
             nodes = _nest(routine, untangler)
         outlines[routine] = nodes
+    adopt_blocks(program, routines)
     return outlines
 
 

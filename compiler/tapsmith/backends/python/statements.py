@@ -8,7 +8,13 @@ from tapsmith.backends.python import code, quoting
 from tapsmith.backends.python.code import Binding, Code, call
 from tapsmith.backends.python.expressions import Expressions, convert
 from tapsmith.backends.python.kinds import Kind
-from tapsmith.backends.python.ordering import may_go_first, resting_on, sees_opening, shows_effects
+from tapsmith.backends.python.ordering import (
+    could_fail_second,
+    may_go_first,
+    resting_on,
+    sees_opening,
+    shows_effects,
+)
 from tapsmith.backends.python.saving import SAVE_PROGRAM, WHOLE_PROGRAM
 from tapsmith.backends.python.wrapping import INDENT, packed
 from tapsmith.ir import primitives as op
@@ -50,6 +56,8 @@ _SAME_NAME = (
     *(op.OPEN_STREAM, op.CLOSE_STREAM, op.LOAD_PROGRAM, *WHOLE_PROGRAM),
 )
 _COMMANDS = {each: f"zx.{each.name}" for each in _SAME_NAME} | {op.OUT: "zx.write_port"}
+_SAVES = (SAVE_PROGRAM, op.TAPE_CODE["SAVE"])
+_FILE_NAMES, _SIZES = Range(1, 10), Range(1, 0xFEFF)  # the lengths and sizes that are accepted
 _DEFAULTS = {op.RANDOMIZE: 0, op.CLEAR: 0, op.RESTORE: 0, SAVE_PROGRAM: op.NO_START}
 _CONTROLS = {each: name.lower() for name, each in op.TEMPORARY.items()}
 _CONTROLS |= {op.AT: "at", op.TAB: "tab", op.STREAM: "stream"}
@@ -90,7 +98,7 @@ class Statements:
         first, *rest = statements
         opener = _action(first)
         if opener in _PRINTS and rest and _action(rest[-1]) is op.LIST:
-            yield self._list(opener, [each.operands[0] for each in rest])
+            yield from self._list(opener, [each.operands[0] for each in rest])
         elif opener in _PRINTS:
             yield from self._print(opener, [each.operands[0] for each in rest])
         elif opener is op.OPEN_GRAPHICS:
@@ -133,11 +141,14 @@ class Statements:
         if operands and isinstance(last := operands[-1], Constant):
             operands = operands[:-1] if last.value == _DEFAULTS.get(primitive) else operands
         name = _COMMANDS.get(primitive, f"{self.expressions.table}.restore")
-        return Line(call(name, *self.expressions.values(operands)).text, can_report(node))
+        arguments = self.expressions.values(operands)
+        if primitive in _SAVES and could_fail_second(operands[0], _FILE_NAMES, operands[1:]):
+            arguments[0] = call("zx.file_name", arguments[0])
+        return Line(call(name, *arguments).text, can_report(node))
 
     def _dim(self, dim: Dim) -> Line:
         kind = self.expressions.kinds.type_name(dim.variable)
-        sizes = self.expressions.values(dim.operands)
+        sizes = self.expressions.in_turn(dim.operands, "zx.dimension", _SIZES)
         text = f"{self.name_of(dim.variable)} = {call(kind, *sizes).text}"
         if isinstance(dim.contents, str):
             contents = dim.contents.rstrip(" ")
@@ -158,6 +169,8 @@ class Statements:
             return Line(f"{array} = zx.load_{kind}({name})")
         if transfer.verb == "VERIFY":
             return Line(f"zx.verify_data({name}, {array})")
+        if not transfer.operands[0].range.within(_FILE_NAMES):  # the array may be missing too
+            name = f"zx.file_name({name})"
         return Line(f"zx.save_data({name}, {quoting.string(variable.name + '()')}, {array})")
 
     def _set(self, statement: Assign | Store, given: Code | None = None) -> Iterator[Line]:
@@ -184,7 +197,7 @@ class Statements:
     def _assignment(self, target: Expression, value: Expression, given: Code | None) -> str:
         expressions = self.expressions
         while isinstance(target, Apply):  # part of a string
-            whole, *bounds = expressions.values(target.operands)
+            whole, bounds = expressions.value(target.operands[0]), expressions.bounds(target)
             if len(bounds) == 1:
                 bounds.append(bounds[0] if target.primitive is op.CHARACTER else Code("None"))
             given = given or expressions.value(value)
@@ -277,12 +290,15 @@ class Statements:
     def _write(self, items: Sequence[Expression]) -> Line:
         return Line(call("zx.write", *map(self._item, items)).text)
 
-    def _list(self, opener: Primitive, nodes: Sequence[Expression]) -> Line:
+    def _list(self, opener: Primitive, nodes: Sequence[Expression]) -> Iterator[Line]:
         *stream, line = (self.expressions.value(node.operands[0]) for node in nodes)
-        if stream:
-            return Line(f"zx.list(stream={stream[0].text}, line={line.text})")
-        extra = [Code("stream=3")] * (opener is op.OPEN_LPRINT)
-        return Line(call("zx.list", *[line] * (line.text != "0"), *extra).text)
+        if not stream:
+            extra = [Code("stream=3")] * (opener is op.OPEN_LPRINT)
+            yield Line(call("zx.list", *[line] * (line.text != "0"), *extra).text)
+            return
+        if can_report(*nodes[1].operands) and not effects(*nodes[0].operands):
+            yield from self._print(opener, nodes[:1])  # the ROM opens the stream first
+        yield Line(f"zx.list(stream={stream[0].text}, line={line.text})")
 
     def _graphic(self, nodes: Sequence[Expression]) -> Iterator[Line]:
         *colours, shape = nodes
