@@ -66,3 +66,7 @@ def _marked(python, line):
 def text_pair(text):
     """A string, as BASIC and as Python."""
     return "+".join(f"CHR$ {ord(character)}" for character in text) or '""', repr(text)
+
+
+def with_listing(listing):
+    return f"zx.run(zx.Program(main, listing={read_text(listing).programs[0].to_bytes()!r}))"

@@ -6,8 +6,7 @@ import random
 
 import pytest
 
-from tapsmith.source.reader import read_text
-from tests.basic.pairs import assert_same, module, run_basic, run_python, text_pair
+from tests.basic.pairs import assert_same, module, run_basic, run_python, text_pair, with_listing
 from tests.support import calculator, differential
 from zxruntime.basic.exact import Number, steps, wrap
 from zxruntime.basic.numbers import from_bytes, to_bytes
@@ -169,10 +168,6 @@ def test_val_follows_the_roms_priorities(seed):
     for basic, python in (text_pair(formula(rng, 3)) for _ in range(6)):
         pairs.append((f"PRINT VAL ({basic})", f"zx.print(zx.val({python}))"))
     assert_same(pairs)
-
-
-def with_listing(listing):
-    return f"zx.run(zx.Program(main, listing={read_text(listing).programs[0].to_bytes()!r}))"
 
 
 def test_val_calls_the_listings_functions_and_list_shows_it():

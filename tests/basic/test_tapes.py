@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.basic.pairs import assert_same, module, run_basic, run_python
-from tests.basic.test_language import with_listing
+from tests.basic.pairs import assert_same, module, run_basic, run_python, with_listing
 from zxruntime.basic import variables
 from zxruntime.machine import sysvars as sv
 

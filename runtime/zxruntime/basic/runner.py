@@ -67,7 +67,7 @@ def load(text: str, file_name: str = "<translation>") -> Loaded:
 @contextmanager
 def _deep_calls() -> Iterator[None]:
     limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _DEEPEST_CALL))
+    sys.setrecursionlimit(_DEEPEST_CALL)
     try:
         yield
     finally:

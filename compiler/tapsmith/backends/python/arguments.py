@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from tapsmith.backends.python.dataflow import Scopes, call_in, spelling_order
+from tapsmith.backends.python.dataflow import call_in, spelling_order
 from tapsmith.backends.python.flow import GoSub, Routine
 from tapsmith.backends.python.outline import Node, Straight, Try, descendants
+from tapsmith.backends.python.scopes import Scopes
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, effects, is_quiet, variables
 from tapsmith.ir.nodes import Assign, Expression, Statement, Variable
@@ -50,9 +51,8 @@ def unread_variables(routine: Routine, nodes: list[Node], scopes: Scopes) -> set
                 read |= used.members(used.reads(statement))
     for node in descendants(nodes):
         statements = node.statements if isinstance(node, Straight) else []
-        for call in filter(
-            None, map(call_in, [node.head] if isinstance(node, Try) else statements)
-        ):
+        calls = map(call_in, [node.head] if isinstance(node, Try) else statements)
+        for call in filter(None, calls):
             read.update(each for each in call.routine.parameters if each not in call.given)
     names = set(map(spelling_order, read))
     local = scopes.mentioned[routine] - scopes.globals

@@ -55,6 +55,11 @@ class Code(NamedTuple):
         return self.text if self.binding >= binding else f"({self.text})"
 
 
+class Line(NamedTuple):
+    text: str
+    can_report: bool = True
+
+
 def _deeper(*parts: Code) -> int:
     return 1 + max((part.depth for part in parts), default=0)
 

@@ -133,7 +133,6 @@ class _Lowering:
         self.before = predecessors(b for blocks in self.flow.blocks.values() for b in blocks)
         self.owners = {b: routine for routine, blocks in self.flow.blocks.items() for b in blocks}
         self.heads = {b.end.identity: b for b in self.owners if isinstance(b.end, For)}
-        self.origins = {identity: head.end.origin for identity, head in self.heads.items()}
         self.tails: defaultdict[int, list[Block]] = defaultdict(list)
         for block in self.owners:
             for identity in block.end.identities if isinstance(block.end, Next) else ():
@@ -141,9 +140,9 @@ class _Lowering:
 
     def _label(self, identity: int) -> int:
         """What a FOR puts in its LOOP part. One that ran only before the tape was saved is lost."""
-        if identity not in self.origins:
+        if identity not in self.heads:
             return -1 - identity
-        line, statement = self.origins[identity]
+        line, statement = self.heads[identity].end.origin
         return line * LOOP_LINE + statement
 
     def run(self) -> None:
@@ -211,9 +210,8 @@ class _Lowering:
         if self._written_in(loop, body) & self.flow.namesakes(counter):
             return False
         bounds = [each.operands[0] for each in _set_up(loop.head).values()]
-        if self._is_shared(loop, body) or self.flow.usage.mask_of(
-            variables(*bounds)
-        ) & self.flow.namesakes(counter):
+        bounded_by = self.flow.usage.mask_of(variables(*bounds))
+        if self._is_shared(loop, body) or bounded_by & self.flow.namesakes(counter):
             return False
         step = loop.part(Role.STEP).operands[0].range
         if step.includes(0) or step.magnitude > 1e20:  # NEXT could overflow

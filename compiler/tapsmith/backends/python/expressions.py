@@ -339,9 +339,8 @@ class Expressions:
             left, right = part.operands
             falls = like in (op.GREATER, op.AT_LEAST)
             rising.append((op.MIRRORED[like], right, left) if falls else (like, left, right))
-        for (first, low, middle), (second, same, high) in (rising, rising[::-1])[
-            : 1 + is_plain(parts[1])
-        ]:
+        orders = [rising, rising[::-1]] if is_plain(parts[1]) else [rising]
+        for (first, low, middle), (second, same, high) in orders:
             if not isinstance(middle, Constant) and key(middle) == key(same):
                 bottom, centre, top = self.values([low, middle, high])
                 if {bottom.kind, centre.kind, top.kind} - {Kind.INT, Kind.TEXT}:

@@ -34,6 +34,10 @@ _STURDY = (
 )
 
 
+def can_report(*nodes: Expression) -> bool:
+    return bool(reports(*nodes))
+
+
 def shows_effects(*nodes: Expression) -> bool:
     """They act on the machine or look at it, other than to draw a random number."""
     return any(

@@ -75,9 +75,8 @@ class Pacer:
                 return sum(map(self.costs.__getitem__, origins)) + sum(calls)
             case If(test, origin, body, otherwise):
                 chance = _chance(test)
-                own: float = sum(self.costs[each] for each in _origins(test, origin))
                 return (
-                    own
+                    self._testing(test, origin)
                     + chance * self._arm(body, timed)
                     + (1 - chance) * self._arm(otherwise, timed)
                 )
@@ -91,6 +90,13 @@ class Pacer:
             case Leave(end):
                 return self.costs[end.origin]
         return 0
+
+    def _testing(self, test: Expression, origin: Origin | None) -> float:
+        if not origin:
+            return 0
+        inner = test.operands[0] if applies(test, op.NOT) else test
+        origins = set(inner.origins) if isinstance(inner, Lazy) else {origin}
+        return sum(self.costs[each] for each in origins)
 
     def _arm(self, nodes: list[Node], timed: bool) -> float:
         owed = self._suite(nodes, timed)
@@ -106,11 +112,8 @@ class Pacer:
         turn = self._suite(loop.body, timed=not waits)
         if isinstance(loop, While):
             once, turns = 0.0, None
-            turn += (
-                sum(self.costs[each] for each in _origins(loop.test, loop.origin))
-                if loop.test
-                else 0
-            )
+            if loop.test:
+                turn += self._testing(loop.test, loop.origin)
         else:
             once = self.costs[loop.head.origin] + self._suite(loop.otherwise, timed)
             turn, turns = turn + self.costs[loop.head.longhand.step.origin], _turns(loop.head)
@@ -135,11 +138,6 @@ def _with_jumps_folded(lines: Sequence[tree.Line]) -> Counter[Origin]:
             previous = origin if count == 1 or origin in costs else previous
             share = 0.4 if isinstance(statement, tree.If) else 1
     return costs
-
-
-def _origins(test: Expression, origin: Origin | None) -> set[Origin]:
-    inner = test.operands[0] if applies(test, op.NOT) else test
-    return set(inner.origins if isinstance(inner, Lazy) else [origin]) if origin else set()
 
 
 def _chance(test: Expression) -> float:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from tapsmith.analysis.claims import MemoryUse
 from tapsmith.backends.python.arguments import pass_arguments, unread_variables
-from tapsmith.backends.python.dataflow import Scopes
 from tapsmith.backends.python.definitions import data_table, def_fn, exception, needs_table
 from tapsmith.backends.python.expressions import Expressions
 from tapsmith.backends.python.flow import Routine
@@ -15,6 +14,7 @@ from tapsmith.backends.python.pacing import Pacer
 from tapsmith.backends.python.remarks import find_headings, take_title
 from tapsmith.backends.python.routines import find_routines
 from tapsmith.backends.python.saving import keep_what_is_saved
+from tapsmith.backends.python.scopes import Scopes
 from tapsmith.backends.python.shaping import outline, simplify_variables
 from tapsmith.backends.python.writer import FunctionWriter, Surroundings, deep_parts
 from tapsmith.ir import nodes as ir

@@ -135,10 +135,8 @@ class _Partition:
         targets = [target for block in self.owned[routine] for target in self._onward(block)]
         if routine is self.main:
             targets += [block.end.targets[0] for block in self.clearing]
-        return {self.owners[each] for each in targets if each not in self.tails} - {
-            routine,
-            self.main,
-        }
+        owners = {self.owners[each] for each in targets if each not in self.tails}
+        return owners - {routine, self.main}
 
     def _with_tail_callees(self, routines: list[Routine]) -> set[Routine]:
         found = set(routines)
@@ -167,12 +165,8 @@ class _Partition:
             if routine.keys:
                 keys = sorted(routine.keys.values())
                 entrances = sorted(entrances, key=routine.keys.__getitem__)
-                routine.entry.end.targets = [
-                    Block(
-                        routine.entry.origin,
-                        Switch(routine.entry.origin, [], entrances, keys, True),
-                    )
-                ]
+                choice = Switch(routine.entry.origin, [], entrances, keys, True)
+                routine.entry.end.targets = [Block(choice.origin, choice)]
         others = [routine for routine in self.entrances if routine is not self.main]
         return [self.main, *sorted(others, key=lambda routine: routine.entry.origin)]
 

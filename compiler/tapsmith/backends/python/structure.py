@@ -178,9 +178,8 @@ class _Builder:
                 left |= skipping
             flags = sum(each is not exit and not _is_bare(each) for each in left)
             saved = self.sizes[exit] if exit in single else 0
-            return flags * _FLAG_WEIGHT - saved - _ELSE_WEIGHT * (exit is exhausted), self.rank[
-                exit
-            ]
+            weight = flags * _FLAG_WEIGHT - saved - _ELSE_WEIGHT * (exit is exhausted)
+            return weight, self.rank[exit]
 
         exit = min([*single, *(shared[:1] or [*wanted, *foreign])], key=cost, default=None)
         return exit, [exit, *shared] if exit and exit in single else shared

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from tapsmith.backends.python import quoting
 from tapsmith.backends.python.code import Binding, Code, call
-from tapsmith.backends.python.dataflow import Scopes, rebound
+from tapsmith.backends.python.dataflow import rebound
 from tapsmith.backends.python.expressions import Expressions
 from tapsmith.backends.python.flow import (
     BY_GO_SUB,
@@ -21,6 +21,7 @@ from tapsmith.backends.python.flow import (
     Steer,
 )
 from tapsmith.backends.python.kinds import Kind
+from tapsmith.backends.python.ordering import can_report
 from tapsmith.backends.python.outline import (
     Flag,
     ForEach,
@@ -34,7 +35,8 @@ from tapsmith.backends.python.outline import (
     While,
     as_elif,
 )
-from tapsmith.backends.python.statements import Statements, can_report
+from tapsmith.backends.python.scopes import Scopes
+from tapsmith.backends.python.statements import Statements
 from tapsmith.backends.python.wrapping import (
     INDENT,
     KEEP,
