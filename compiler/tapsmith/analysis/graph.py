@@ -1,8 +1,9 @@
 """Walks over the control flow graph."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from tapsmith.ir.nodes import Block, Call, Program
+from tapsmith.ir.nodes import Block, Call
 
 Successors = Callable[[Block], Sequence[Block]]
 
@@ -17,10 +18,12 @@ def local_successors(block: Block) -> Sequence[Block]:
     return block.end.targets[1:] if isinstance(block.end, Call) else block.end.targets
 
 
-def predecessors(program: Program, follow: Successors = successors) -> dict[Block, list[Block]]:
-    """One entry for each edge."""
-    found: dict[Block, list[Block]] = {block: [] for block in program.blocks}
-    for block in program.blocks:
+def predecessors(
+    blocks: Iterable[Block], follow: Successors = successors
+) -> defaultdict[Block, list[Block]]:
+    """One entry for each edge that leaves one of the blocks."""
+    found = defaultdict(list)
+    for block in blocks:
         for target in follow(block):
             found[target].append(block)
     return found
@@ -60,3 +63,42 @@ def depth_first(roots: Iterable[Block], follow: Successors) -> tuple[list[Block]
 def reverse_postorder(roots: Iterable[Block], follow: Successors = successors) -> list[Block]:
     """Each block before those it leads to, loops aside, and first targets before later ones."""
     return depth_first(roots, follow)[1][::-1]
+
+
+def components(blocks: Sequence[Block], follow: Successors = successors) -> list[list[Block]]:
+    """The strongly connected parts of these blocks, each before those that it leads to."""
+    unassigned = set(blocks)
+    before = predecessors(blocks, follow)
+    found = []
+    for root in reverse_postorder(blocks, lambda b: [t for t in follow(b) if t in unassigned]):
+        if root in unassigned:
+            part, _ = depth_first([root], lambda b: [p for p in before[b] if p in unassigned])
+            unassigned.difference_update(part)
+            found.append(part)
+    return found
+
+
+def natural_loop(
+    header: Block, latches: Sequence[Block], before: Mapping[Block, Sequence[Block]]
+) -> set[Block]:
+    return reachable([header, *latches], lambda block: [] if block is header else before[block])
+
+
+def dominators(order: Sequence[Block]) -> dict[Block, Block]:
+    """The immediate dominator of each block but the first, in a reducible graph.
+
+    `order` has each block before those that it leads to, loops aside.
+    """
+    rank = {block: index for index, block in enumerate(order)}
+    found: dict[Block, Block] = {}
+    for block in order:
+        for target in block.end.targets:
+            if rank[target] > rank[block]:
+                one, other = found.get(target, block), block
+                while one is not other:
+                    if rank[one] > rank[other]:
+                        one = found[one]
+                    else:
+                        other = found[other]
+                found[target] = one
+    return found

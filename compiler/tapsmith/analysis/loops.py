@@ -46,7 +46,7 @@ class Loops:
         entered, left = depth_first(roots, local_successors)
         self._entered = {block: index for index, block in enumerate(entered)}
         self._left = {block: index for index, block in enumerate(left)}
-        self._before = predecessors(program, local_successors)
+        self._before = predecessors(program.blocks, local_successors)
         for header in reversed(entered):
             if latches := [each for each in self._before[header] if self._under(each, header)]:
                 loop = self._gather(header, latches)

@@ -90,7 +90,7 @@ def _running_out(program: Program) -> Iterator[Diagnostic]:
         yield _warning(reader.origin, message, "add the missing items, or READ fewer")
         return
     left -= sum(count for _, count, _ in steps)
-    before = predecessors(program)
+    before = predecessors(program.blocks)
     for index, (block, _, _) in enumerate(steps):
         jumps = [each for each in before[block] if not isinstance(each.end, Call | For | Next)]
         if len(before[block]) > 1 and not reachable([block]).isdisjoint(jumps):

@@ -8,7 +8,7 @@ def tidy_blocks(program: Program) -> None:
     _thread_jumps(program)
     reached = reachable(program.blocks[:1])
     program.blocks = [block for block in program.blocks if block in reached]
-    before = predecessors(program)
+    before = predecessors(program.blocks)
     absorbed = set()
     for block in program.blocks:
         while block not in absorbed and isinstance(block.end, Jump):

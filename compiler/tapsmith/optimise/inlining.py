@@ -28,7 +28,7 @@ _FIND_PARAMETERS = (op.VAL, op.VAL_TEXT, op.USR)  # through DEFADD
 
 def inline_subroutines(program: Program) -> None:
     """Those with one GO SUB, so that each sees only its caller's values and loops."""
-    before = predecessors(program)
+    before = predecessors(program.blocks)
     moves: dict[Block, list[Block]] = {}
     for subroutine in subroutines(program, Usage(program)).values():
         if len(subroutine.callers) == 1 and _stands_alone(subroutine, before):

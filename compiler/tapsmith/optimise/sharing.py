@@ -63,7 +63,7 @@ _Earlier = list[Expression] | None  # what a value must pass to precede its stat
 
 
 def share_values(program: Program) -> None:
-    usage, before, fractions = Usage(program), predecessors(program), Fractions(program)
+    usage, before, fractions = Usage(program), predecessors(program.blocks), Fractions(program)
     at_end: dict[Block, _Known] = {}
     for block in program.blocks:
         if block.weight >= HOT:

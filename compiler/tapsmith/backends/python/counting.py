@@ -1,13 +1,13 @@
 """Turns FOR and NEXT into `for` loops where that is exact, and otherwise into tests."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 
-from tapsmith.analysis.graph import reachable
+from tapsmith.analysis.graph import predecessors, reachable
 from tapsmith.analysis.usage import Usage, written_variable
 from tapsmith.backends.python.dataflow import Flow
 from tapsmith.backends.python.flow import (
@@ -20,7 +20,6 @@ from tapsmith.backends.python.flow import (
     Routine,
     destination,
     jump_block,
-    predecessors,
     redirect,
     stop_block,
 )
@@ -148,27 +147,20 @@ class _Lowering:
     def run(self) -> None:
         # Decisions rest on the graph as it was, so all are made before it changes.
         loops = [loop for identity in self.heads if (loop := self._simple(identity))]
-        plans = [
-            (
-                loop,
-                self._suits_for(loop, body),
-                self._ends_by_limit(loop, body),
-                self._written_in(loop, body),
-            )
-            for loop in loops
-            if (body := self._body(loop))
-        ]
-        for loop, suits_for, ends_by_limit, written in plans:
-            if suits_for:
-                self._make_for(loop, ends_by_limit)
-            else:
-                self._make_while(loop, written)
+        plans = [self._plan(loop, body) for loop in loops if (body := self._body(loop))]
+        for carry_out in plans:
+            carry_out()
         for block in self.owners:
             if isinstance(block.end, For):
                 self._general_for(block)
             elif isinstance(block.end, Next):
                 self._general_next(block, block.end)
         self._drop_unread_parts()
+
+    def _plan(self, loop: _Loop, body: set[Block]) -> Callable[[], None]:
+        if self._suits_for(loop, body):
+            return partial(self._make_for, loop, self._ends_by_limit(loop, body))
+        return partial(self._make_while, loop, self._written_in(loop, body))
 
     def _simple(self, identity: int) -> _Loop | None:
         head, tails = self.heads[identity], self.tails[identity]
@@ -251,10 +243,8 @@ class _Lowering:
             elif ends_by_limit:
                 value = _after(*operands[:2])
             else:  # the step after the loop takes it to the start, if the loop has not run
-                priming, value = (
-                    loop.before_start(),
-                    _stepped(tail.body[-1].operands[0], operands[2]),
-                )
+                priming = loop.before_start()
+                value = _stepped(tail.body[-1].operands[0], operands[2])
             way_on = jump_block(tail.end.origin, way_on, Assign(tail.end.origin, [value], counter))
         value, limit, step = _loop_operands(loop)
         test = _within(value, limit, step, origin)

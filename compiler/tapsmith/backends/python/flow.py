@@ -1,16 +1,12 @@
 """The control flow of Python functions: the IR's blocks, with a few more kinds of statement."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tapsmith.analysis.graph import (
-    Successors,
-    depth_first,
-    reachable,
     reverse_postorder,
-    successors,
 )
 from tapsmith.ir.nodes import (
     Block,
@@ -180,56 +176,6 @@ def size_of(block: Block) -> int:
     """Roughly how many lines of Python it makes."""
     origins = {each.origin for each in block.body if not isinstance(each, Comment)}
     return len(origins) + (not isinstance(block.end, Jump | Enter))
-
-
-def predecessors(
-    blocks: Iterable[Block], follow: Successors = successors
-) -> defaultdict[Block, list[Block]]:
-    """One entry for each edge that leaves one of the blocks."""
-    found = defaultdict(list)
-    for block in blocks:
-        for target in follow(block):
-            found[target].append(block)
-    return found
-
-
-def components(blocks: Sequence[Block], follow: Successors = successors) -> list[list[Block]]:
-    """The strongly connected parts of these blocks, each before those that it leads to."""
-    unassigned = set(blocks)
-    before = predecessors(blocks, follow)
-    found = []
-    for root in reverse_postorder(blocks, lambda b: [t for t in follow(b) if t in unassigned]):
-        if root in unassigned:
-            part, _ = depth_first([root], lambda b: [p for p in before[b] if p in unassigned])
-            unassigned.difference_update(part)
-            found.append(part)
-    return found
-
-
-def natural_loop(
-    header: Block, latches: Sequence[Block], before: Mapping[Block, Sequence[Block]]
-) -> set[Block]:
-    return reachable([header, *latches], lambda block: [] if block is header else before[block])
-
-
-def dominators(order: Sequence[Block]) -> dict[Block, Block]:
-    """The immediate dominator of each block but the first, in a reducible graph.
-
-    `order` has each block before those that it leads to, loops aside.
-    """
-    rank = {block: index for index, block in enumerate(order)}
-    found: dict[Block, Block] = {}
-    for block in order:
-        for target in block.end.targets:
-            if rank[target] > rank[block]:
-                one, other = found.get(target, block), block
-                while one is not other:
-                    if rank[one] > rank[other]:
-                        one = found[one]
-                    else:
-                        other = found[other]
-                found[target] = one
-    return found
 
 
 def simplify(routine: Routine) -> None:

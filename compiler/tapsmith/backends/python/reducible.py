@@ -10,7 +10,13 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from tapsmith.analysis.graph import reverse_postorder
+from tapsmith.analysis.graph import (
+    components,
+    dominators,
+    natural_loop,
+    predecessors,
+    reverse_postorder,
+)
 from tapsmith.backends.python.flow import (
     NEXT_LINE,
     START,
@@ -20,15 +26,11 @@ from tapsmith.backends.python.flow import (
     Steer,
     Steering,
     Switch,
-    components,
     copy_of,
     destination,
-    dominators,
     is_final,
     jump_block,
     key_for,
-    natural_loop,
-    predecessors,
     redirect,
     simplify,
     size_of,

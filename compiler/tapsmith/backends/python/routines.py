@@ -9,7 +9,13 @@ pending GO SUBs.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from tapsmith.analysis.graph import local_successors, reachable, reverse_postorder
+from tapsmith.analysis.graph import (
+    components,
+    local_successors,
+    predecessors,
+    reachable,
+    reverse_postorder,
+)
 from tapsmith.analysis.usage import is_clear
 from tapsmith.backends.python.flow import (
     BY_GO_SUB,
@@ -22,13 +28,11 @@ from tapsmith.backends.python.flow import (
     Steering,
     Switch,
     adopt_blocks,
-    components,
     copy_of,
     destination,
     is_final,
     jump_block,
     key_for,
-    predecessors,
     size_of,
     stop_block,
 )

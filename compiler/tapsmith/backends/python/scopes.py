@@ -4,16 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tapsmith.analysis.graph import reachable
+from tapsmith.analysis.graph import predecessors, reachable
 from tapsmith.analysis.usage import EVERYTHING, Usage, is_clear
 from tapsmith.backends.python.dataflow import Flow, call_in, spelling_order
-from tapsmith.backends.python.flow import (
-    Catch,
-    Counted,
-    GoSub,
-    Routine,
-    predecessors,
-)
+from tapsmith.backends.python.flow import Catch, Counted, GoSub, Routine
 from tapsmith.backends.python.saving import WHOLE_PROGRAM, saved_parts
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import variables

@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tapsmith.analysis.graph import dominators, natural_loop, predecessors
 from tapsmith.backends.python.conditions import negation
 from tapsmith.backends.python.flow import (
     START,
@@ -20,10 +21,7 @@ from tapsmith.backends.python.flow import (
     Routine,
     Steering,
     copy_of,
-    dominators,
     is_final,
-    natural_loop,
-    predecessors,
     simplify,
     size_of,
 )

@@ -62,7 +62,7 @@ def generate(program: Program, use: MemoryUse, hot: float, roomy: bool) -> Gener
     if context.shared.reads:
         context.shared.restore(Constant(0))
     calls: defaultdict[str, float] = defaultdict(float)
-    before, done = predecessors(program), set()
+    before, done = predecessors(program.blocks), set()
     for block in program.blocks:
         known = all(b in done and not isinstance(b.end, Call | Dispatch) for b in before[block])
         rare = len(out.cold)
