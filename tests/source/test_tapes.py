@@ -45,6 +45,9 @@ def test_a_tape_keeps_its_program_variables_and_other_blocks(name, container):
         ("a.tzx", tzx_bytes(SAVED)[:-3], "cut off"),
         ("a.tap", tap_bytes(SAVED[:1]), "not followed"),
         ("a.tap", tap_bytes([SAVED[0], SAVED[1][:-1] + b"?"]), "checksum"),
+        ("a.tap", tap_bytes(SAVED)[:-3], "block 4 is cut off"),
+        ("a.bas", b"PLUS3DOS\x1a", "cut off"),
+        ("a.bas", "10 CLS".encode("utf-16-le"), "UTF-16 with no byte order mark"),
         ("a.tap", tap_bytes(file_blocks(Header(CODE, b"x", 1, 0), b"x")), "no BASIC"),
         ("a.sna", bytes(49179), "no BASIC"),
         ("a.z80", b"short", "not a whole"),
@@ -59,6 +62,37 @@ def test_bad_files_get_one_clear_message(name, data, message):
     with pytest.raises(CompileError, match=message) as caught:
         read_bytes(data, name)
     assert len(caught.value.diagnostics) == 1
+
+
+@pytest.mark.parametrize(
+    ("extra", "warning"),
+    [
+        ([SAVED[0], SAVED[1][:-1] + b"?"], "block 6 of the tape has a bad"),
+        (SAVED[:1], "not followed"),
+    ],
+)
+def test_damage_after_the_first_program_is_kept_with_a_warning(extra, warning):
+    source = read_bytes(tap_bytes(SAVED + extra), "a.tap")
+    assert [warning in each.message for each in source.warnings] == [True]
+    assert len(source.programs) == 1 and round_trip(source) == SAVED + extra
+
+
+@pytest.mark.parametrize("padding", [b"\x1a" * 90, b"\xff" * 90, b"\r\n", b"from an archive"])
+def test_bytes_after_a_whole_tape_are_left_out_with_a_warning(padding):
+    source = read_bytes(tap_bytes(SAVED) + padding, "a.tap")
+    assert tokenised_blocks(source.parts) == SAVED and len(source.warnings) == 1
+
+
+def test_a_file_from_a_plus_3_disk_is_the_same_program():
+    header, data = SAVED[0][1:-1], SAVED[1][1:-1]
+    start = b"PLUS3DOS\x1a\1\0" + (128 + len(data)).to_bytes(4, "little") + header[:1] + header[11:]
+    source = read_bytes(start.ljust(128, b"\0") + data + b"\x1a" * 9, "game.bas")
+    assert tokenised_blocks(source.parts) == SAVED[:2]
+
+
+def test_bare_tokenised_lines_are_read():
+    (program,) = read_bytes(tap_bytes(SAVED), "a.tap").programs
+    assert read_bytes(program.to_bytes(), "a.bas").programs[0].lines == program.lines
 
 
 @pytest.mark.parametrize("kind", ["z80", "szx"])
@@ -94,6 +128,7 @@ def test_a_listing_is_plain_text_that_reads_back():
         r"PRINT \{80}I+PI",
         r'PRINT "\{123}A}\\a\{12}": REM  \{245}\\',
         r"\{raw}PRINT )(",
+        r'PLAY "\u": SPECTRUM ',
     ],
 )
 def test_odd_lines_are_listed_readably(line):

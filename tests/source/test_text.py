@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tapsmith import running
 from tapsmith.diagnostics import CompileError
 from tapsmith.source.reader import read_bytes, read_source, read_text
 from tapsmith.source.text import Numbering
@@ -148,7 +149,7 @@ def test_the_reader_reports_syntax_errors_along_with_its_own():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_usual_encodings_and_line_ends(encoding, end):
-    text = '10 PRINT "£5 ©"\n20 PRINT 1\n'
+    text = "10 PRINT “£5 ©”\n20 PRINT 1\n"
     source = read_bytes(text.replace("\n", end).encode(encoding), "a.bas")
     assert source.programs[0].to_bytes() == read_text(text).programs[0].to_bytes()
 
@@ -185,3 +186,64 @@ def test_a_crunched_keyword_may_be_a_shorter_one_and_a_name():
 def test_a_listing_thick_with_symbols_is_not_taken_for_another_encoding(line):
     (program,) = read_bytes(f"10 {line}\n".encode(), "a.bas").programs
     assert program.lines[0].body == body(line)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '  10>PRINT "a b";CHR$ 65: IF 1 THEN STOP\n  20 CLS',
+        '10 PRINT "a b";CHR $65: IF 1 THEN STOP\n\f20 CLS\n\x1a\0\0\0',
+        '```basic\n10 PRINT "a b";CHR$ 65: IF 1 THEN STOP\n20 CLS\n```\n',
+        '10 PRINT "a b";CHR$ 65:\n   IF 1 THEN\n      STOP\n20 CLS',
+        '10 PRINT "a b";CHR$ 65: \\ \n   IF 1 THEN STOP \n20 CLS ',
+        '  10 PRINT "a b";CHR$ 65: IF 1 T\nHEN STOP\n  20 CLS',
+        '  10 PRINT "a b";CHR$ 65:    IF\n1 THEN STOP\n  20 CLS',
+    ],
+)
+def test_listings_as_printers_editors_and_web_pages_lay_them_out(text):
+    source = read_bytes(text.encode(), "a.bas")
+    (clean,) = read_text('10 PRINT "a b";CHR$ 65: IF 1 THEN STOP\n20 CLS').programs
+    assert (source.programs[0].to_bytes(), source.warnings) == (clean.to_bytes(), [])
+
+
+def test_a_printout_keeps_the_spaces_at_its_edge():
+    (line,) = read_text('  10 PRINT "a\nb"').programs[0].lines
+    assert line.body == body(f'PRINT "{"a":20}b"')
+
+
+def test_a_title_and_a_closing_command_are_left_out_with_warnings():
+    source = read_text("MAZE\n====\nREM by Ann\n10 CLS\nRUN")
+    assert [line.number for line in source.programs[0].lines] == [10]
+    assert [each.position.row for each in source.warnings] == [1, 2, 3, 5]
+
+
+@pytest.mark.parametrize(
+    "text", ["CLS\n10 STOP", "l0 PRINT 1\n20 STOP", "10 CLS\nSTOP", "10 REM to do:\nSTOP"]
+)
+def test_a_statement_with_no_number_is_never_dropped(text):
+    assert [message for _, message in errors(text)] == ["this row has no line number"]
+
+
+def test_a_label_may_have_punctuation_and_be_used_under_val():
+    listing = 'GO TO @main-loop\n@to.x: PRINT @to.x-1;"@to.x": STOP\n@main-loop: GO TO VAL "@to.x "'
+    assert interpret(listing).text.split() == ["11@to.x"]
+
+
+def test_the_auto_start_line_of_a_next_listing_counts():
+    assert printed("#program demo\n#autostart 20\n10 PRINT 1\n20 PRINT 2") == ["2"]
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "Check 0\n10 PRINT 1: GO TO 30\n20 IF s=INT THEN STOP\n30 REM",
+        '10 PRINT 1: GO TO 30\n20 SAVE *"m";1;"game" LINE 10: PLAY "abc"\n30 REM',
+    ],
+)
+def test_a_line_that_another_machine_or_basin_kept_need_not_be_valid(listing):
+    assert {each.severity for each in mistakes(read_text(listing).programs[0].lines)} == {"warning"}
+    assert running.run(listing).text == "1"
+
+
+def test_the_keywords_of_the_128k_have_their_own_codes():
+    assert body("play a$: SPECTRUM: LET play=1")[:7] == b"\xa4a$:\xa3:\xf1"

@@ -15,6 +15,7 @@ from zxruntime.machine.reports import BasicError
 
 DIRECTIVE = re.compile(
     r"[ \t]*(?:#! *)?(Check(?= +[0-9A-Fa-f]+ *$)|(?i:Auto)(?= +[0-9@])|Var(?= .*:)"
+    r"|#autostart(?= +[0-9]+ *$)"
     r"|Program(?= +\")|Verbatim$|(?:Ramtop|Memory|Area|Variables|Block)(?= +[0-9a-f]))"
 )
 BASIN_NO_START = 8224

@@ -47,7 +47,7 @@ _LOOKALIKES = {
     **dict.fromkeys("“”„‟″", '"'),
     **dict.fromkeys("‘’‚‛′´", "'"),
     **dict.fromkeys("‐‑‒–—−", "-"),
-    **dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x1a", ""),
+    **dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x1a\f", ""),
     "↑": "^",
     "×": "*",
     "÷": "/",

@@ -9,7 +9,7 @@ from tapsmith.source.escapes import NUMERAL, Decoder, by_number, spell
 from tapsmith.source.program import Program, Source
 from tapsmith.source.text import LAST_TYPED_LINE, RAW, vocabulary_of
 from tapsmith.source.tokeniser import Tokeniser
-from tapsmith.syntax.keywords import EXPRESSION_KEYWORDS
+from tapsmith.syntax.keywords import EXPRESSION_KEYWORDS, KEYWORDS_128K
 from tapsmith.syntax.lexer import hidden_number
 from tapsmith.syntax.parser import is_typable
 from zxruntime.basic import variables
@@ -24,6 +24,7 @@ _PIECE = re.compile(
       |(?P<name>[A-Za-z][A-Za-z0-9]*\$?(?:\x0e\0{{5}}(?=[,)]))?)
       |(?P<hidden>\x0e.{{5}})
       |(?P<code>[\x10-\x15].|[\x16\x17]..|[0-9. @\xc4{{]|[<>](?=[=>]))
+      |(?P<keyword_128k>(?<![^:\xcb])[\xa3\xa4])
       |(?P<keyword>[\xa5-\xff])
       |(?P<other>.)""",
     re.VERBOSE | re.DOTALL,
@@ -114,6 +115,8 @@ def _write(piece: re.Match[str], is_guarded: bool) -> str:
             return by_number(codes)
         case "keyword":
             return _keyword(codes[0])
+        case "keyword_128k":
+            return f" {KEYWORDS_128K[codes[0]]} "
     return ": " if text == ":" and piece.end() < len(piece.string) else spell(codes)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from tapsmith.diagnostics import Diagnostic
@@ -19,6 +20,7 @@ class Line:
     number: int
     body: bytes  # as in memory, without the number, the length and the final ENTER
     positions: Sequence[Position] = ()  # of each byte and of the end, if the line came from text
+    is_typed: bool = False  # so that what the editor would refuse is an error, and not a warning
 
 
 @dataclass(frozen=True)
@@ -57,3 +59,8 @@ class Source:
     @property
     def programs(self) -> list[Program]:
         return [part for part in self.parts if isinstance(part, Program)]
+
+
+def stem(file_name: str) -> str:
+    """What to name things after. Standard input is `<stdin>`."""
+    return Path(file_name).stem.strip("<>")

@@ -5,7 +5,7 @@ from typing import Any
 
 from tapsmith.diagnostics import refusal
 from tapsmith.source.escapes import UNKNOWN, Decoder, to_codes
-from tapsmith.source.program import Line, Program, Source
+from tapsmith.source.program import Program, Source
 from tapsmith.source.text import LAST_TYPED_LINE
 
 NAME_LENGTH = 10
@@ -36,7 +36,7 @@ def with_name(source: Source, name: str | None) -> Source:
 def unchecked(source: Source) -> Source:
     """Treat text as a tape is treated: a bad statement fails only when it is reached."""
     parts = [
-        replace(part, lines=[Line(line.number, line.body) for line in part.lines])
+        replace(part, lines=[replace(line, is_typed=False) for line in part.lines])
         if isinstance(part, Program)
         else part
         for part in source.parts

@@ -8,10 +8,11 @@ from skoolkit.snapshot import Snapshot
 
 from tapsmith.diagnostics import refusal
 from tapsmith.source.program import Program
-from tapsmith.source.tapes import MAX_LINE_NUMBER, stored_program
+from tapsmith.source.tapes import stored_program
 from zxruntime.machine import sysvars
 from zxruntime.machine.rom import ROM_SIZE
 from zxruntime.machine.state import Machine
+from zxruntime.machine.tape import MAX_LINE_NUMBER
 
 _FIRST_PROGRAM_ADDRESS = 23755
 _UDG_SIZE = 21 * 8

@@ -9,6 +9,7 @@ from zxruntime.machine.tape import (
     CODE,
     DATA_FLAG,
     HEADER_FLAG,
+    MAX_LINE_NUMBER,
     NO_AUTO_START,
     PROGRAM,
     Header,
@@ -18,29 +19,34 @@ from zxruntime.machine.tape import (
     make_block,
 )
 
-MAX_LINE_NUMBER = 0x3FFF  # beyond this, the ROM takes a line for the start of the variables
 MAX_PROGRAM_SIZE = 41_500  # what LOAD has room for on a 48K machine
 
 _UP_TO_ENTER = re.compile(rb"(?:\x0e.{5}|[^\r])*", re.DOTALL)
-_ANOTHER_COPY = "the file is damaged; look for another copy"
 
 
 def tape_parts(blocks: Sequence[bytes]) -> list[Program | bytes]:
+    """A damaged program stays as its blocks."""
     parts: list[Program | bytes] = []
-    remaining = enumerate(blocks, 1)
-    for number, block in remaining:
-        header = header_of(_checked(number, block))
-        if header is None or header.kind != PROGRAM:
+    for block in blocks:
+        last = parts[-1] if parts else None
+        header = program_header(last) if isinstance(last, bytes) else None
+        data = block_data(block, DATA_FLAG, header.length) if header else None
+        if header and data is not None and not has_bad_checksum(block):
+            parts[-1] = filed_program(header, data)
+        else:
             parts.append(block)
-            continue
-        number, block = next(remaining, (0, b""))
-        data = block_data(_checked(number, block), DATA_FLAG, header.length)
-        if data is None:
-            raise refusal("a program's header is not followed by the whole program", _ANOTHER_COPY)
-        start = header.start if header.start <= MAX_LINE_NUMBER else None
-        size = header.program_length
-        parts.append(stored_program(header.name.decode("latin-1"), data[:size], data[size:], start))
     return parts
+
+
+def program_header(block: bytes) -> Header | None:
+    header = header_of(block)
+    return header if header and header.kind == PROGRAM and not has_bad_checksum(block) else None
+
+
+def filed_program(header: Header, data: bytes) -> Program:
+    """A program as SAVE writes it."""
+    name, size = header.name.decode("latin-1"), header.program_length
+    return stored_program(name, data[:size], data[size:], header.auto_start)
 
 
 def stored_program(name: str, area: bytes, saved: bytes, start: int | None) -> Program:
@@ -85,26 +91,21 @@ def preloaded(
     """A tape on which parts of memory are filled just before the first program loads and starts."""
     from tapsmith.source.loader import silent_loader
 
-    index, header = next(
-        (index, header)
-        for index, header in enumerate(map(header_of, blocks))
-        if header and header.kind == PROGRAM
-    )
+    headers = enumerate(map(program_header, blocks))
+    index, header = next((index, header) for index, header in headers if header)
     before = program_blocks(silent_loader(header.name.decode("latin-1"), ramtop))
     for address, data in memory.items():
         before += file_blocks(Header(CODE, header.name, len(data), address), data)
-    if header.start > MAX_LINE_NUMBER:
+    if header.auto_start is None:
         header = header._replace(start=0)
     started = make_block(HEADER_FLAG, header.to_bytes())
     return [*blocks[:index], *before, started, *blocks[index + 1 :]]
 
 
-def _checked(number: int, block: bytes) -> bytes:
+def has_bad_checksum(block: bytes) -> bool:
     # Other flags belong to private loaders, which may have sums of their own.
     is_standard = len(block) > 1 and block[0] in (HEADER_FLAG, DATA_FLAG)
-    if is_standard and make_block(block[0], block[1:-1]) != block:
-        raise refusal(f"block {number} of the tape has a bad checksum", _ANOTHER_COPY)
-    return block
+    return is_standard and make_block(block[0], block[1:-1]) != block
 
 
 def _lines(area: bytes) -> Iterator[Line]:

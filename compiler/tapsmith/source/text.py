@@ -9,22 +9,22 @@ from tapsmith.diagnostics import CompileError, Diagnostic, refusal
 from tapsmith.source.directives import DIRECTIVE, Preamble, quoted
 from tapsmith.source.escapes import Cells, Decoder
 from tapsmith.source.program import Line, Position, Program, Source
-from tapsmith.source.tapes import MAX_LINE_NUMBER, stored_program, tape_parts
+from tapsmith.source.rows import grouped_rows, split_rows
+from tapsmith.source.tapes import stored_program, tape_parts
 from tapsmith.source.tokeniser import LABEL, MAX_LINE_LENGTH, Tokeniser
 from tapsmith.source.words import Vocabulary
 from tapsmith.syntax.parser import mistakes
+from zxruntime.machine.tape import MAX_LINE_NUMBER
 
 RAW = "\\{raw}"  # before a line that the editor would refuse
 LAST_TYPED_LINE = 9999
-MAX_ROWS = 50_000
-MAX_ROW_LENGTH = 400_000  # with its continuations; enough for any line with every byte escaped
 MAX_PROGRAM_LENGTH = 250_000  # characters; several times what would fill a Spectrum
 MAX_ERRORS = 100
 
 _HEAD = re.compile(
-    rf"[ \t]*(?:{LABEL}:[ \t]*)?([0-9]*)[ \t]*(?:{LABEL}:[ \t]*)?({re.escape(RAW)})?"
+    rf"[ \t]*(?:{LABEL}:[ \t]*)?([0-9]*)(?:(?<=[0-9])>)?"  # LIST marks the current line with >
+    rf"[ \t]*(?:{LABEL}:[ \t]*)?({re.escape(RAW)})?"
 )
-_NUMBERED = re.compile(r"\s*[0-9]+ +[A-Z]{2}")
 
 
 class Numbering(NamedTuple):
@@ -55,21 +55,21 @@ class _Section:
 
 class TextReader:
     def __init__(self, text: str, file_name: str, name: str, numbering: Numbering) -> None:
-        self._rows = re.split(r"\r\n?|[\n\x85\u2028\u2029]", text.removeprefix("\ufeff"))
+        self._rows = split_rows(text)
         self._file_name, self._name, self._numbering = file_name, name, numbering
-        self._decoder = Decoder(reads_braces=not self._rows[0].startswith("Check "))
+        has_check = self._rows[0].startswith("Check ")
+        self._is_from_basin = has_check or "# Run-time Variables" in self._rows
+        self._decoder = Decoder(reads_braces=not has_check)
         self._pieces: list[_Section | bytes] = []
         self._diagnostics: list[Diagnostic] = []
         self._errors = 0
 
     def read(self) -> Source:
-        if len(self._rows) > MAX_ROWS:
-            raise refusal(f"the file has more than the limit of {MAX_ROWS:,} rows")
-        for cells in self._joined_rows():
+        for group in grouped_rows(self._rows, self._add):
+            cells = Cells.join([self._decoder.decode(row.text, row.number) for row in group])
             if directive := DIRECTIVE.match(cells.text):
-                self._directive(
-                    directive[1].title(), cells.text[directive.end() :], cells.positions[0]
-                )
+                name = directive[1].title().replace("#Autostart", "Auto")
+                self._directive(name, cells.text[directive.end() :], cells.positions[0])
             elif cells.text.strip():
                 self._draft(cells)
         parts: list[Program | bytes] = []
@@ -86,25 +86,6 @@ class TextReader:
         if self._errors:
             raise CompileError(found + _other_errors(source), self._rows)
         return source
-
-    def _joined_rows(self) -> Iterator[Cells]:
-        waiting: list[Cells] = []
-        length = 0
-        for number, row in enumerate(self._rows, 1):
-            length = len(row) + (length if waiting else 0)
-            if length > MAX_ROW_LENGTH:
-                raise refusal(f"row {number} is past the limit of {MAX_ROW_LENGTH:,} characters")
-            if not waiting and row.strip()[:1] in ("", "#", "\x1a") and not DIRECTIVE.match(row):
-                continue
-            continues = (len(row) - len(row.rstrip("\\"))) % 2 == 1 and number < len(self._rows)
-            if continues and _NUMBERED.match(self._rows[number]):
-                message = "this backslash was kept, because the next row is a line of its own"
-                self._say("warning", message, "write `\\\\`", Position(number, len(row)))
-                continues = False
-            waiting.append(self._decoder.decode(row[:-1] if continues else row, number))
-            if not continues:
-                yield Cells.join(waiting)
-                waiting = []
 
     def _section(self) -> _Section:
         if not self._pieces or isinstance(self._pieces[-1], bytes):
@@ -198,7 +179,8 @@ class TextReader:
             message = f"this line is longer than {MAX_LINE_LENGTH:,} bytes"
             self._say("error", message, "split it", draft.position)
             return Line(number, b"")
-        return Line(number, line.body) if draft.is_raw else line
+        # BASin's editor checks syntax too, so a bad line in one of its files came from a tape.
+        return replace(line, is_typed=not (draft.is_raw or self._is_from_basin))
 
     def _start(self, section: _Section, labels: dict[str, int]) -> int | None:
         start = section.preamble.start
@@ -241,7 +223,7 @@ def _other_errors(source: Source) -> list[Diagnostic]:
         replace(mistake, position=line.positions[mistake.span[0]])
         for program in source.programs
         for line in program.lines
-        if line.positions and line.number not in reported
+        if line.is_typed and line.number not in reported
         for mistake in mistakes([line])
         if mistake.span and mistake.severity == "error"
     ]

@@ -11,12 +11,13 @@ from tapsmith.diagnostics import Diagnostic
 from tapsmith.source.escapes import ESCAPED, NUMERAL, UNKNOWN, Cells, Positions, to_codes
 from tapsmith.source.program import Line
 from tapsmith.source.words import Place, Reading, Vocabulary
+from tapsmith.syntax.keywords import KEYWORDS_128K
 from tapsmith.syntax.lexer import NUMBER_MARK, hidden_number
 from tapsmith.syntax.parser import first_mistake
 from zxruntime.machine.charset import KEYWORDS, TOKENS
 from zxruntime.machine.reports import BasicError
 
-LABEL = r"@([A-Za-z0-9_]+)"
+LABEL = r"@([!-9;-~]{1,255})"  # as in zmakebas, anything but a colon or a space
 MAX_LINE_LENGTH = 49_152  # bytes; the tokeniser gives up once it is past this
 
 _MAX_EFFORT = 100_000  # cells scanned again in search of another reading of one statement
@@ -35,6 +36,9 @@ _PIECE = re.compile(
 )
 _BINARY = re.compile(r"(?: *0[xX]([0-9a-fA-F]+)|[ 01]*)")
 _GIVEN_NUMBER = re.compile(rf"[\u0100-\u0120]*?{_MARK}[\u0100-\u01ff]{{5}}")
+_128K_TOKENS = {keyword: code for code, keyword in KEYWORDS_128K.items()}
+_128K_KEYWORD = re.compile(rf"(?:{'|'.join(_128K_TOKENS)})(?![A-Za-z0-9]| *=)", re.I | re.ASCII)
+_LABEL_END = re.compile(r"(?!\w)|(?<!\w)", re.ASCII)
 _DOLLAR = re.compile(r" *\$")
 
 Choices = Mapping[int, int]  # which reading to take at an offset, where it is not the first
@@ -139,6 +143,10 @@ class _Scanner:
     # One method for each kind of piece
 
     def _letter(self, start: int, _: int) -> None:
+        if self._place is Place.START and (word := _128K_KEYWORD.match(self._text, start)):
+            self._emit(bytes([_128K_TOKENS[word[0].upper()]]), start)
+            self._made.end, self._place = word.end(), Place.BEFORE_VALUE
+            return
         readings = self._vocabulary.readings(self._text, start, self._place)
         reading = readings[self._choices.get(start, 0)]
         if len(readings) > 1:
@@ -173,7 +181,8 @@ class _Scanner:
             self._number(self._text[start:end], start)
 
     def _label(self, start: int, end: int) -> None:
-        label = self._text[start + 1 : end]
+        label = self._label_in(self._text[start + 1 : end])
+        self._made.end = start + 1 + len(label)
         if label not in self._labels:
             help = f"put `@{label}:` before the line that it stands for"
             self._remark("error", f"there is no label `@{label}`", help, start)
@@ -184,10 +193,11 @@ class _Scanner:
     def _string(self, start: int, end: int) -> None:
         literal, done = self._text[start:end], start
         if self._last in ("VAL", "VAL$") or self._val_depth is not None:
-            for first, last, keyword in self._vocabulary.keywords_in_val(literal):
-                self._copy(done, start + first)
-                self._emit(bytes([TOKENS[keyword]]), start + first)
-                done = start + last
+            for first, last, code in self._spelt_out(literal):
+                if start + first >= done:
+                    self._copy(done, start + first)
+                    self._emit(code, start + first)
+                    done = start + last
         self._copy(done, end)
         self._refuse_unknown(start, end)
         if "\t" in literal:
@@ -223,6 +233,24 @@ class _Scanner:
         self._place, self._last = Place.AFTER_VALUE if cell in ")$" else Place.BEFORE_VALUE, cell
 
     # Their parts
+
+    def _label_in(self, text: str) -> str:
+        """The longest label that the text begins with, or else its first word."""
+        starts = [text[: end.start()] for end in _LABEL_END.finditer(text, 1)]
+        return next((each for each in reversed(starts) if each in self._labels), starts[0])
+
+    def _spelt_out(self, literal: str) -> list[tuple[int, int, bytes]]:
+        """The keywords and labels in a string that VAL will read, and the code for each."""
+        found = [
+            (first, last, bytes([TOKENS[keyword]]))
+            for first, last, keyword in self._vocabulary.keywords_in_val(literal)
+        ]
+        for match in re.finditer(f"(?={LABEL})", literal) if self._labels else ():
+            if (label := self._label_in(match[1])) in self._labels:
+                found.append(
+                    (match.start(), match.start(1) + len(label), b"%d" % self._labels[label])
+                )
+        return sorted(found)
 
     def _keyword(self, keyword: str, start: int) -> None:
         self._emit(bytes([TOKENS[keyword]]), start)

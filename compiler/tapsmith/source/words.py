@@ -40,23 +40,22 @@ class Reading(NamedTuple):
 
 def _pattern(keywords: Iterable[str]) -> str:
     spellings = sorted((each for each in keywords if each[0].isalpha()), key=len, reverse=True)
-    escaped = (re.escape(each).replace("\\ ", " *").replace("IZE", "I[ZS]E") for each in spellings)
-    return "(?:" + "|".join(escaped) + ")"
+    pattern = "|".join(spellings).replace(" ", " *").replace("$", r" *\$")
+    return f"(?:{pattern.replace('IZE', 'I[ZS]E')})"
 
 
+STATEMENT_KEYWORD = _pattern(STATEMENT_KEYWORDS)
 _SPELLINGS = {keyword.replace(" ", ""): keyword for keyword in TOKENS} | {"RANDOMISE": "RANDOMIZE"}
 _ANY = re.compile(_pattern(TOKENS), _FLAGS)
 _FITTING = {
-    Place.START: re.compile(_pattern(STATEMENT_KEYWORDS), _FLAGS),
+    Place.START: re.compile(STATEMENT_KEYWORD, _FLAGS),
     Place.BEFORE_VALUE: re.compile(_pattern(BEFORE_VALUE_KEYWORDS), _FLAGS),
     Place.AFTER_VALUE: re.compile(_pattern(AFTER_VALUE_KEYWORDS), _FLAGS),
 }
 _INFIX = re.compile("(?=(AND|OR|TO|STEP|THEN))", _FLAGS)
 _WORD = re.compile(rf" *[A-Za-z0-9]{{1,{_MAX_NAME}}}")
 _NAME = re.compile(r" *[A-Za-z][A-Za-z0-9 ]*")
-_STATEMENT = re.compile(
-    rf"(?:^|:|THEN) *({_pattern(STATEMENT_KEYWORDS)})(?=([^:]{{0,999}}))", _FLAGS
-)
+_STATEMENT = re.compile(rf"(?:^|:|THEN) *({STATEMENT_KEYWORD})(?=([^:]{{0,999}}))", _FLAGS)
 _NOT_ASKED = re.compile(rf"\([^()]*\)|\bAT[^,;]*,|\b{_pattern(['TAB', *COLOURS])}[0-9]", _FLAGS)
 _ASSIGNMENT = re.compile(r"([A-Za-z]{2}[A-Za-z0-9]*) *=")
 _IN_VAL = re.compile(

@@ -4,7 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tapsmith.syntax.keywords import EXPRESSION_KEYWORDS, FUNCTIONS, STATEMENT_KEYWORDS
+from tapsmith.syntax.keywords import (
+    EXPRESSION_KEYWORDS,
+    FUNCTIONS,
+    KEYWORDS_128K,
+    STATEMENT_KEYWORDS,
+)
 from tapsmith.syntax.lexer import Token
 from tapsmith.syntax.rules import Refused
 from tapsmith.syntax.tree import Span
@@ -45,7 +50,6 @@ _FOREIGN = {
     }.items()
     for word in words.split()
 }
-_128K = {"\xa3": "SPECTRUM", "\xa4": "PLAY", "spectrum": "SPECTRUM", "play": "PLAY"}
 _WITH_HASH = ("CLS#", "CLEAR#")
 _CHARACTERS = {
     "?": "write PRINT in full",
@@ -118,9 +122,8 @@ def is_for_other_hardware(tokens: Sequence[Token]) -> bool:
 
 def _hardware(tokens: Sequence[Token]) -> str | None:
     first, second = tokens[0], tokens[min(1, len(tokens) - 1)]
-    word = (first.words() or [first])[0]
-    if first.type in ("BAD", "NAME") and word.text in _128K and second.type != "=":
-        return f"{_128K[word.text]} needs a 128K Spectrum"
+    if first.type == "BAD" and ord(first.text[0]) in KEYWORDS_128K:
+        return f"{KEYWORDS_128K[ord(first.text[0])]} needs a 128K Spectrum"
     if first.type not in ("TAPE", "COMMAND") or second.type == "END":
         return None
     if second.type == "BAD" and second.text == "!":
@@ -135,10 +138,7 @@ def _hardware(tokens: Sequence[Token]) -> str | None:
 
 def _other_hardware(stop: _Stop) -> Refused | None:
     message = _hardware(stop.tokens)
-    if message is None:
-        return None
-    help = "Tapsmith compiles for a plain 48K machine: remove this, or use BEEP or the tape instead"
-    return Refused(message, stop.tokens[0].span, help)
+    return None if message is None else Refused(message, stop.tokens[0].span)
 
 
 def _missing_let(stop: _Stop) -> Refused | None:

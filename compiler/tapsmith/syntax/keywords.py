@@ -50,6 +50,8 @@ CLASSES = {
     "BIN": "NUMBER",
 }
 
+KEYWORDS_128K = {163: "SPECTRUM", 164: "PLAY"}  # on a 48K machine, the last two UDGs
+
 _ALL = list(KEYWORDS.values())
 STATEMENT_KEYWORDS = frozenset(_ALL[_ALL.index("DEF FN") :])
 EXPRESSION_KEYWORDS = frozenset(_ALL[: _ALL.index("LINE")]) - {"AT", "TAB"}

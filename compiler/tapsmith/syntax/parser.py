@@ -27,8 +27,8 @@ _NONSENSE = tree.Operation("VAL", (tree.Text(""),))  # gives report C when it is
 def parse(program: Program) -> list[tree.Line]:
     """The program's tree.
 
-    A statement that the editor would refuse is an error in a line that came from text. Elsewhere
-    it becomes Nonsense, which `mistakes` reports as a warning.
+    A statement that the editor would refuse is an error in a typed line. Elsewhere, or if it is
+    for other hardware, it becomes Nonsense, which `mistakes` reports as a warning.
     """
     parsed = [_parse_line(line) for line in program.lines]
     errors = [each for _, found in parsed for each in found if each.severity == "error"]
@@ -71,7 +71,7 @@ def first_mistake(statement: bytes) -> int | None:
 
 
 def _parse_line(line: Line) -> tuple[tree.Line, list[Diagnostic]]:
-    return _parse_body(line.number, line.body, bool(line.positions))
+    return _parse_body(line.number, line.body, line.is_typed)
 
 
 @lru_cache(maxsize=10_000)  # the commands look for mistakes before the pipeline asks for the tree
@@ -87,7 +87,8 @@ def _parse_body(number: int, body: bytes, is_typed: bool) -> tuple[tree.Line, li
             found += traps.foreign_operators(tokens, number, index) if is_typed else ()
         except Refused as error:
             mistake = Diagnostic("error", error.message, error.help, number, index, error.span)
-            if not is_typed:
+            # Many listings have a line that saves to Microdrive, which need never be run.
+            if not is_typed or advice.is_for_other_hardware(tokens):
                 help = "the program may stop here with `C Nonsense in BASIC`"
                 mistake = replace(mistake, severity="warning", help=help)
             found.append(mistake)

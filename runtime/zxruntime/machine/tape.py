@@ -14,12 +14,21 @@ from zxruntime.files import create_numbered
 HEADER_FLAG, DATA_FLAG = 0x00, 0xFF
 PROGRAM, NUMBER_ARRAY, CHARACTER_ARRAY, CODE = range(4)
 NO_AUTO_START = 0x8000
+MAX_LINE_NUMBER = 0x3FFF  # beyond this, the ROM takes a line for the start of the variables
 _HEADER = struct.Struct("<B10sHHH")
 HEADER_SIZE = _HEADER.size
 
 
 class TapeError(ValueError):
-    """Bytes that are not a .tap file."""
+    """Bytes that are not a tape."""
+
+
+class CutOff(TapeError):
+    """A .tap file that ends in the middle of a block."""
+
+    def __init__(self, blocks: list[bytes], rest: bytes) -> None:
+        super().__init__(f"block {len(blocks) + 1} is cut off")
+        self.blocks, self.rest = blocks, rest
 
 
 class Header(NamedTuple):
@@ -32,6 +41,10 @@ class Header(NamedTuple):
     @classmethod
     def from_bytes(cls, data: bytes) -> "Header":
         return cls(*_HEADER.unpack(data))
+
+    @property
+    def auto_start(self) -> int | None:
+        return self.start if self.start <= MAX_LINE_NUMBER else None
 
     def to_bytes(self) -> bytes:
         return _HEADER.pack(*self._replace(name=self.name.ljust(10)))
@@ -69,7 +82,7 @@ def tap_blocks(tap: bytes) -> list[bytes]:
     while start < len(tap):
         end = start + 2 + int.from_bytes(tap[start : start + 2], "little")
         if end > len(tap):
-            raise TapeError(f"block {len(blocks) + 1} is cut off")
+            raise CutOff(blocks, tap[start:])
         if end > start + 2:
             blocks.append(tap[start + 2 : end])
         start = end
