@@ -98,15 +98,15 @@ def test_a_routine_can_use_the_rom_on_the_callers_memory(routines):
     machine = routines.emulator.machine
     # ld a,2 / call CHAN-OPEN / ld a,"k" / rst 16 / ld bc,513 / ret
     machine.write(40000, bytes.fromhex("3e02 cd0116 3e6b d7 010102 c9"))
-    assert routines.usr(40000) == 513
+    assert routines.call(40000).bc == 513
     assert screen_text(machine.memory) == "k"
 
 
 def test_a_routines_report_is_raised_and_the_next_call_works(routines):
     routines.emulator.machine.write(40000, bytes.fromhex("cf0a c9"))
     with pytest.raises(BasicError, match="B Integer out of range"):
-        routines.usr(40000)
-    assert routines.usr(40002) == 40002
+        routines.call(40000)
+    assert routines.call(40002, bc=7).bc == 7
 
 
 def test_a_routine_poked_between_calls_runs_as_poked(routines):
@@ -114,4 +114,4 @@ def test_a_routine_poked_between_calls_runs_as_poked(routines):
     memory[40000:40004] = bytes.fromhex("010000 c9")
     for value in range(200):
         memory[40001] = value // 100
-        assert routines.usr(40000) == value // 100
+        assert routines.call(40000).bc == value // 100

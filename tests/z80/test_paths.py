@@ -91,6 +91,18 @@ def test_a_hot_loop_sees_the_first_store_that_lands_further_on_in_itself():
     assert (cpu.halted, cpu.hl, cpu.a) == (1, 0x9000, 99)
 
 
+def test_a_path_from_an_earlier_run_does_not_pass_a_new_trap():
+    paths, visits = {}, []
+    for has_trap in (False, True):
+        memory = bytearray(bytes.fromhex("3c 04 18fc").ljust(0x10000))  # inc a / inc b / jr 0
+        cpu = Cpu(memory, Ports(), rom_size=0x4000, hot=2, rom_paths=paths)
+        if has_trap:
+            cpu.set_trap(1, lambda cpu=cpu: visits.append(1) or cpu.step(1))
+        cpu.run(4000)
+        assert paths and cpu.a == 200
+    assert len(visits) == 200
+
+
 def test_code_replaced_from_outside_is_noticed():
     cpu = processor(bytes.fromhex("3e01 18fc"))  # loop: ld a,1 / jr loop
     cpu.run(10_000)

@@ -20,8 +20,6 @@ _LOW, _SILENT, _HIGH = b"\x20", b"\x80", b"\xe0"
 _PILOT, _SYNC, _BITS = 2168, (667, 735), (855, 1710)  # T-states in a pulse
 _HEADER_PILOT_CYCLES, _DATA_PILOT_CYCLES = 4032, 1612
 
-_CALCULATOR_RETURN = 0x2758  # what BASIC keeps in HL'
-
 
 def with_screen(blocks: Sequence[bytes], path: str) -> list[bytes]:
     size = SCREEN_END - SCREEN
@@ -92,7 +90,7 @@ def z80_bytes(blocks: Sequence[bytes]) -> bytes:
         "sp": machine.word(sysvars.ERR_SP),
         "iy": sysvars.ERR_NR,
         "i": 0x3F,
-        "^hl": _CALCULATOR_RETURN,
+        "^hl": rom.CALCULATOR_RETURN,
     }
     snapshot = Z80(ram=list(machine.memory[rom.ROM_SIZE :]))
     settings = [f"{name}={value}" for name, value in registers.items()]

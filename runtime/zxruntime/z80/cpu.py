@@ -1,10 +1,11 @@
 """The processor. It steps through cold code, and translates the paths that hot code takes."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import starmap, takewhile
 from types import CodeType, FunctionType
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from zxruntime.z80 import alu
 from zxruntime.z80.decode import Instruction, decode, opcode_at
@@ -37,6 +38,15 @@ class Bus(Protocol):
     def read(self, address: int, now: int) -> int: ...
 
 
+class RomPath(NamedTuple):
+    """A translation that any processor with the same ROM, wired in the same way, can use."""
+
+    code: CodeType
+    tstates: int
+    passes: frozenset[int]  # the addresses after its first
+    watched: frozenset[int]
+
+
 @cache
 def _instruction_code(opcode: int, watched: frozenset[int]) -> CodeType:
     return _compile(instruction_source(decode(opcode), watched))
@@ -50,9 +60,26 @@ def _compile(source: str) -> CodeType:
     return code
 
 
+def _spans(values: dict[int, int]) -> list[tuple[bytes, int]]:
+    """Each run of neighbouring bytes, and its address."""
+    starts = [address for address in values if address - 1 not in values]
+    return [
+        (bytes(values[at] for at in takewhile(values.__contains__, range(start, 0x10000))), start)
+        for start in starts
+    ]
+
+
 class Cpu(Registers):
-    def __init__(self, memory: bytearray, bus: Bus, rom_size: int = 0, hot: int = HOT) -> None:
+    def __init__(
+        self,
+        memory: bytearray,
+        bus: Bus,
+        rom_size: int = 0,
+        hot: int = HOT,
+        rom_paths: dict[int, RomPath] | None = None,
+    ) -> None:
         super().__init__()
+        self._rom_paths = {} if rom_paths is None else rom_paths
         self.memory = memory
         self._bus, self._rom_size, self._hot = bus, rom_size, hot
         self._traps: dict[int, Trap] = {}
@@ -63,6 +90,7 @@ class Cpu(Registers):
         self._rom_steppers: list[Stepper | None] = [None] * 0x10000
         # For each byte of translated code in RAM: its value then, and the paths that use it.
         self._translated: dict[int, tuple[int, set[int]]] = {}
+        self._spans: list[tuple[bytes, int]] | None = None  # the same bytes, in runs
         self._rewrites: Counter[int] = Counter()
         self._guarded = [True] * rom_size + [False] * (0x10000 - rom_size)
         self._guarded_word = [*self._guarded[:-1], True]
@@ -132,6 +160,10 @@ class Cpu(Registers):
     def notice_changes(self) -> None:
         """Call this after anything but the processor has written to memory."""
         memory = self.memory
+        if self._spans is None:
+            self._spans = _spans({at: value for at, (value, _) in self._translated.items()})
+        if all(starmap(memory.startswith, self._spans)):
+            return
         for address in [a for a, (value, _) in self._translated.items() if memory[a] != value]:
             self._forget_byte(address)
 
@@ -143,9 +175,7 @@ class Cpu(Registers):
     def _stepper(self, pc: int) -> Stepper:
         key = opcode_at(self.memory, pc), self._bus.watched_by(pc)
         if (stepper := self._steppers.get(key)) is None:
-            for address in key[1]:
-                self._watched[address] = True
-            stepper = self._steppers[key] = self._link(_instruction_code(*key))
+            stepper = self._steppers[key] = self._link(_instruction_code(*key), key[1])
         if pc + _LONGEST_INSTRUCTION <= self._rom_size:
             self._rom_steppers[pc] = stepper
         return stepper
@@ -191,6 +221,11 @@ class Cpu(Registers):
 
     def _run_cold(self, pc: int) -> int:
         """Step as far as a jump or a known address, unless this one has become hot."""
+        known = self._rom_paths.get(pc)
+        if known and self._traps.keys().isdisjoint(known.passes):
+            self._entries[pc] = self._link(known.code, known.watched)
+            self._path_times[pc] = known.tstates
+            return pc
         self._heat[pc] += 1
         if self._heat[pc] > self._hot:
             return self._record_path(pc)
@@ -224,8 +259,12 @@ class Cpu(Registers):
             if self._path_ends(path):
                 break
         may_change = any(self._rom_size - _LONGEST_INSTRUCTION < step.address for step in path)
-        self._entries[start] = self._link(_compile(path_source(path, may_change)))
-        self._path_times[start] = longest_time(path)
+        code, tstates = _compile(path_source(path, may_change)), longest_time(path)
+        self._entries[start], self._path_times[start] = self._link(code), tstates
+        if not may_change:
+            watched = frozenset().union(*(step.watched for step in path))
+            passes = frozenset(step.address for step in path[1:])
+            self._rom_paths[start] = RomPath(code, tstates, passes, watched)
         return pc
 
     def _path_ends(self, path: list[Step]) -> bool:
@@ -266,7 +305,7 @@ class Cpu(Registers):
         return operands
 
     def _guard(self, address: int, guarded: bool) -> None:
-        self._guarded[address] = guarded
+        self._guarded[address], self._spans = guarded, None
         for low in (address - 1, address):
             self._guarded_word[low] = (
                 low % 0x10000 == 0xFFFF or True in self._guarded[low : low + 2]
@@ -282,6 +321,8 @@ class Cpu(Registers):
         self._entries[start] = self._traps.get(start)
         self._path_times.pop(start, None)
 
-    def _link(self, code: CodeType) -> FunctionType:
+    def _link(self, code: CodeType, watched: Iterable[int] = ()) -> FunctionType:
+        for address in watched:
+            self._watched[address] = True
         cells = tuple(self.cells[name] for name in code.co_freevars)
         return FunctionType(code, self._globals, closure=cells)

@@ -1,6 +1,7 @@
 """A 48K Spectrum: the processor, with the ROM's dealings with the outside passed to a World."""
 
 from collections.abc import Callable
+from functools import cache
 
 from zxruntime.machine import rom
 from zxruntime.machine import sysvars as sv
@@ -9,7 +10,7 @@ from zxruntime.machine.reports import Report, report_code
 from zxruntime.machine.tape import block_data
 from zxruntime.machine.world import VOLATILE, RunEnded, World
 from zxruntime.z80.alu import C, Z
-from zxruntime.z80.cpu import Cpu, Trap
+from zxruntime.z80.cpu import Cpu, RomPath, Trap
 
 # Places inside the ROM's routines.
 COUNT_FRAME = rom.MASK_INT + 2
@@ -24,6 +25,12 @@ _COUNT_FRAME_TSTATES = 58
 _NOTHING: frozenset[int] = frozenset()
 
 
+@cache
+def _paths_through(rom_image: bytes) -> dict[int, RomPath]:
+    """Kept from run to run, because translating them is much of a short run's time."""
+    return {}
+
+
 class Stop(Exception):
     """Raised by a trap to leave `Emulator.run`, with the processor at this address."""
 
@@ -36,7 +43,8 @@ class Emulator:
 
     def __init__(self, world: World) -> None:
         self.world, self.machine = world, world.machine
-        self.cpu = Cpu(self.machine.memory, self, rom.ROM_SIZE)
+        paths = _paths_through(self.machine.read(0, rom.ROM_SIZE))
+        self.cpu = Cpu(self.machine.memory, self, rom.ROM_SIZE, rom_paths=paths)
         self.on_load: Callable[[], None] | None = None  # called after each block is read
         self.waited = 0  # T-states spent in PAUSE, BEEP and waiting for keys
         self._scanned = 0  # the keys that KEY-SCAN or BREAK-KEY is part way through reading

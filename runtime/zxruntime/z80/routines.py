@@ -8,8 +8,6 @@ from zxruntime.z80.emulator import Emulator
 from zxruntime.z80.registers import Registers
 
 _RETURNED = 0x3C00  # unused ROM
-_STACK_BC = 0x2D2B  # where USR returns to, which some routines look for in HL
-_CALCULATOR_RETURN = 0x2758  # what HL' holds during USR
 _INTERPRETER_STACK = 14  # how much of the stack the interpreter has in use at a USR
 
 
@@ -38,7 +36,7 @@ class Routines:
         cpu, machine = emulator.cpu, emulator.machine
         cpu.notice_changes()
         cpu.a, cpu.f, cpu.bc, cpu.de, cpu.hl, cpu.ix = a, f, bc, de, hl, ix
-        cpu.iy, cpu.hl_, cpu.pc = sv.ERR_NR, _CALCULATOR_RETURN, address
+        cpu.iy, cpu.hl_, cpu.pc = sv.ERR_NR, rom.CALCULATOR_RETURN, address
         cpu.sp = machine.word(sv.ERR_SP) + 2 & 0xFFFF
         cpu.push(rom.MAIN_4)
         cpu.sp = cpu.sp - _INTERPRETER_STACK & 0xFFFF
@@ -48,7 +46,3 @@ class Routines:
             machine.memory[sv.ERR_NR] = 255
             raise BasicError(code)
         return cpu
-
-    def usr(self, address: int) -> int:
-        """The USR function."""
-        return self.call(address, a=address & 255, bc=address, hl=_STACK_BC).bc

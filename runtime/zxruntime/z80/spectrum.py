@@ -19,9 +19,9 @@ class Spectrum(Emulator):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         frames = self.machine.read(sv.FRAMES, 3)
-        # Begin just past the trap that takes this address for a reset, in the state it expects.
-        self.cpu.de = 0xFFFF
-        self.cpu.pc = self.cpu.step(rom.START_NEW)
+        # Begin after the test of the RAM, which is slow and only leaves it cleared.
+        self.machine.write(rom.ROM_SIZE, bytes(0x10000 - rom.ROM_SIZE))
+        self.cpu.pc, self.cpu.i = rom.RAM_DONE, 0x3F
         if self._set_up(Deck()):
             raise rom.RomError("this ROM does not start as a 48K Spectrum's does")
         self.machine.write(sv.FRAMES, frames)
@@ -59,7 +59,7 @@ class Spectrum(Emulator):
             return  # the ROM stands at the report, which the run will give
         for _ in range(first + 2):
             self.world.deck.play()
-        self.enter(_CLS_AND_GO_TO + b"%d" % header.start if header.start < 0x4000 else _RUN)
+        self.enter(_RUN if header.auto_start is None else _CLS_AND_GO_TO + b"%d" % header.start)
 
     def play(self) -> Report:
         self.world.start_timing()
