@@ -75,7 +75,9 @@ class Module:
 
 def interpreted(source: Source) -> Tape:
     # A snapshot's memory is put straight in place, and not left on the tape.
-    parts = (replace(p, memory={}) if isinstance(p, Program) else p for p in source.parts)
+    parts = (
+        replace(p, memory={}, ramtop=None) if isinstance(p, Program) else p for p in source.parts
+    )
     return Tape(source, tokenised_blocks(parts))
 
 

@@ -14,6 +14,8 @@ def write_whole(path: Path, data: bytes) -> None:
     draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
     try:
         draft.write_bytes(data)
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
         draft.replace(target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None

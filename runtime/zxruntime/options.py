@@ -77,9 +77,20 @@ def _with_enter(_: click.Context, __: click.Parameter, keys: str | None) -> str 
     return keys and keys.replace("\\n", "\n").replace("\\0", "\0")
 
 
+def together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    """One decorator that gives a command all of these options."""
+
+    def decorate(command: _Command) -> _Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
 _INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 # fmt: off
-_OPTIONS = (
+run_options = together(
     click.option("--headless", is_flag=True,
                  help="Run flat out with no display, and print the last screen."),
     click.option("--json", is_flag=True, help="Run headless, and print the result as JSON."),
@@ -103,10 +114,3 @@ _OPTIONS = (
                  help="Pixel size, 1 to 8.  [default: 3 in the window, 2 in pictures]"),
 )
 # fmt: on
-
-
-def run_options(command: _Command) -> _Command:
-    """Give a click command one option for each field of RunOptions."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command

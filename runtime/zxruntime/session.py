@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ import click
 
 from zxruntime.display import DisplayError
 from zxruntime.files import write_whole
-from zxruntime.machine.recording import SIGNATURE, Recording
+from zxruntime.machine.recording import Recording, is_recording
 from zxruntime.machine.replay import Replay
 from zxruntime.machine.reports import Report
 from zxruntime.machine.rom import RomError, read_rom
@@ -79,8 +80,10 @@ def read_script(options: RunOptions) -> Script:
     keys = options.keys or ""
     try:
         if options.keys_file:
-            keys = _read(options.keys_file).decode()
-        return Replay(Recording.from_text(keys)) if keys.startswith(SIGNATURE) else Script(keys)
+            keys = TextIOWrapper(BytesIO(_read(options.keys_file)), "utf-8-sig").read()
+        return Replay(Recording.from_text(keys)) if is_recording(keys) else Script(keys)
+    except UnicodeDecodeError:
+        raise RunError(f"{options.keys_file} is not UTF-8 text: save it as that") from None
     except ValueError as error:
         raise RunError(f"{options.keys_file or '--keys'}: {error}") from None
 
@@ -216,7 +219,8 @@ def _interruptible(play: Play) -> Play:
 
 
 def _check_recording_place(path: Path | None) -> None:
-    if path and path.is_file() and not SIGNATURE.encode().startswith(_read(path)[: len(SIGNATURE)]):
+    contents = _read(path) if path and path.is_file() else b""
+    if contents and not is_recording(contents.decode("utf-8-sig", errors="replace")):
         raise RunError(f"{path} is not a key recording, so --record-keys will not replace it")
 
 

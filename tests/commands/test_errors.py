@@ -88,7 +88,7 @@ def test_a_mistake_in_the_options_has_status_2(arguments):
     assert run(f"bas2tap {arguments}").exit_code == 2
 
 
-@pytest.mark.parametrize("command", ["bas2tap", "bas2py"])
+@pytest.mark.parametrize("command", ["bas2tap", "bas2py", "basrun"])
 def test_help_and_version_load_no_part_of_the_compiler(command):
     assert "Examples:" in run(f"{command} --help").stdout
     assert "(Tapsmith) " in run(f"{command} --version").stdout

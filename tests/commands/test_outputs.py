@@ -41,6 +41,12 @@ def test_our_own_tape_is_replaced(folder):
     assert read_source("game.tap").programs[0].lines[0].number == 5
 
 
+def test_a_replaced_file_keeps_its_permissions(folder):
+    (folder / "out.tap").touch(0o600)
+    run("bas2tap game.bas --tokenise -o out.tap")
+    assert blocks_of(folder / "out.tap") and (folder / "out.tap").stat().st_mode & 0o777 == 0o600
+
+
 def test_standard_input_goes_to_standard_output(folder):
     run("bas2tap game.bas --tokenise")
     piped = run("bas2tap - --tokenise -s game", input=(folder / "game.bas").read_text())

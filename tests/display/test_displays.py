@@ -111,6 +111,20 @@ def test_function_keys_pause_hurry_and_take_pictures(window, machine, tmp_path):
     ]
 
 
+def test_f11_goes_to_full_screen_and_back(window):
+    import pygame
+
+    for is_full in (True, False):
+        press(window, "f11")
+        assert bool(pygame.display.get_surface().get_flags() & pygame.FULLSCREEN) == is_full
+
+
+def test_pygame_prints_no_banner(monkeypatch):
+    monkeypatch.delenv("PYGAME_HIDE_SUPPORT_PROMPT", raising=False)
+    command = [sys.executable, "-c", "import zxruntime.display.window"]
+    assert subprocess.check_output(command) == b""
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a Unix terminal")
 def test_with_a_terminal_and_no_display_the_game_is_played_in_the_terminal(tmp_path):
     import termios

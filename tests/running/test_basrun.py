@@ -123,3 +123,28 @@ def test_a_profile_keeps_chained_programs_apart(prepare):
     outcome = session.finish(profiler.play, session.scripted_world(RunOptions(), tape.blocks))
     assert str(outcome.report) == "9 STOP statement, 20:1"
     assert sorted(profiler.tstates) == [(0, 10), (1, 10), (1, 20)]
+
+
+@pytest.mark.parametrize(
+    "keys", ["1\n2\n", "# mine\n\ntapsmith-keys 1\nkey 49\nkey 13\nkey 50\nkey 13"]
+)
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8-sig", "\r\n"), ("utf-8", "\r")])
+def test_a_key_file_may_be_saved_by_any_editor(basrun, keys, encoding, end):
+    Path("keys").write_text(keys, encoding, newline=end)
+    result = basrun("10 INPUT a$,b$: PRINT a$;b$", "--target", "python", "--keys-file", "keys")
+    assert result.stdout == "12\n0 OK, 10:2\n"
+
+
+def test_a_key_file_in_another_encoding_is_refused(basrun):
+    Path("keys").write_text("1\n", "utf-16")
+    assert "not UTF-8" in basrun("10 CLS", "--target", "python", "--keys-file", "keys").stderr
+
+
+def test_scale_sets_the_size_of_a_picture(basrun):
+    basrun("10 CLS", "--target", "python", "--headless", "--screenshot", "x.png", "--scale", "3")
+    with Image.open("x.png") as picture:
+        assert picture.size == (960, 720)
+
+
+def test_the_lines_of_a_snapshot_with_its_own_ramtop_are_followed(basrun):
+    assert "Lines reached: 1 of 1" in basrun("Ramtop 50000\n10 CLS", "--verify").stdout

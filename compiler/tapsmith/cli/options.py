@@ -1,30 +1,23 @@
 """Options that more than one command has. Nothing heavy is imported, so that --help is quick."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+import math
+from typing import TYPE_CHECKING
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+from zxruntime.options import together
+
+if TYPE_CHECKING:
+    from tapsmith.pipeline import Options
 
 SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
-
-
-def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
 
 version_option = click.version_option(
     package_name="tapsmith", message="%(prog)s (Tapsmith) %(version)s"
 )
 
 # Their names are those of pipeline.Options.
-compile_options = _together(
+compile_options = together(
     click.option(
         "-O",
         "level",
@@ -40,8 +33,16 @@ compile_options = _together(
 start_option = click.option(
     "-a", "--start", metavar="LINE", help="Start at this line or @label, as SAVE ... LINE does."
 )
-message_options = _together(
+message_options = together(
     click.option("--check", is_flag=True, help="Report errors and warnings, and write nothing."),
     click.option("-q", "--quiet", is_flag=True, help="Leave out the summary."),
     click.option("-w", "--no-warnings", is_flag=True, help="Leave out the warnings."),
 )
+
+
+def compiler_options(
+    level: str, fast_math: bool, speed: float | None, keep_delays: bool
+) -> "Options":
+    from tapsmith.pipeline import Options
+
+    return Options(level, fast_math, None if speed == math.inf else speed, keep_delays)

@@ -1,22 +1,19 @@
 """What one basrun command line asks for."""
 
-import math
 import sys
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import click
 
 from tapsmith import running
+from tapsmith.cli.options import compiler_options
 from tapsmith.cli.reporting import Reporter
-from tapsmith.source.program import Source
+from tapsmith.source.program import Source, stem
 from tapsmith.source.settings import with_start
 from zxruntime import session
 from zxruntime.options import RunOptions
-
-if TYPE_CHECKING:
-    from tapsmith.pipeline import Options
 
 _NOT_WITH_VERIFY = ("json", "terminal", "record_keys", "screenshot", "gif", "speed")
 
@@ -59,12 +56,8 @@ class RunJob:
         with Reporter(self.file, status=2, warns=not self.no_warnings) as reporter:
             source = with_start(reporter.read(), self.start)
             targets: list[running.Target] = [self.target] if self.target else ["z80", "python"]
-            prepared = {
-                target: running.prepare(
-                    source, target, self._options() if target == "z80" else None
-                )
-                for target in (targets if self.verify else targets[:1])
-            }
+            chosen = targets if self.verify else targets[:1]
+            prepared = {target: self._prepare(source, target) for target in chosen}
             for each in prepared.values():
                 reporter.show(each.warnings)
             with session.plain_errors():
@@ -74,8 +67,16 @@ class RunJob:
                     sys.exit(verify(source, prepared, self.run_options, self.seed, self.games))
                 self._play(source, prepared[targets[0]])
 
+    def _prepare(self, source: Source, target: running.Target) -> running.Tape | running.Module:
+        if target != "z80":
+            return running.prepare(source, target)
+        speed = self.run_options.speed
+        return running.compiled(
+            source, compiler_options(self.level, self.fast_math, speed, self.keep_delays)
+        )
+
     def _play(self, source: Source, prepared: running.Tape | running.Module) -> None:
-        options, title = self.run_options, Path(source.file_name).stem
+        options, title = self.run_options, stem(source.file_name)
         if self.target in (None, "z80"):  # --speed is compiled in, and the machine is a plain one
             options = replace(options, speed=None)
         if self.profile and isinstance(prepared, running.Tape):
@@ -91,14 +92,3 @@ class RunJob:
             outcome = session.run(play, options, blocks, title)
             session.show(outcome, options)
         sys.exit(outcome.exit_status)
-
-    def _options(self) -> "Options":
-        from tapsmith.pipeline import Options
-
-        speed = self.run_options.speed
-        return Options(
-            level=self.level,
-            fast_math=self.fast_math,
-            speed=None if speed == math.inf else speed,
-            keep_delays=self.keep_delays,
-        )

@@ -1,6 +1,5 @@
 """What bas2tap's options ask for."""
 
-import math
 import os
 import sys
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
+from tapsmith.cli.options import compiler_options
 from tapsmith.cli.reporting import Reporter, summarise
 from tapsmith.output.containers import CONTAINERS, with_screen
 from tapsmith.output.files import STANDARD_OUTPUT, Output, main_output, write_outputs
@@ -126,14 +126,7 @@ class TapeJob:
             click.echo(compiled.explain(), err=tape.path == STANDARD_OUTPUT)
 
     def _options(self) -> "Options":
-        from tapsmith.pipeline import Options
-
-        return Options(
-            level=self.level,
-            fast_math=self.fast_math,
-            speed=None if self.speed == math.inf else self.speed,
-            keep_delays=self.keep_delays,
-        )
+        return compiler_options(self.level, self.fast_math, self.speed, self.keep_delays)
 
     def _suffix(self) -> str:
         return Path(self.output or "").suffix.lower()

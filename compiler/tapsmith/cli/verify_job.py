@@ -13,7 +13,7 @@ from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
 from tapsmith import running
 from tapsmith.cli.display import printable
 from tapsmith.cli.profile_table import line_name
-from tapsmith.source.program import Source
+from tapsmith.source.program import Source, stem
 from tapsmith.verify.compare import Difference, Game, Progress, play_game
 from tapsmith.verify.player import RandomPlayer
 from zxruntime import session
@@ -74,6 +74,7 @@ def verify(
 def _progress(title: str) -> Iterator[Progress]:
     """A live line on a terminal. Elsewhere, a line for each minute of Spectrum time on the ROM."""
     console, frames_run = Console(stderr=True), dict.fromkeys(_NAMES, 0)
+    period = 50 if console.is_terminal else _FRAMES_A_MINUTE
     columns = SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
     with ProgressDisplay(
         *columns, console=console, transient=True, disable=not console.is_terminal
@@ -82,7 +83,6 @@ def _progress(title: str) -> Iterator[Progress]:
 
         def advance(name: str, frames: int) -> None:
             before, frames_run[name] = frames_run[name], frames_run[name] + frames
-            period = 50 if console.is_terminal else _FRAMES_A_MINUTE
             if before // period != frames_run[name] // period:
                 status = f"{title}, {_NAMES[name]}: {frames_run[name] // 50} s of Spectrum time"
                 display.update(task, description=status)
@@ -118,11 +118,11 @@ def _show_differences(
 ) -> None:
     for difference in game.differences:
         _show_difference(source, difference)
-    stem = Path(source.file_name).stem.strip("<>")
-    keys_file = create_numbered(Path(f"{stem}-difference.keys"))
+    name = f"{stem(source.file_name)}-difference"
+    keys_file = create_numbered(Path(f"{name}.keys"))
     keys_file.write_text(game.reference.recording.to_text())
     runs = [run for each in game.differences for run in (each.on_rom, each.on_target)]
-    picture_file = create_numbered(Path(f"{stem}-difference.png"))
+    picture_file = create_numbered(Path(f"{name}.png"))
     pictures = [picture(run.screen, run.border) for run in runs]
     picture_file.write_bytes(png_bytes(pictures, options.scale or session.PICTURE_SCALE))
     typed = _typed(game.reference.recording)

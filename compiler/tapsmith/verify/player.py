@@ -7,9 +7,10 @@ from tapsmith.source.program import Source
 from zxruntime.machine import sysvars
 from zxruntime.machine.scripted import Script
 from zxruntime.machine.state import Machine
+from zxruntime.machine.world import IN_INPUT
 
 PRESSES = 200
-_IN_INPUT, _WANTS_NUMBER = 0x20, 0x40  # in FLAGX and in FLAGS
+_WANTS_NUMBER = 0x40  # in FLAGS
 _STRING_OR_NUMBER = re.compile(rb'\x0e.{5}|"([^"]*)"', re.DOTALL)
 _USUAL_KEYS = "0123456789qaopzxmyn \r"
 
@@ -36,7 +37,7 @@ class RandomPlayer(Script):
             return 0
         if kind != "key":
             return ord(self._single_key())
-        if not machine.memory[sysvars.FLAGX] & _IN_INPUT:
+        if not machine.memory[sysvars.FLAGX] & IN_INPUT:
             return ord("y")  # carry on past `scroll?`
         answer = self._number() if machine.memory[sysvars.FLAGS] & _WANTS_NUMBER else self._text()
         first, *self._typing = [*answer, "\r"]

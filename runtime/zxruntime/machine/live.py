@@ -11,13 +11,19 @@ from zxruntime.machine.keyboard import BREAK, CAPS, DOWN, EDIT, ENTER, SYMBOL, c
 from zxruntime.machine.speaker import FRAME_SAMPLES, Speaker
 from zxruntime.machine.state import FRAME_TSTATES, Machine
 from zxruntime.machine.tape import Deck
-from zxruntime.machine.world import KEY_WAITING, RunEnded, World, beep_tstates
+from zxruntime.machine.world import (
+    IN_INPUT,
+    IN_INPUT_LINE,
+    KEY_WAITING,
+    RunEnded,
+    World,
+    beep_tstates,
+)
 
 FRAME_SECONDS = 1 / 50
 FLASH_FRAMES = 16
 _MOST_LAG = 0.2  # seconds; time lost beyond this is not made up
 _STOP = 226
-_IN_INPUT, _IN_INPUT_LINE = 0x20, 0x80  # in FLAGX
 _CLICK_PITCH = 200
 
 
@@ -109,9 +115,9 @@ class LiveWorld(World):
     def _escape_from_editor(self) -> int:
         """The Spectrum's editor ignores BREAK, so Esc types what does stop a program there."""
         flagx = self.machine.memory[sv.FLAGX]
-        if not flagx & _IN_INPUT:
+        if not flagx & IN_INPUT:
             return ord(" ")
-        if flagx & _IN_INPUT_LINE:
+        if flagx & IN_INPUT_LINE:
             return DOWN
         self._controls.type_first(_STOP, ENTER)
         return EDIT

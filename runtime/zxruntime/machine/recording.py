@@ -75,17 +75,23 @@ class Recording:
 
     @classmethod
     def from_text(cls, text: str) -> "Recording":
-        heading, *lines = text.splitlines()
-        if heading.split() != [SIGNATURE, str(VERSION)]:
-            raise RecordingError(f"line 1: only version {VERSION} of key recordings can be read")
+        rows = enumerate(text.splitlines(), 1)
+        lines = ((n, words) for n, row in rows if (words := row.partition("#")[0].split()))
+        number, heading = next(lines, (1, []))
+        if heading != [SIGNATURE, str(VERSION)]:
+            raise RecordingError(f"line {number}: only version {VERSION} of recordings can be read")
         entries = []
-        for number, line in enumerate(lines, 2):
-            if words := line.partition("#")[0].split():
-                try:
-                    entries.append(_entry(" ".join(words)))
-                except (KeyError, ValueError):
-                    raise RecordingError(f"line {number}: cannot read {line[:40]!r}") from None
+        for number, words in lines:
+            try:
+                entries.append(_entry(line := " ".join(words)))
+            except (KeyError, ValueError):
+                raise RecordingError(f"line {number}: cannot read {line[:40]!r}") from None
         return cls(entries)
+
+
+def is_recording(text: str) -> bool:
+    """Whether the heading comes first, after any blank lines and comments."""
+    return re.match(rf"(?:\s|#.*)*+{SIGNATURE}", text) is not None
 
 
 def _entry(line: str) -> Entry:

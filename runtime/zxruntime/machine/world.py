@@ -17,6 +17,7 @@ Ending = Literal["report", "keys", "tape", "reset", "time", "closed", "interrupt
 VOLATILE = frozenset([*range(sv.KSTATE, sv.LAST_K + 1), *range(sv.FRAMES, sv.FRAMES + 3)])
 NEVER = 1 << 62
 KEY_WAITING = 0x20  # in FLAGS
+IN_INPUT, IN_INPUT_LINE = 0x20, 0x80  # in FLAGX
 
 
 class RunEnded(Exception):
