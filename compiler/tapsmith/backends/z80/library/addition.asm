@@ -5,72 +5,72 @@
 ; num_add_to: adds an integer to a number in memory.
 ; In: HL = address, DE = signed integer.  Changes: AF, DE, HL.
 num_add_to:
-    ld a,(hl)
-    or a
-    jr nz,_general
-    inc hl
-    ld a,(hl)
-    add a,e
-    ld (hl),a
-    inc hl
-    ld a,(hl)
-    adc a,d
-    ld (hl),a
-    ret po
-    ex de,hl
-    ld h,a
-    dec de
-    ld a,(de)
-    ld l,a
-    dec de
-    push bc
-    ld b,d
-    ld c,e
-    call float_from_overflow
-    call num_store
-    pop bc
-    ret
+        ld a,(hl)
+        or a
+        jr nz,_general
+        inc hl
+        ld a,(hl)
+        add a,e
+        ld (hl),a
+        inc hl
+        ld a,(hl)
+        adc a,d
+        ld (hl),a
+        ret po
+        ex de,hl
+        ld h,a
+        dec de
+        ld a,(de)
+        ld l,a
+        dec de
+        push bc
+        ld b,d
+        ld c,e
+        call float_from_overflow
+        call num_store
+        pop bc
+        ret
 _general:
-    ld (add_to_saved),bc
-    ld (add_to_saved+2),hl
-    ld b,h
-    ld c,l
-    ex de,hl
-    xor a
-    call num_add
-    ld bc,(add_to_saved+2)
-    call num_store
-    ld bc,(add_to_saved)
-    ret
+        ld (add_to_saved),bc
+        ld (add_to_saved+2),hl
+        ld b,h
+        ld c,l
+        ex de,hl
+        xor a
+        call num_add
+        ld bc,(add_to_saved+2)
+        call num_store
+        ld bc,(add_to_saved)
+        ret
 
 ; add_to_saved: the caller's BC, and the address of the sum.
 add_to_saved:
-    defs 4
+        defs 4
 
 ; num_subtract_from: (BC) - N.
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
 num_subtract_from:
-    or a
-    jr nz,_negate
-    ld a,(bc)
-    or a
-    ld a,0
-    jr z,_integers
+        or a
+        jr nz,_negate
+        ld a,(bc)
+        or a
+        ld a,0
+        jr z,_integers
 _negate:
-    call num_negate
-    jp add_numbers
+        call num_negate
+        jp add_numbers
 _integers:
-    ex de,hl
-    inc bc
-    ld a,(bc)
-    ld l,a
-    inc bc
-    ld a,(bc)
-    ld h,a
-    xor a
-    sbc hl,de
-    ret po
-    jp float_from_overflow
+        ex de,hl
+        inc bc
+        ld a,(bc)
+        ld l,a
+        inc bc
+        ld a,(bc)
+        ld h,a
+        xor a
+        sbc hl,de
+        ret po
+        jp float_from_overflow
 
 ; num_subtract: N - (BC).
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
@@ -79,68 +79,68 @@ num_subtract:
 ; subtract_numbers: N - (BC).
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
 subtract_numbers:
-    or a
-    jr z,_integer
-    push bc
-    ld b,a
-    exx
-    pop hl
-    ld b,(hl)
-    inc hl
-    ld e,(hl)
-    inc hl
-    ld d,(hl)
-    inc b
-    dec b
-    jr z,_right_integer
-    inc hl
-    ld c,(hl)
-    inc hl
-    ld h,(hl)
-    ld l,c
-    ex de,hl
-    rl d
-    ccf
-    rr d
-    jp float_add
+        or a
+        jr z,_integer
+        push bc
+        ld b,a
+        exx
+        pop hl
+        ld b,(hl)
+        inc hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc b
+        dec b
+        jr z,_right_integer
+        inc hl
+        ld c,(hl)
+        inc hl
+        ld h,(hl)
+        ld l,c
+        ex de,hl
+        rl d
+        ccf
+        rr d
+        jp float_add
 _integer:
-    ld a,(bc)
-    or a
-    jr nz,_mixed
-    inc bc
-    ld a,(bc)
-    ld e,a
-    inc bc
-    ld a,(bc)
-    ld d,a
-    xor a
-    sbc hl,de
-    ret po
-    jp float_from_overflow
+        ld a,(bc)
+        or a
+        jr nz,_mixed
+        inc bc
+        ld a,(bc)
+        ld e,a
+        inc bc
+        ld a,(bc)
+        ld d,a
+        xor a
+        sbc hl,de
+        ret po
+        jp float_from_overflow
 _right_integer:
-    call float_right_integer
-    jr _flip
+        call float_right_integer
+        jr _flip
 _mixed:
-    xor a
-    call float_operands
+        xor a
+        call float_operands
 _flip:
-    rl d
-    ccf
-    rr d
+        rl d
+        ccf
+        rr d
 
 ; float_add_any: the sum of a pair, either of which may be zero.
 ; Out: N.  Changes: AF, BC, DE, HL.
 float_add_any:
-    inc b
-    dec b
-    jr z,_left
-    or a
-    jp nz,float_add
-    ld a,b
-    ret
+        inc b
+        dec b
+        jr z,_left
+        or a
+        jp nz,float_add
+        ld a,b
+        ret
 _left:
-    exx
-    ret
+        exx
+        ret
 
 ; num_add: N + (BC).
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
@@ -149,346 +149,346 @@ num_add:
 ; add_numbers: N + (BC).
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
 add_numbers:
-    or a
-    jr z,add_to_integer
-    push bc
-    ld b,a
-    exx
-    pop hl
-    ld b,(hl)
-    inc hl
-    ld e,(hl)
-    inc hl
-    ld d,(hl)
-    inc b
-    dec b
-    jr z,add_integer
-    inc hl
-    ld c,(hl)
-    inc hl
-    ld h,(hl)
-    ld l,c
-    ex de,hl
+        or a
+        jr z,add_to_integer
+        push bc
+        ld b,a
+        exx
+        pop hl
+        ld b,(hl)
+        inc hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc b
+        dec b
+        jr z,add_integer
+        inc hl
+        ld c,(hl)
+        inc hl
+        ld h,(hl)
+        ld l,c
+        ex de,hl
 
 ; float_add: the sum of a pair, neither of which is zero.
 ; The ROM works in two's complement and rounds halves upwards, both when it aligns the smaller
 ; operand and when the sum needs another bit. In magnitudes, negative halves round down.
 ; Out: N.  Changes: AF, BC, DE, HL.
 float_add:
-    sub b
-    jr nc,_ordered
-    neg
-    exx
+        sub b
+        jr nc,_ordered
+        neg
+        exx
 _ordered:
-    jr z,_level                 ; the smaller is in these registers, A places too far left
-    ld b,a
-    bit 7,d
-    jr nz,_negative
-    set 7,d
-    cp 5
-    jr nc,_far_positive
+        jr z,_level             ; the smaller is in these registers, A places too far left
+        ld b,a
+        bit 7,d
+        jr nz,_negative
+        set 7,d
+        cp 5
+        jr nc,_far_positive
 _shift_positive:
-    srl d
-    rr e
-    rr h
-    rr l
-    djnz _shift_positive
+        srl d
+        rr e
+        rr h
+        rr l
+        djnz _shift_positive
 _add_positive:
-    push de                     ; the carry rounds it
-    push hl
-    exx
-    ld a,b
-    pop bc
-    bit 7,d
-    jr nz,_from_negative
-    adc hl,bc                   ; the larger's leading 1 is left out
-    ex de,hl
-    pop bc
-    adc hl,bc
-    ex de,hl
-    jr c,_carried
-    ret p
-    res 7,d
+        push de                 ; the carry rounds it
+        push hl
+        exx
+        ld a,b
+        pop bc
+        bit 7,d
+        jr nz,_from_negative
+        adc hl,bc               ; the larger's leading 1 is left out
+        ex de,hl
+        pop bc
+        adc hl,bc
+        ex de,hl
+        jr c,_carried
+        ret p
+        res 7,d
 _halve:
-    srl d
-    rr e
-    rr h
-    rr l
-    jr nc,_grown
-    inc l
-    jr nz,_grown
-    inc h
-    jr nz,_grown
-    inc de
+        srl d
+        rr e
+        rr h
+        rr l
+        jr nc,_grown
+        inc l
+        jr nz,_grown
+        inc h
+        jr nz,_grown
+        inc de
 _grown:
-    inc a
-    ret nz
-    jp report_6
+        inc a
+        ret nz
+        jp report_6
 _carried:
-    set 7,d
-    jr _halve
+        set 7,d
+        jr _halve
 _from_negative:
-    sbc hl,bc
-    ex de,hl
-    pop bc
-    sbc hl,bc
-    ex de,hl
-    jr c,_turned_positive
-    ret m
-    jp float_normalise
+        sbc hl,bc
+        ex de,hl
+        pop bc
+        sbc hl,bc
+        ex de,hl
+        jr c,_turned_positive
+        ret m
+        jp float_normalise
 _far_positive:
-    call shift_right
-    jp _add_positive
+        call shift_right
+        jp _add_positive
 _level:
-    bit 7,d
-    jr nz,_add_negative
-    set 7,d
-    jp _add_positive
+        bit 7,d
+        jr nz,_add_negative
+        set 7,d
+        jp _add_positive
 _negative:
-    inc l
-    dec l
-    jr z,_borrow
-    dec l
+        inc l
+        dec l
+        jr z,_borrow
+        dec l
 _lowered:
-    cp 5
-    jr nc,_far_negative
+        cp 5
+        jr nc,_far_negative
 _shift_negative:
-    srl d
-    rr e
-    rr h
-    rr l
-    djnz _shift_negative
+        srl d
+        rr e
+        rr h
+        rr l
+        djnz _shift_negative
 _add_negative:
-    push de
-    push hl
-    exx
-    ld a,b
-    pop bc
-    bit 7,d
-    jr z,_from_positive
-    adc hl,bc
-    ex de,hl
-    pop bc
-    adc hl,bc
-    ex de,hl
-    ret nc
-    rr d
-    rr e
-    rr h
-    rr l
-    inc a
-    ret nz
-    jp report_6
+        push de
+        push hl
+        exx
+        ld a,b
+        pop bc
+        bit 7,d
+        jr z,_from_positive
+        adc hl,bc
+        ex de,hl
+        pop bc
+        adc hl,bc
+        ex de,hl
+        ret nc
+        rr d
+        rr e
+        rr h
+        rr l
+        inc a
+        ret nz
+        jp report_6
 _from_positive:
-    set 7,d
-    sbc hl,bc
-    ex de,hl
-    pop bc
-    sbc hl,bc
-    ex de,hl
-    jr c,_turned_negative
-    call p,float_normalise
-    res 7,d
-    ret
+        set 7,d
+        sbc hl,bc
+        ex de,hl
+        pop bc
+        sbc hl,bc
+        ex de,hl
+        jr c,_turned_negative
+        call p,float_normalise
+        res 7,d
+        ret
 _far_negative:
-    call shift_right
-    jp _add_negative
+        call shift_right
+        jp _add_negative
 _borrow:
-    call lower_mantissa
-    jr _lowered
+        call lower_mantissa
+        jr _lowered
 _turned_positive:
-    call _turned_negative
-    res 7,d
-    ret
+        call _turned_negative
+        res 7,d
+        ret
 _turned_negative:
-    ld b,a
-    call negate_long
-    ld a,b
-    jp float_normalise
+        ld b,a
+        call negate_long
+        ld a,b
+        jp float_normalise
 
 ; add_integer: add_numbers, when only the right operand is an integer.
 add_integer:
-    call float_right_integer
-    jr nz,float_add
-    exx
-    ret
+        call float_right_integer
+        jr nz,float_add
+        exx
+        ret
 
 ; add_to_integer: add_numbers, when the left operand is an integer.
 add_to_integer:
-    ld a,(bc)
-    or a
-    jr nz,_mixed
-    inc bc
-    ld a,(bc)
-    ld e,a
-    inc bc
-    ld a,(bc)
-    ld d,a
-    xor a
-    adc hl,de
-    ret po
-    jp float_from_overflow
+        ld a,(bc)
+        or a
+        jr nz,_mixed
+        inc bc
+        ld a,(bc)
+        ld e,a
+        inc bc
+        ld a,(bc)
+        ld d,a
+        xor a
+        adc hl,de
+        ret po
+        jp float_from_overflow
 _mixed:
-    xor a
-    call float_operands
-    jr float_add_any
+        xor a
+        call float_operands
+        jr float_add_any
 
 ; num_compare_reversed: the sign of (BC) - N.
 ; In: N, BC = address.  Out: zero, or carry if it is negative.  Changes: AF, BC, DE, HL.
 num_compare_reversed:
-    or a
-    jr z,_integer
+        or a
+        jr z,_integer
 _float:
-    push bc
-    exx
-    ld c,$81
-    jp compare_float
+        push bc
+        exx
+        ld c,$81
+        jp compare_float
 _integer:
-    ld a,(bc)
-    or a
-    jr nz,_mixed
-    ex de,hl
-    inc bc
-    ld a,(bc)
-    ld l,a
-    inc bc
-    ld a,(bc)
-    ld h,a
-    xor d
-    jp m,_opposite
-    sbc hl,de
-    ret
+        ld a,(bc)
+        or a
+        jr nz,_mixed
+        ex de,hl
+        inc bc
+        ld a,(bc)
+        ld l,a
+        inc bc
+        ld a,(bc)
+        ld h,a
+        xor d
+        jp m,_opposite
+        sbc hl,de
+        ret
 _opposite:
-    ld a,h
-    rla
-    ret
+        ld a,h
+        rla
+        ret
 _mixed:
-    push bc
-    call float_from_signed
-    pop bc
-    jr _float
+        push bc
+        call float_from_signed
+        pop bc
+        jr _float
 
 ; num_compare: the sign of N - (BC).
 ; In: N, BC = address.  Out: zero, or carry if it is negative.  Changes: AF, BC, DE, HL.
 num_compare:
-    or a
-    jr nz,_float
-    ld a,(bc)
-    or a
-    jr nz,_mixed
-    inc bc
-    ld a,(bc)
-    ld e,a
-    inc bc
-    ld a,(bc)
-    ld d,a
-    xor h
-    jp m,_opposite
-    sbc hl,de
-    ret
+        or a
+        jr nz,_float
+        ld a,(bc)
+        or a
+        jr nz,_mixed
+        inc bc
+        ld a,(bc)
+        ld e,a
+        inc bc
+        ld a,(bc)
+        ld d,a
+        xor h
+        jp m,_opposite
+        sbc hl,de
+        ret
 _opposite:
-    ld a,h
-    rla
-    ret
+        ld a,h
+        rla
+        ret
 _mixed:
-    push bc
-    call float_from_signed
-    pop bc
+        push bc
+        call float_from_signed
+        pop bc
 _float:
-    push bc
-    exx
-    ld c,$01
+        push bc
+        exx
+        ld c,$01
 
 ; compare_float: a comparison, from the exponents and first bytes if they settle it.
 ; The ROM really subtracts, so it can overflow, underflow, or round neighbours together.
 ; In: A and the shadows = N, floating; the other's address in the shadow BC and on the stack;
 ; C = $01, or $81 for the reverse order.  Out: zero, or carry if the difference is negative.
 compare_float:
-    pop hl
-    ld b,(hl)
-    inc hl
-    inc b
-    dec b
-    jr z,_integer
-    inc hl
-    inc hl
-    inc hl
-    ld d,(hl)
+        pop hl
+        ld b,(hl)
+        inc hl
+        inc b
+        dec b
+        jr z,_integer
+        inc hl
+        inc hl
+        inc hl
+        ld d,(hl)
 _fetched:
-    ld h,a
-    sub b
-    jr c,_lower
-    cp 2
-    jr c,_near
-    inc h
-    jr z,_huge
+        ld h,a
+        sub b
+        jr c,_lower
+        cp 2
+        jr c,_near
+        inc h
+        jr z,_huge
 _by_left:
-    ld a,c
-    exx
-    xor d
-    or 1
-    rla
-    ret
+        ld a,c
+        exx
+        xor d
+        or 1
+        rla
+        ret
 _lower:
-    inc a
-    jr z,_near
-    inc b
-    jr z,_subtract
+        inc a
+        jr z,_near
+        inc b
+        jr z,_subtract
 _by_right:
-    ld a,d
-    cpl
-    xor c
-    or 1
-    rla
-    ret
+        ld a,d
+        cpl
+        xor c
+        or 1
+        rla
+        ret
 _near:
-    ld a,h                      ; the exponents, H and B, are within 1 of each other
-    sub 10
-    cp 244
-    jr nc,_subtract
-    exx
-    ld a,d
-    exx
-    ld e,a
-    xor d
-    jp m,_by_left
-    ld a,e
-    sub d
-    ld l,a
-    ld a,h
-    sbc a,b
-    jr c,_smaller
-    jr nz,_by_left
-    ld a,l
-    and $7e
-    jr nz,_by_left
-    jr _subtract
+        ld a,h                  ; the exponents, H and B, are within 1 of each other
+        sub 10
+        cp 244
+        jr nc,_subtract
+        exx
+        ld a,d
+        exx
+        ld e,a
+        xor d
+        jp m,_by_left
+        ld a,e
+        sub d
+        ld l,a
+        ld a,h
+        sbc a,b
+        jr c,_smaller
+        jr nz,_by_left
+        ld a,l
+        and $7e
+        jr nz,_by_left
+        jr _subtract
 _smaller:
-    inc a
-    jr nz,_by_right
-    ld a,l
-    or $80
-    inc a
-    jr nz,_by_right
-    jr _subtract
+        inc a
+        jr nz,_by_right
+        ld a,l
+        or $80
+        inc a
+        jr nz,_by_right
+        jr _subtract
 _huge:
-    dec h
+        dec h
 _subtract:
-    ld a,h
-    bit 7,c
-    exx
-    jr nz,_reversed
-    call subtract_numbers
-    jp num_test
+        ld a,h
+        bit 7,c
+        exx
+        jr nz,_reversed
+        call subtract_numbers
+        jp num_test
 _reversed:
-    call num_subtract_from
-    jp num_test
+        call num_subtract_from
+        jp num_test
 _integer:
-    ld e,(hl)
-    inc hl
-    ld d,(hl)
-    ex de,hl
-    ex af,af'
-    call float_from_signed
-    ex af,af'
-    jr _fetched
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        ex de,hl
+        ex af,af'
+        call float_from_signed
+        ex af,af'
+        jr _fetched

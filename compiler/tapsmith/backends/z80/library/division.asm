@@ -3,11 +3,11 @@
 ; num_divide_into: (BC) / N.
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
 num_divide_into:
-    call float_operands
-    or a
-    ld a,b
-    exx
-    jr float_divide
+        call float_operands
+        or a
+        ld a,b
+        exx
+        jr float_divide
 
 ; num_divide: N / (BC).
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
@@ -16,311 +16,311 @@ num_divide:
 ; divide_numbers: N / (BC).
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
 divide_numbers:
-    call float_operands
+        call float_operands
 
 ; float_divide: the quotient of a pair.
 ; The ROM finds 33 bits. It rounds by the last if the first is 1, and otherwise does not round.
 ; Divisors of 7 or 15 bits keep their remainders in one register or two.
 ; In: the pair; Z if the divisor is zero.  Out: N.  Changes: AF, BC, DE, HL.
 float_divide:
-    jp z,report_6
-    or a
-    jp z,float_zero
-    sub b
-    ld c,a
-    sbc a,a
-    inc a
-    ld b,a
-    ld a,d
-    set 7,d
-    exx
-    xor d
-    set 7,d
-    exx
-    and $80
-    or b
-    ld b,a
-    push bc                     ; the scale
-    ld a,e
-    and 1
-    or h
-    or l
-    jr nz,_long
-    srl d
-    rr e
-    jr nz,_word
-    ld a,d
-    exx
-    cp $40
-    jr z,_power_of_two
-    ld c,0
-    srl d
-    rr e
-    rr h
-    rr l
-    rr c
-    ld b,l
-    ld l,e
-    ld e,a
-    ld a,d
-    cp e
-    jr c,_byte
-    sub e
+        jp z,report_6
+        or a
+        jp z,float_zero
+        sub b
+        ld c,a
+        sbc a,a
+        inc a
+        ld b,a
+        ld a,d
+        set 7,d
+        exx
+        xor d
+        set 7,d
+        exx
+        and $80
+        or b
+        ld b,a
+        push bc                 ; the scale
+        ld a,e
+        and 1
+        or h
+        or l
+        jr nz,_long
+        srl d
+        rr e
+        jr nz,_word
+        ld a,d
+        exx
+        cp $40
+        jr z,_power_of_two
+        ld c,0
+        srl d
+        rr e
+        rr h
+        rr l
+        rr c
+        ld b,l
+        ld l,e
+        ld e,a
+        ld a,d
+        cp e
+        jr c,_byte
+        sub e
 _byte:
-    ccf
-    push af
-    call divide_byte_digit
-    ld d,l
-    ld l,h
-    call divide_byte_digit
-    ld h,l
-    ld l,b
-    call divide_byte_digit
-    ld b,l
-    ld l,c
-    call divide_byte_digit
-    ld e,h
-    ld h,b
+        ccf
+        push af
+        call divide_byte_digit
+        ld d,l
+        ld l,h
+        call divide_byte_digit
+        ld h,l
+        ld l,b
+        call divide_byte_digit
+        ld b,l
+        ld l,c
+        call divide_byte_digit
+        ld e,h
+        ld h,b
 _found:
-    pop af                      ; carry is the first bit
-    pop bc
-    jp nc,float_pack
-    rr d
-    rr e
-    rr h
-    rr l
-    rra
-    inc bc
-    jp float_round
+        pop af                  ; carry is the first bit
+        pop bc
+        jp nc,float_pack
+        rr d
+        rr e
+        rr h
+        rr l
+        rra
+        inc bc
+        jp float_round
 _power_of_two:
-    pop bc
-    inc bc
-    jp float_pack
+        pop bc
+        inc bc
+        jp float_pack
 _word:
-    or a
-    sbc hl,de
-    push hl
-    exx
-    ld c,a
-    srl d
-    rr e
-    rr h
-    rr l
-    rr c
-    ld b,l
-    ld a,h
-    ex de,hl
-    pop de
-    add hl,de
-    jr c,_first
-    sbc hl,de
+        or a
+        sbc hl,de
+        push hl
+        exx
+        ld c,a
+        srl d
+        rr e
+        rr h
+        rr l
+        rr c
+        ld b,l
+        ld a,h
+        ex de,hl
+        pop de
+        add hl,de
+        jr c,_first
+        sbc hl,de
 _first:
-    push af
-    call divide_word_digit
-    push af
-    ld a,b
-    call divide_word_digit
-    ld b,a
-    ld a,c
-    call divide_word_digit
-    ld c,a
-    xor a
-    call divide_word_digit
-    ld l,a
-    ld h,c
-    ld e,b
-    pop af
-    ld d,a
-    jr _found
+        push af
+        call divide_word_digit
+        push af
+        ld a,b
+        call divide_word_digit
+        ld b,a
+        ld a,c
+        call divide_word_digit
+        ld c,a
+        xor a
+        call divide_word_digit
+        ld l,a
+        ld h,c
+        ld e,b
+        pop af
+        ld d,a
+        jr _found
 _long:
-    ld b,1
-    call divide_first_bits
-    rra
-    push af
-    call divide_next_byte
-    push af
-    call divide_next_byte
-    push af
-    call divide_next_byte
-    push af
-    call divide_next_byte
-    ld l,a
-    pop af
-    ld h,a
-    pop af
-    ld e,a
-    pop af
-    ld d,a
-    jr _found
+        ld b,1
+        call divide_first_bits
+        rra
+        push af
+        call divide_next_byte
+        push af
+        call divide_next_byte
+        push af
+        call divide_next_byte
+        push af
+        call divide_next_byte
+        ld l,a
+        pop af
+        ld h,a
+        pop af
+        ld e,a
+        pop af
+        ld d,a
+        jr _found
 
 ; divide_first_bits: starts the long division of two mantissas.
 ; In: DEHL = divisor, the shadow DEHL = dividend, B = how many bits, 1 to 8.
 ; Out: A = those bits. HL and DE are the high words of the remainder and divisor, with their low
 ; words in the shadows.  Changes: AF, BC, DE, HL.
 divide_first_bits:
-    push hl
-    exx
-    ex de,hl
-    ex (sp),hl
-    ex de,hl
-    exx
-    pop hl
-    ld c,$ff
-    jr divide_next_try
+        push hl
+        exx
+        ex de,hl
+        ex (sp),hl
+        ex de,hl
+        exx
+        pop hl
+        ld c,$ff
+        jr divide_next_try
 
 ; divide_next_byte: continues a long division.
 ; Out: A = eight more bits.  Changes: AF, BC, HL.
 divide_next_byte:
-    ld b,8
+        ld b,8
 _shift:
-    exx
-    add hl,hl
-    exx
-    adc hl,hl
-    jr c,_over
+        exx
+        add hl,hl
+        exx
+        adc hl,hl
+        jr c,_over
 divide_next_try:
-    ld a,h
-    cp d
-    jr c,_record
-    jr z,_close
-    exx
-    sbc hl,de
-    exx
-    sbc hl,de
+        ld a,h
+        cp d
+        jr c,_record
+        jr z,_close
+        exx
+        sbc hl,de
+        exx
+        sbc hl,de
 _record:
-    rl c                        ; the bits are gathered inverted
-    djnz _shift
-    ld a,c
-    cpl
-    ret
+        rl c                    ; the bits are gathered inverted
+        djnz _shift
+        ld a,c
+        cpl
+        ret
 _over:
-    or a
-    exx
-    sbc hl,de
-    exx
-    sbc hl,de
-    sla c
-    djnz _shift
-    ld a,c
-    cpl
-    ret
+        or a
+        exx
+        sbc hl,de
+        exx
+        sbc hl,de
+        sla c
+        djnz _shift
+        ld a,c
+        cpl
+        ret
 _close:
-    exx
-    sbc hl,de
-    exx
-    sbc hl,de
-    jr nc,_record
-    exx
-    add hl,de
-    exx
-    adc hl,de
-    jr _record
+        exx
+        sbc hl,de
+        exx
+        sbc hl,de
+        jr nc,_record
+        exx
+        add hl,de
+        exx
+        adc hl,de
+        jr _record
 
 ; num_floor_divide: INT (N / (BC)), finding only the bits that are left of the point.
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
 num_floor_divide:
-    ex af,af'
-    ld a,(bc)
-    or a
-    jr nz,_by_float
-    push bc
-    exx
-    pop hl
-    inc hl
-    ld e,(hl)
-    inc hl
-    ld d,(hl)
-    ld a,d
-    or e
-    jp z,report_6
-    ld a,d
-    push de
-    exx
-    ex af,af'
-    or a
-    jr nz,_float_by_integer
-    pop de
-    ld a,h
-    and d
-    jp m,_both_negative
-    call divide_signed
-    xor a
-    ret
+        ex af,af'
+        ld a,(bc)
+        or a
+        jr nz,_by_float
+        push bc
+        exx
+        pop hl
+        inc hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        ld a,d
+        or e
+        jp z,report_6
+        ld a,d
+        push de
+        exx
+        ex af,af'
+        or a
+        jr nz,_float_by_integer
+        pop de
+        ld a,h
+        and d
+        jp m,_both_negative
+        call divide_signed
+        xor a
+        ret
 _both_negative:
-    call divide_signed
-    jp num_from_word
+        call divide_signed
+        jp num_from_word
 _float_by_integer:
-    ex af,af'                   ; a positive quotient by a whole number never rounds up to a whole one
-    or d
-    jp m,_unusual
-    ex af,af'
-    cp $a0
-    jr nc,_too_large
-    set 7,d
-    cpl
-    add a,$a1
-    call shift_right
-    pop bc
-    call divide_long_word
-    jp num_from_long
+        ex af,af'               ; a positive quotient by a whole number never rounds up to a whole one
+        or d
+        jp m,_unusual
+        ex af,af'
+        cp $a0
+        jr nc,_too_large
+        set 7,d
+        cpl
+        add a,$a1
+        call shift_right
+        pop bc
+        call divide_long_word
+        jp num_from_long
 _unusual:
-    ex af,af'
+        ex af,af'
 _too_large:
-    exx
-    pop de
-    exx
+        exx
+        pop de
+        exx
 _in_full:
-    call divide_numbers
-    jp num_int
+        call divide_numbers
+        jp num_int
 _by_float:
-    ex af,af'
-    ld (floor_operands),a
-    ld (floor_operands+1),hl
-    ld (floor_operands+3),de
-    ld (floor_operands+5),bc
-    call float_operands
-    ld c,a
-    ld a,d
-    set 7,d
-    exx
-    or d
-    set 7,d
-    exx
-    jp m,_again
-    ld a,c
-    sub b
-    jp c,float_zero
-    cp 15
-    jr nc,_again
-    ld b,a
-    inc b
-    sub 8
-    jr nc,_two_bytes
-    call divide_first_bits
-    ld c,a
-    jr _check
+        ex af,af'
+        ld (floor_operands),a
+        ld (floor_operands+1),hl
+        ld (floor_operands+3),de
+        ld (floor_operands+5),bc
+        call float_operands
+        ld c,a
+        ld a,d
+        set 7,d
+        exx
+        or d
+        set 7,d
+        exx
+        jp m,_again
+        ld a,c
+        sub b
+        jp c,float_zero
+        cp 15
+        jr nc,_again
+        ld b,a
+        inc b
+        sub 8
+        jr nc,_two_bytes
+        call divide_first_bits
+        ld c,a
+        jr _check
 _two_bytes:
-    inc a
-    ld b,a
-    call divide_first_bits
-    push af
-    call divide_next_byte
-    pop bc
-    ld c,a
+        inc a
+        ld b,a
+        call divide_first_bits
+        push af
+        call divide_next_byte
+        pop bc
+        ld c,a
 _check:
-    ld a,d                      ; a remainder close to the divisor might round the quotient up
-    sub 2
-    cp h
-    ld h,b
-    ld l,c
-    ld a,0
-    ret nc
+        ld a,d                  ; a remainder close to the divisor might round the quotient up
+        sub 2
+        cp h
+        ld h,b
+        ld l,c
+        ld a,0
+        ret nc
 _again:
-    ld hl,floor_operands
-    call num_load
-    ld bc,(floor_operands+5)
-    jr _in_full
+        ld hl,floor_operands
+        call num_load
+        ld bc,(floor_operands+5)
+        jr _in_full
 
 ; floor_operands: the dividend, and the address of the divisor.
 floor_operands:
-    defs 7
+        defs 7

@@ -6,572 +6,572 @@
 ; It is exact if either mantissa has 16 bits or fewer, and so for any whole product below 2^32.
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
 num_multiply:
-    or a
-    jp z,multiply_numbers
-    ex af,af'
-    ld a,h
-    or l
-    jr nz,_long
+        or a
+        jp z,multiply_numbers
+        ex af,af'
+        ld a,h
+        or l
+        jr nz,_long
 _exact:
-    ex af,af'
-    jp multiply_floats
+        ex af,af'
+        jp multiply_floats
 _other_exact:
-    exx
-    jr _exact
+        exx
+        jr _exact
 _extreme:
-    ld a,e
-    exx
-    jp multiply_floats
+        ld a,e
+        exx
+        jp multiply_floats
 _long:
-    push bc
-    exx
-    pop hl
-    ld b,(hl)
-    inc b
-    dec b
-    jr z,_other_exact
-    inc hl
-    ld a,(hl)
-    inc hl
-    ld c,(hl)
-    or c
-    jr z,_other_exact
-    ex af,af'
-    ld e,a
-    add a,b
-    ld b,a
-    rra
-    sub $42
-    cp $7c
-    jr nc,_extreme
-    ld a,c
-    exx
-    ld b,a
-    ld a,d
-    ex af,af'
-    set 7,d
-    ld c,h
-    ld h,high squares+256
-    ld a,d
-    add a,b
-    rra
-    ld l,a
-    sub b
-    jr nc,_halves
-    neg
+        push bc
+        exx
+        pop hl
+        ld b,(hl)
+        inc b
+        dec b
+        jr z,_other_exact
+        inc hl
+        ld a,(hl)
+        inc hl
+        ld c,(hl)
+        or c
+        jr z,_other_exact
+        ex af,af'
+        ld e,a
+        add a,b
+        ld b,a
+        rra
+        sub $42
+        cp $7c
+        jr nc,_extreme
+        ld a,c
+        exx
+        ld b,a
+        ld a,d
+        ex af,af'
+        set 7,d
+        ld c,h
+        ld h,high squares+256
+        ld a,d
+        add a,b
+        rra
+        ld l,a
+        sub b
+        jr nc,_halves
+        neg
 _halves:
-    ld b,a
-    ld a,(hl)
-    ld l,b
-    sub (hl)                    ; about q1*p3/256
-    ld b,a
-    exx
-    inc hl
-    ld a,(hl)
-    exx
-    call multiply_word_byte     ; q2 * p3p2
-    ld l,a
-    ld a,h
-    add a,b
-    ld h,a
-    ld a,l
-    adc a,0
-    ld b,c
-    ld c,d
-    ld d,e
-    ld e,b
-    ex af,af'
-    exx
-    inc hl
-    xor (hl)
-    ld c,a                      ; the sign
-    ld a,(hl)
-    exx
-    ld b,a
-    ex af,af'
-    rept 7                      ; q3 * p3p2p1
-    local _shift
-    rr b
-    jr nc,_shift
-    add hl,de
-    adc a,c
+        ld b,a
+        ld a,(hl)
+        ld l,b
+        sub (hl)                ; about q1*p3/256
+        ld b,a
+        exx
+        inc hl
+        ld a,(hl)
+        exx
+        call multiply_word_byte ; q2 * p3p2
+        ld l,a
+        ld a,h
+        add a,b
+        ld h,a
+        ld a,l
+        adc a,0
+        ld b,c
+        ld c,d
+        ld d,e
+        ld e,b
+        ex af,af'
+        exx
+        inc hl
+        xor (hl)
+        ld c,a                  ; the sign
+        ld a,(hl)
+        exx
+        ld b,a
+        ex af,af'
+        rept 7                  ; q3 * p3p2p1
+        local _shift
+        rr b
+        jr nc,_shift
+        add hl,de
+        adc a,c
 _shift:
-    rra
-    rr h
-    rr l
-    endm
-    rr b
-    add hl,de
-    adc a,c
-    jr nc,_normal
-    rra
-    rr h
-    rr l
-    rr b
-    exx
-    inc b
-    exx
+        rra
+        rr h
+        rr l
+        endm
+        rr b
+        add hl,de
+        adc a,c
+        jr nc,_normal
+        rra
+        rr h
+        rr l
+        rr b
+        exx
+        inc b
+        exx
 _normal:
-    ld d,a
-    ld e,h
-    ld h,l
-    ld l,b
-    exx
-    ld a,b
-    sub $81
-    rl c
-    exx
-    ret c
-    res 7,d
-    ret
+        ld d,a
+        ld e,h
+        ld h,l
+        ld l,b
+        exx
+        ld a,b
+        sub $81
+        rl c
+        exx
+        ret c
+        res 7,d
+        ret
 
 ; num_square [fast-math]: from the table, with x, y and z the top three bytes of the mantissa.
 ; It leaves out 2yz and z^2, and is exact if the mantissa has 24 bits or fewer.
 ; In: N.  Out: N.  Changes: AF, BC, DE, HL.
 num_square:
-    inc l
-    dec l
-    jp z,square_number
-    sub $42
-    cp $7e
-    jr nc,_extreme
-    add a,a
-    add a,3
-    ex af,af'
-    set 7,d
-    ld a,d
-    sub e
-    jr nc,_apart
-    neg
+        inc l
+        dec l
+        jp z,square_number
+        sub $42
+        cp $7e
+        jr nc,_extreme
+        add a,a
+        add a,3
+        ex af,af'
+        set 7,d
+        ld a,d
+        sub e
+        jr nc,_apart
+        neg
 _apart:
-    ld b,a
-    ld c,h
-    ld h,high squares+256
-    ld a,d
-    add a,c
-    rra
-    ld l,a
-    sub c
-    jr nc,_halves
-    neg
+        ld b,a
+        ld c,h
+        ld h,high squares+256
+        ld a,d
+        add a,c
+        rra
+        ld l,a
+        sub c
+        jr nc,_halves
+        neg
 _halves:
-    ld c,a
-    ld a,(hl)
-    ld l,c
-    sub (hl)                    ; about xz/256
-    ld l,b
-    ld b,(hl)
-    dec h
-    ld c,(hl)
-    push bc                     ; (x-y)^2
-    ld l,e
-    ld c,(hl)
-    inc h
-    ld b,(hl)                   ; y^2
-    ld l,d
-    ld d,(hl)
-    dec h
-    ld e,(hl)                   ; x^2
-    ld l,a
-    ld h,0
-    add hl,hl
-    add hl,de
-    ld a,d
-    add hl,bc
-    adc a,0
-    ld c,b
-    ld b,e
-    add hl,bc
-    adc a,0
-    pop bc
-    sbc hl,bc
-    sbc a,0
-    jp m,_normal
-    add hl,hl
-    rla
-    and $7f
-    ld d,a
-    ld e,h
-    ld h,l
-    ld l,$81
-    ex af,af'
-    ret
+        ld c,a
+        ld a,(hl)
+        ld l,c
+        sub (hl)                ; about xz/256
+        ld l,b
+        ld b,(hl)
+        dec h
+        ld c,(hl)
+        push bc                 ; (x-y)^2
+        ld l,e
+        ld c,(hl)
+        inc h
+        ld b,(hl)               ; y^2
+        ld l,d
+        ld d,(hl)
+        dec h
+        ld e,(hl)               ; x^2
+        ld l,a
+        ld h,0
+        add hl,hl
+        add hl,de
+        ld a,d
+        add hl,bc
+        adc a,0
+        ld c,b
+        ld b,e
+        add hl,bc
+        adc a,0
+        pop bc
+        sbc hl,bc
+        sbc a,0
+        jp m,_normal
+        add hl,hl
+        rla
+        and $7f
+        ld d,a
+        ld e,h
+        ld h,l
+        ld l,$81
+        ex af,af'
+        ret
 _normal:
-    and $7f
-    ld d,a
-    ld e,h
-    ld h,l
-    ld l,$81
-    ex af,af'
-    inc a
-    ret
+        and $7f
+        ld d,a
+        ld e,h
+        ld h,l
+        ld l,$81
+        ex af,af'
+        inc a
+        ret
 _extreme:
-    add a,$42
-    jp square_number
+        add a,$42
+        jp square_number
 
 ; num_divide_into [fast-math]: by approximate_divide.
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
 num_divide_into:
-    call float_operands
-    ld a,b
-    exx
-    jr approximate_divide
+        call float_operands
+        ld a,b
+        exx
+        jr approximate_divide
 
 ; num_divide [fast-math]: by approximate_divide.
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
 num_divide:
-    call float_operands
+        call float_operands
 
 ; approximate_divide: the quotient of a pair, from 23 bits of each mantissa.
 ; It is exact if the divisor is whole or has 16 bits or fewer, or if the result is extreme.
 ; Out: N.  Changes: AF, BC, DE, HL.
 approximate_divide:
-    ld c,a
-    ld a,h
-    or l
-    jr z,_exact
-    ld a,b
-    cp $91
-    jr nc,_exact
-    ld a,c
-    or a
-    jr z,_exact
-    sub b
-    rra
-    add a,$3f
-    cp $7e
-    jr c,_usual
+        ld c,a
+        ld a,h
+        or l
+        jr z,_exact
+        ld a,b
+        cp $91
+        jr nc,_exact
+        ld a,c
+        or a
+        jr z,_exact
+        sub b
+        rra
+        add a,$3f
+        cp $7e
+        jr c,_usual
 _exact:
-    ld a,c
-    inc b
-    dec b
-    jp float_divide
+        ld a,c
+        inc b
+        dec b
+        jp float_divide
 _usual:
-    ld a,c
-    sub b
-    add a,$81
-    ld b,a
-    ld a,d
-    exx
-    xor d
-    exx
-    ld c,a
-    push bc                     ; the exponent and the sign
-    call _top_bits
-    push de
-    ld a,c
-    exx
-    call _top_bits
-    ex de,hl
-    pop de
-    ld b,c
-    ld c,a
-    ld a,b
-    ld b,1                      ; AHL is the remainder and CDE the divisor; this 1 leaves B after eight bits
-    call _try
-    push bc
-    call _byte
-    push bc
-    call _byte
-    ld a,b
-    cpl
-    ld h,a
-    ld l,$81
-    pop af
-    cpl
-    ld e,a
-    pop af
-    cpl
-    ld d,a
-    pop bc
-    ld a,b
-    bit 7,d
-    call z,float_normalise
-    rl d
-    rl c
-    rr d
-    ret
+        ld a,c
+        sub b
+        add a,$81
+        ld b,a
+        ld a,d
+        exx
+        xor d
+        exx
+        ld c,a
+        push bc                 ; the exponent and the sign
+        call _top_bits
+        push de
+        ld a,c
+        exx
+        call _top_bits
+        ex de,hl
+        pop de
+        ld b,c
+        ld c,a
+        ld a,b
+        ld b,1                  ; AHL is the remainder and CDE the divisor; this 1 leaves B after eight bits
+        call _try
+        push bc
+        call _byte
+        push bc
+        call _byte
+        ld a,b
+        cpl
+        ld h,a
+        ld l,$81
+        pop af
+        cpl
+        ld e,a
+        pop af
+        cpl
+        ld d,a
+        pop bc
+        ld a,b
+        bit 7,d
+        call z,float_normalise
+        rl d
+        rl c
+        rr d
+        ret
 _byte:
-    ld b,1
+        ld b,1
 _bit:
-    add hl,hl
-    rla
+        add hl,hl
+        rla
 _try:
-    sbc hl,de
-    sbc a,c
-    jr nc,_record
-    add hl,de
-    adc a,c
+        sbc hl,de
+        sbc a,c
+        jr nc,_record
+        add hl,de
+        adc a,c
 _record:
-    rl b                        ; inverted
-    jr nc,_bit
-    ret
+        rl b                    ; inverted
+        jr nc,_bit
+        ret
 _top_bits:
-    set 7,d                     ; into CDE, leaving the carry clear
-    ld c,d
-    ld d,e
-    ld e,h
-    srl c
-    rr d
-    rr e
-    or a
-    ret
+        set 7,d                 ; into CDE, leaving the carry clear
+        ld c,d
+        ld d,e
+        ld e,h
+        srl c
+        rr d
+        rr e
+        or a
+        ret
 
 ; num_sqr [fast-math]: 21 bits, rounded down, so the root of a square is exact.
 ; In: N.  Out: N.  Changes: AF, BC, DE, HL.
 num_sqr:
-    call num_test
-    ret z
-    jp c,report_a
-    or a
-    call z,float_from_signed
-    set 7,d
-    srl a
-    jr nc,_even
-    inc a
-    srl d
-    rr e
-    rr h
-    rr l
+        call num_test
+        ret z
+        jp c,report_a
+        or a
+        call z,float_from_signed
+        set 7,d
+        srl a
+        jr nc,_even
+        inc a
+        srl d
+        rr e
+        rr h
+        rr l
 _even:
-    add a,$40
-    push af
-    exx
-    xor a
-    ld h,a
-    ld l,a
-    ld bc,21*256
-    ld de,1                     ; AHL is the remainder, and CDE is four times the root, plus 1
+        add a,$40
+        push af
+        exx
+        xor a
+        ld h,a
+        ld l,a
+        ld bc,21*256
+        ld de,1                 ; AHL is the remainder, and CDE is four times the root, plus 1
 _bit:
-    rept 2
-    exx
-    add hl,hl
-    rl e
-    rl d
-    exx
-    adc hl,hl
-    rla
-    endm
-    sbc hl,de
-    sbc a,c
-    jr c,_restore
-    inc e
-    jr _double
+        rept 2
+        exx
+        add hl,hl
+        rl e
+        rl d
+        exx
+        adc hl,hl
+        rla
+        endm
+        sbc hl,de
+        sbc a,c
+        jr c,_restore
+        inc e
+        jr _double
 _restore:
-    add hl,de
-    adc a,c
-    dec e
+        add hl,de
+        adc a,c
+        dec e
 _double:
-    sla e
-    rl d
-    rl c
-    inc e
-    djnz _bit
-    dec e
-    ex de,hl
-    add hl,hl
-    rl c
-    ld d,c
-    ld e,h
-    ld h,l
-    ld l,b
-    res 7,d
-    pop af
-    ret
+        sla e
+        rl d
+        rl c
+        inc e
+        djnz _bit
+        dec e
+        ex de,hl
+        add hl,hl
+        rl c
+        ld d,c
+        ld e,h
+        ld h,l
+        ld l,b
+        res 7,d
+        pop af
+        ret
 
 ; nonzero_power [fast-math]: by multiplying, for whole powers up to 255; by SQR for .5.
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
 nonzero_power:
-    jp c,report_a
-    ld (outer_value),a
-    ld (outer_value+1),hl
-    ld (outer_value+3),de
-    ld (power_address),bc
-    ld h,b
-    ld l,c
-    call num_load
-    or a
-    jr z,_whole
-    ld bc,minus_half
-    call add_numbers
-    or a
-    jr z,_root
-    ld hl,(power_address)
-    call num_load
-    call split_whole
-    or a
-    jr nz,_other
-    ld hl,whole_number
-    call num_load
+        jp c,report_a
+        ld (outer_value),a
+        ld (outer_value+1),hl
+        ld (outer_value+3),de
+        ld (power_address),bc
+        ld h,b
+        ld l,c
+        call num_load
+        or a
+        jr z,_whole
+        ld bc,minus_half
+        call add_numbers
+        or a
+        jr z,_root
+        ld hl,(power_address)
+        call num_load
+        call split_whole
+        or a
+        jr nz,_other
+        ld hl,whole_number
+        call num_load
 _whole:
-    or h
-    jr nz,_other
-    or l
-    jr z,_other
-    scf
+        or h
+        jr nz,_other
+        or l
+        jr z,_other
+        scf
 _skip:
-    adc a,a                     ; the bits after the first 1, and then a 1 to mark their end
-    jr c,_first
-    or a
-    jr _skip
+        adc a,a                 ; the bits after the first 1, and then a 1 to mark their end
+        jr c,_first
+        or a
+        jr _skip
 _first:
-    ld (power_bits),a
-    call _base
+        ld (power_bits),a
+        call _base
 _bit:
-    ld c,a
-    ld a,(power_bits)
-    add a,a
-    ld (power_bits),a
-    ld a,c
-    ret z
-    ld bc,function_value
-    call num_store
-    ld bc,function_value
-    jr c,_odd
-    call multiply_numbers
-    jr _bit
+        ld c,a
+        ld a,(power_bits)
+        add a,a
+        ld (power_bits),a
+        ld a,c
+        ret z
+        ld bc,function_value
+        call num_store
+        ld bc,function_value
+        jr c,_odd
+        call multiply_numbers
+        jr _bit
 _odd:
-    call multiply_numbers
-    ld bc,outer_value
-    call multiply_numbers
-    jr _bit
+        call multiply_numbers
+        ld bc,outer_value
+        call multiply_numbers
+        jr _bit
 _root:
-    call _base
-    jp num_sqr
+        call _base
+        jp num_sqr
 _other:
-    call _base
-    call logarithm
-    ld bc,(power_address)
-    call multiply_numbers
-    jp exponential
+        call _base
+        call logarithm
+        ld bc,(power_address)
+        call multiply_numbers
+        jp exponential
 _base:
-    ld hl,outer_value
-    jp num_load
+        ld hl,outer_value
+        jp num_load
 
 ; power_bits: what is left of a whole power.
 power_bits:
-    defs 1
+        defs 1
 
 ; exp_kernel [fast-math]: 2^x, as 1 plus x times a polynomial, so that EXP 0 is 1.
 ; In: N.  Out: N.  Changes: AF, BC, DE, HL.
 exp_kernel:
-    ld bc,_coefficients
-    jr polynomial
+        ld bc,_coefficients
+        jr polynomial
 _coefficients:
-    defb $77,$84,$b2,$67,$6a    ; 0.001788368742
-    defb $7a,$39,$07,$b9,$16    ; 0.0091993876
-    defb $7c,$c6,$a6,$f8,$63    ; 0.05565705439
-    defb $7e,$ed,$df,$f8,$75    ; 0.2402071942
-    defb $80,$76,$1e,$72,$31    ; 0.6931475676
-    defb $81,$00,$00,$00,$00    ; 1
-    defb 0
+        defb $77,$84,$b2,$67,$6a ; 0.001788368742
+        defb $7a,$39,$07,$b9,$16 ; 0.0091993876
+        defb $7c,$c6,$a6,$f8,$63 ; 0.05565705439
+        defb $7e,$ed,$df,$f8,$75 ; 0.2402071942
+        defb $80,$76,$1e,$72,$31 ; 0.6931475676
+        defb $81,$00,$00,$00,$00 ; 1
+        defb 0
 
 ; ln_kernel [fast-math]: x times a polynomial.
 ; In: N.  Out: N.  Changes: AF, BC, DE, HL.
 ln_kernel:
-    ld (function_value),a
-    ld (function_value+1),hl
-    ld (function_value+3),de
-    ld bc,_coefficients
-    jr times_polynomial
+        ld (function_value),a
+        ld (function_value+1),hl
+        ld (function_value+3),de
+        ld bc,_coefficients
+        jr times_polynomial
 _coefficients:
-    defb $7c,$96,$50,$07,$60    ; 0.05469447593
-    defb $7e,$1e,$92,$ee,$90    ; -0.1415350752
-    defb $7e,$86,$31,$4c,$4e    ; 0.20146253
-    defb $7f,$18,$de,$d9,$80    ; -0.2516621976
-    defb $7f,$01,$07,$b6,$2a    ; 0.3334200086
-    defb $7f,$81,$28,$fd,$ff    ; -0.4999783189
-    defb $80,$dd,$f5,$ff,$7f    ; 0.9999993957
-    defb 0
+        defb $7c,$96,$50,$07,$60 ; 0.05469447593
+        defb $7e,$1e,$92,$ee,$90 ; -0.1415350752
+        defb $7e,$86,$31,$4c,$4e ; 0.20146253
+        defb $7f,$18,$de,$d9,$80 ; -0.2516621976
+        defb $7f,$01,$07,$b6,$2a ; 0.3334200086
+        defb $7f,$81,$28,$fd,$ff ; -0.4999783189
+        defb $80,$dd,$f5,$ff,$7f ; 0.9999993957
+        defb 0
 
 ; sin_kernel [fast-math]: never more than 1, which it gives within 2^-16 of a right angle.
 ; In: N.  Out: N.  Changes: AF, BC, DE, HL.
 sin_kernel:
-    cp $80
-    jr c,_inside
-    jr nz,_one
-    ld a,d
-    or $80
-    and e
-    inc a
-    ld a,$80
-    jr z,_one
+        cp $80
+        jr c,_inside
+        jr nz,_one
+        ld a,d
+        or $80
+        and e
+        inc a
+        ld a,$80
+        jr z,_one
 _inside:
-    ld bc,_coefficients
-    call odd_polynomial
-    cp $81
-    ret c
+        ld bc,_coefficients
+        call odd_polynomial
+        cp $81
+        ret c
 _one:
-    call float_smallest
-    ld a,$81
-    ret
+        call float_smallest
+        ld a,$81
+        ret
 _coefficients:
-    defb $79,$d9,$21,$37,$8f    ; -0.004370585944
-    defb $7d,$48,$e6,$d0,$22    ; 0.07950000676
-    defb $80,$56,$63,$5b,$a5    ; -0.6459257208
-    defb $81,$95,$d0,$0f,$49    ; 1.570795128
-    defb 0
+        defb $79,$d9,$21,$37,$8f ; -0.004370585944
+        defb $7d,$48,$e6,$d0,$22 ; 0.07950000676
+        defb $80,$56,$63,$5b,$a5 ; -0.6459257208
+        defb $81,$95,$d0,$0f,$49 ; 1.570795128
+        defb 0
 
 ; atn_kernel [fast-math]: x times a polynomial in x^2.
 ; In: N.  Out: N.  Changes: AF, BC, DE, HL.
 atn_kernel:
-    ld bc,_coefficients
-    jr odd_polynomial
+        ld bc,_coefficients
+        jr odd_polynomial
 _coefficients:
-    defb $79,$fe,$0a,$9f,$7a    ; 0.007648353927
-    defb $7c,$d6,$ac,$ee,$94    ; -0.03636043086
-    defb $7d,$a9,$33,$3e,$2a    ; 0.08312645301
-    defb $7e,$cd,$c4,$b4,$89    ; -0.1344786406
-    defb $7e,$7a,$5c,$7d,$4b    ; 0.1987204027
-    defb $7f,$fa,$a1,$a0,$aa    ; -0.3332567804
-    defb $80,$02,$f3,$ff,$7f    ; 0.9999992256
-    defb 0
+        defb $79,$fe,$0a,$9f,$7a ; 0.007648353927
+        defb $7c,$d6,$ac,$ee,$94 ; -0.03636043086
+        defb $7d,$a9,$33,$3e,$2a ; 0.08312645301
+        defb $7e,$cd,$c4,$b4,$89 ; -0.1344786406
+        defb $7e,$7a,$5c,$7d,$4b ; 0.1987204027
+        defb $7f,$fa,$a1,$a0,$aa ; -0.3332567804
+        defb $80,$02,$f3,$ff,$7f ; 0.9999992256
+        defb 0
 
 ; odd_polynomial: x times a polynomial in x^2.
 ; In: N, BC = coefficients.  Out: N.  Changes: AF, BC, DE, HL.
 odd_polynomial:
-    push bc
-    ld (function_value),a
-    ld (function_value+1),hl
-    ld (function_value+3),de
-    ld bc,function_value
-    call num_multiply
-    pop bc
+        push bc
+        ld (function_value),a
+        ld (function_value+1),hl
+        ld (function_value+3),de
+        ld bc,function_value
+        call num_multiply
+        pop bc
 
 ; times_polynomial: function_value times a polynomial in N.
 ; In: N, BC = coefficients.  Out: N.  Changes: AF, BC, DE, HL.
 times_polynomial:
-    call polynomial
-    ld bc,function_value
-    jp num_multiply
+        call polynomial
+        ld bc,function_value
+        jp num_multiply
 
 ; polynomial: by Horner's rule.
 ; In: N, BC = coefficients, highest first, ending in a zero byte.  Out: N.  Changes: AF, BC, DE, HL.
 polynomial:
-    ld (series_argument),a
-    ld (series_argument+1),hl
-    ld (series_argument+3),de
-    ld hl,5
-    add hl,bc
-    push hl
-    ld h,b
-    ld l,c
-    call num_load
+        ld (series_argument),a
+        ld (series_argument+1),hl
+        ld (series_argument+3),de
+        ld hl,5
+        add hl,bc
+        push hl
+        ld h,b
+        ld l,c
+        call num_load
 _term:
-    ld bc,series_argument
-    call num_multiply
-    pop bc
-    push bc
-    call add_numbers
-    exx
-    pop hl
-    ld de,5
-    add hl,de
-    push hl
-    ld c,(hl)
-    inc c
-    dec c
-    exx
-    jr nz,_term
-    pop bc
-    ret
+        ld bc,series_argument
+        call num_multiply
+        pop bc
+        push bc
+        call add_numbers
+        exx
+        pop hl
+        ld de,5
+        add hl,de
+        push hl
+        ld c,(hl)
+        inc c
+        dec c
+        exx
+        jr nz,_term
+        pop bc
+        ret
