@@ -7,6 +7,7 @@ from tapsmith.analysis.claims import PROGRAM_START, MemoryUse, overlap
 from tapsmith.backends.z80.asm_reader import read_assembly
 from tapsmith.backends.z80.assembler import assemble
 from tapsmith.backends.z80.instructions import Bytes, Item, Label
+from tapsmith.backends.z80.placement import UNCONTENDED
 from tapsmith.backends.z80.routines import library
 from tapsmith.source.program import Line, Program
 from zxruntime.basic.numbers import to_bytes
@@ -18,7 +19,8 @@ _LOADING_MARGIN = 256  # the ROM's stack and workspace, between a program and RA
 _TARGET_FROM_END = 4  # of the stub line: the two bytes of USR's address, a zero, and ENTER
 
 _UNROLLED = 16  # LDDs in a row, which move a byte in 17 T-states against LDDR's 21
-_WORTH_UNROLLING = 2000  # bytes
+_LOOP_SIZE = 2 * _UNROLLED + 6  # with its two jumps
+_WORTH_UNROLLING = 400  # bytes
 _LOAD = "ld ix,{to}\nld de,{size}\nld a,255\nscf\ncall LD_BLOCK\n"
 _NEW_STACK = "ld sp,stack_top\nld hl,MAIN_4\npush hl\nld (ERR_SP),sp\n"
 _START = "ld de,first_start\njp start_up\n"
@@ -91,9 +93,13 @@ class BasicArea:
         low: list[str] = []
         high: list[str] = []
         end = 0
+        # The ULA would slow the loop here, so it runs in what will be variables, heap or stack.
+        loop = symbols["image_start"] - _LOOP_SIZE
+        loaded = self.mover + _LOADING_MARGIN + sum(len(piece) for _, piece in pieces)
+        home = loop if loop >= max(loaded, UNCONTENDED) else None
         for to, piece in pieces:
             end += len(piece)
-            (low if to < PROGRAM_START else high).append(_move(end, to, len(piece)))
+            (low if to < PROGRAM_START else high).append(_move(end, to, len(piece), home))
         return self._assemble(f"di\n{''.join(low + high[::-1])}{_START}_pieces:", symbols)
 
     def _assemble(self, text: str, symbols: Mapping[str, int]) -> bytes:
@@ -105,14 +111,20 @@ class BasicArea:
         return Program("", [Line(self.stub_line, body)]).to_bytes()
 
 
-def _move(end: int, to: int, size: int) -> str:
-    """Copies the piece that ends `end` bytes after the mover."""
+def _move(end: int, to: int, size: int, home: int | None) -> str:
+    """Copies the piece that ends `end` bytes after the mover.
+
+    A long one is copied by a loop, which runs at `home` if that is given.
+    """
     pointers = f"ld hl,_pieces+{end - 1}\nld de,{to + size - 1}\nld bc,{size}\n"
     if size < _WORTH_UNROLLING:
         return f"{pointers}lddr\n"
-    loop = f"_move_{to}"
-    entry = f"jr {loop}+{-size % _UNROLLED * 2}\n"
-    return f"{pointers}{entry}{loop}: rept {_UNROLLED}\nldd\nendm\njp pe,{loop}\n"
+    loop, done = f"_loop_{to}", f"_moved_{to}"
+    settle = f"ld hl,{loop}\nld de,{home}\nld bc,{_LOOP_SIZE}\nldir\n" if home else ""
+    return (
+        f"{settle}{pointers}jp {home or loop}+{-size % _UNROLLED * 2}\n"
+        f"{loop}: rept {_UNROLLED}\nldd\nendm\njp pe,{home or loop}\njp {done}\n{done}:\n"
+    )
 
 
 def interpreted_blocks(program: Program, *, first: bool) -> list[bytes]:
