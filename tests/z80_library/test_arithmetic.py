@@ -19,6 +19,7 @@ from tests.z80_library.support import (
     rom,
     run,
     stored_number,
+    text_in,
 )
 from zxruntime.basic.numbers import from_bytes, to_bytes
 
@@ -79,6 +80,15 @@ def test_integers_stay_integers_while_they_fit(name, exact, variant):
     for pair in itertools.product(INTEGERS, repeat=2):
         result = compute(name, *pair, variant=variant)
         assert (result, isinstance(result, int)) == (exact(*pair), -32768 <= exact(*pair) < 32768)
+
+
+@both_variants
+def test_minus_65536_is_a_number_like_any_other(variant):
+    cases = [("num_add", -32768, -32768), ("num_add", -40000.0, -25536), ("num_add", -65536.0, 0)]
+    cases += [("num_subtract", -1, 65535.0), ("num_multiply", -256, 256), ("num_int", -65535.5)]
+    cases += [("num_divide", -131072.0, 2), ("num_floor_divide", -131071.0, 2)]
+    assert [compute(*case, variant=variant) for case in cases] == [-65536] * len(cases)
+    assert text_in(run("num_to_text", -65536.0, variant=variant)[0]) == "-65536"
 
 
 def test_a_product_is_rounded_rightly_when_its_lowest_terms_decide():
@@ -174,10 +184,8 @@ def test_int_rounds_down_and_gives_an_integer_when_it_fits(variant):
 def test_an_argument_is_rounded_and_checked_as_the_rom_does(
     name, register, lowest, highest, variant
 ):
-    for number in [*numbers(200), *EDGES, *around_whole_numbers()]:
+    for number in [*numbers(200), *EDGES, *around_whole_numbers(), -65536.0, -65536.25]:
         whole = math.floor(rom("+", number, 0.5))
-        if whole == -65536 and variant == SMALL:
-            continue  # the calculator's own defect
         routines, result = run(name, number, variant=variant)
         sign = -1 if lowest < 0 and routines.carry else 1
         expected = whole if lowest <= whole <= highest else "B"

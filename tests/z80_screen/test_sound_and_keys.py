@@ -36,6 +36,16 @@ def test_every_whole_pitch_is_the_roms_note():
     assert_same_notes(((0.1, pitch) for pitch in range(-62, 72)), small=False)
 
 
+def test_a_length_on_the_brink_of_another_cycle_is_the_roms():
+    rng = random.Random(2)
+    halves = (rng.randrange(1 << rng.randint(1, 10)) + 0.5 for _ in range(40))
+    nudges = (0, 1e-9, -1e-9, 3e-5, -3e-5, 1e-4, -1e-4)
+    notes = [(f"{half / 440 * (1 + rng.choice(nudges)):.10f}", 9) for half in halves]
+    assert_same_notes(
+        [*notes, (3.999, 69), (3.999, -60), ("1e-38", -60), ("1e-9", 69)], small=False
+    )
+
+
 @variants
 def test_odd_durations_and_pitches_are_the_roms_notes_or_errors(small):
     rng = random.Random(1)

@@ -49,6 +49,7 @@ class MemoryUse:
     text_end: int = PROGRAM_START  # where the program would end, if it were interpreted
     heap_growth: int = 0  # room to keep for strings, and for the arrays on the tape
     graphics_fixed: bool = True  # it is not seen to POKE UDG
+    draws_itself: bool = False  # machine code, or a POKE that is not guarded, may set pixels
     chains: bool = False  # it may LOAD another program
     pure_loader: bool = False  # it only loads and starts other things, so it may stay BASIC
     diagnostics: tuple[Diagnostic, ...] = ()

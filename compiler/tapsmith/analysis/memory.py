@@ -19,6 +19,7 @@ from tapsmith.analysis.claims import (
     MEMORY_END,
     PROGRAM_START,
     MemoryUse,
+    overlap,
 )
 from tapsmith.analysis.estimates import Estimates
 from tapsmith.analysis.hazards import hazards, of_machine_code
@@ -29,9 +30,10 @@ from tapsmith.ir.ranges import BYTE, rounded
 from tapsmith.source.program import Program
 from tapsmith.syntax import tree
 from zxruntime.machine import sysvars, tape
-from zxruntime.machine.screen import SCREEN, SCREEN_END
+from zxruntime.machine.screen import ATTRIBUTES, SCREEN, SCREEN_END
 
 _SCREEN = range(SCREEN, SCREEN_END)
+_PIXELS = range(SCREEN, ATTRIBUTES)
 _NEIGHBOURHOOD = 2048  # how far past a known address an unbounded one is taken to reach
 _STRING_ROOM = 3072
 _LONGEST_LOADER = 120  # IR statements
@@ -96,6 +98,7 @@ def memory_use(
     filled = [*inherited, *(each.addresses for each in writes)]
     return replace(
         use,
+        draws_itself=any(_draws(each, use) for each in found),
         pure_loader=not use.resident.text and _only_loads(program, used),
         diagnostics=(
             *hazards(lines, nodes, found, use, filled),
@@ -106,6 +109,13 @@ def memory_use(
 
 def poke_needs_guard(use: MemoryUse, address: ir.Expression) -> bool:
     return use.needs_guard(addresses(address, use.graphics_fixed))
+
+
+def _draws(access: Access, use: MemoryUse) -> bool:
+    if access.kind is not Kind.POKE:
+        return access.kind is Kind.USR
+    guarded = any(overlap(access.addresses, each) for each in use.forbidden)
+    return overlap(access.addresses, _PIXELS) and not guarded
 
 
 def _files(following: Sequence[Program | bytes]) -> list[bytes]:

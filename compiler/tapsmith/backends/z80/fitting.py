@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from math import inf
 
@@ -10,10 +11,11 @@ from tapsmith.analysis.claims import MemoryUse
 from tapsmith.analysis.frequency import HOT
 from tapsmith.backends.z80.assembler import size_of
 from tapsmith.backends.z80.codegen.program import Generated, generate
+from tapsmith.backends.z80.demand import indirect_calls
 from tapsmith.backends.z80.layout import Image, link
 from tapsmith.backends.z80.outlining import outline
 from tapsmith.backends.z80.placement import DoesNotFit
-from tapsmith.backends.z80.twins import Appetite, library_size, small_sections
+from tapsmith.backends.z80.twins import Appetite, Choice, choose_twins
 from tapsmith.diagnostics import refusal
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
@@ -23,7 +25,8 @@ from tapsmith.source.program import Program
 
 #: A program that runs fewer statements than this between waits answers at once in any case, so
 #: its user gains more from a tape that loads in half a minute, if that can be had.
-_LITTLE_WORK, _SHORT_TAPE = 2500, 4200  # the start-up code and its tables come on top
+_LITTLE_WORK, _SHORT_TAPE = 2500, 4260  # the start-up code and its tables come on top
+_LONG_WAIT = 3500  # bytes, or 20 seconds: the least loading that is worth slower routines
 _HOPELESS = 60_000  # a shortfall that only the last resort could make up
 
 
@@ -69,23 +72,23 @@ def fit(
 ) -> Fitted:
     """With `clears`, it starts by clearing the screen. Raises CompileError if nothing fits."""
     choices = list(plans(program, level))
+    indirect = indirect_calls(program)
     failure: DoesNotFit | None = None
     for attempt in (use, *use.retreats()):
         for plan in choices:
             if failure and failure.shortfall > _HOPELESS and plan is not choices[-1]:
                 continue
             generated = _generate(program, attempt, plan)
-            budget = _SHORT_TAPE - _own_size(generated)
-            small = small_sections(generated.calls, plan.appetite, budget)
-            if plan.appetite is Appetite.THRIFTY and library_size(generated.calls, small) > budget:
-                continue  # the tape would not be short in any case
+            twins = _twins(generated, indirect, plan.appetite, attempt)
+            if not twins:
+                continue
             try:
                 image = link(
                     generated.code,
                     listing,
                     attempt,
                     first=clears,
-                    small=small,
+                    small=twins.small,
                     fast_math=fast_math,
                     saved=generated.saved,
                     heap=generated.heap,
@@ -108,6 +111,20 @@ def _generate(program: ir.Program, use: MemoryUse, plan: Plan) -> Generated:
     for block, body in zip(program.blocks, bodies, strict=True):
         block.body = body
     return replace(generated, code=outline(generated.code)) if plan.outlined else generated
+
+
+def _twins(
+    generated: Generated, indirect: dict[str, float], appetite: Appetite, use: MemoryUse
+) -> Choice | None:
+    """None if the aim is a short tape, and it would not be short in any case."""
+    choose = partial(choose_twins, indirect | generated.calls, draws_itself=use.draws_itself)
+    if appetite is not Appetite.THRIFTY:
+        return choose(appetite)
+    budget = _SHORT_TAPE - _own_size(generated)
+    if (full := choose(Appetite.FULL)).size <= budget + _LONG_WAIT:
+        return full
+    thrifty = choose(appetite, budget=budget)
+    return thrifty if thrifty.size <= budget else None
 
 
 def _own_size(generated: Generated) -> int:

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from tapsmith.backends.z80.asm_reader import CODE, position_label, read_assembly, uses_position
-from tapsmith.backends.z80.assembler import referenced
+from tapsmith.backends.z80.assembler import referenced, size_of
 from tapsmith.backends.z80.expressions import AssemblyError, parse_value
 from tapsmith.backends.z80.instructions import (
     Align,
@@ -70,6 +70,8 @@ class Library:
         self.definitions: defaultdict[str, list[str]] = defaultdict(list)  # of the constants
         self._owners: defaultdict[str, list[Section]] = defaultdict(list)  # of the labels
         self._parsed: dict[Section, list[Item]] = {}
+        self._needs: dict[Section, list[str]] = {}
+        self._sizes: dict[Section, int] = {}
         self._values: dict[str, Value] = {
             name: value
             for module in (sysvars, rom)
@@ -92,6 +94,19 @@ class Library:
         `small` names the sections to replace with their small twins, or is True for all.
         """
         linker = _Linker(self, small, fast_math)
+        linked = self._gather(wanted, linker, provided)
+        linker.arrange(linked)
+        return linked
+
+    def reach(self, wanted: Iterable[str], small: Collection[str]) -> dict[str, int]:
+        """The sections that `link` would pick, and the bytes of code in each."""
+        linker = _Linker(self, small, fast_math=False)
+        self._gather(wanted, linker, provided=())
+        return {name: self._size(section) for name, section in linker.chosen.items()}
+
+    def _gather(
+        self, wanted: Iterable[str], linker: "_Linker", provided: Collection[str]
+    ) -> Linked:
         linked = Linked()
         names = list(dict.fromkeys(wanted))
         seen = {*names}
@@ -106,8 +121,32 @@ class Library:
                 names += used
             else:
                 linked.missing.append(name)
-        linker.arrange(linked)
         return linked
+
+    def _size(self, section: Section) -> int:
+        if section not in self._sizes:
+            code = (item for item in self.items(section) if not isinstance(item, Space | Align))
+            self._sizes[section] = sum(map(size_of, code))
+        return self._sizes[section]
+
+    def needs(self, section: Section) -> list[str]:
+        """The names that a section uses and does not define, and any that it falls into."""
+        if section not in self._needs:
+            items = self.items(section)
+            own = {item.name for item in items if isinstance(item, Label)}
+            needed = [name for name in referenced(items) if name not in own]
+            following = self.falls_into(section)
+            self._needs[section] = [*needed, following] if following else needed
+        return self._needs[section]
+
+    def falls_into(self, section: Section) -> str | None:
+        items = self.items(section)
+        last = next((item for item in reversed(items) if not isinstance(item, Label)), None)
+        if last is not None and (not isinstance(last, Instruction) or _leaves(last)):
+            return None
+        if section.following is None:
+            raise AssemblyError(f"{section.name} runs off the end of {section.where[0]}")
+        return section.following
 
     def changes(self, name: str) -> frozenset[Register]:
         """The 8-bit registers, F among them, that a call may change whichever twin is linked."""
@@ -165,7 +204,7 @@ class _Linker:
         self._library = library
         self._small = small
         self._fast_math = fast_math
-        self._chosen: dict[str, Section] = {}
+        self.chosen: dict[str, Section] = {}
 
     def add(self, label: str, owners: list[Section]) -> list[str]:
         """Link the section that has the label, and give the names that it needs in turn."""
@@ -173,32 +212,25 @@ class _Linker:
         if len(candidates) != 1:
             places = ", ".join("{}:{}".format(*owner.where) for owner in owners)
             raise AssemblyError(f"{label} is in {len(candidates)} of the chosen sections: {places}")
-        section = self._chosen[candidates[0].name] = candidates[0]
-        items = self._library.items(section)
-        needed = referenced(items)
-        for item in items:
-            if isinstance(item, Label):
-                needed.pop(item.name, None)
-        if following := self._falls_into(section):
-            needed[following] = None
-        return list(needed)
+        section = self.chosen[candidates[0].name] = candidates[0]
+        return self._library.needs(section)
 
     def arrange(self, linked: Linked) -> None:
         """Lay out runs of sections that fall into each other, aligned ones first to save gaps."""
-        fallen_into = {self._falls_into(section) for section in self._chosen.values()}
-        left = dict(self._chosen)
-        runs = [list(self._run(name, left)) for name in self._chosen if name not in fallen_into]
+        fallen_into = {self._library.falls_into(section) for section in self.chosen.values()}
+        left = dict(self.chosen)
+        runs = [list(self._run(name, left)) for name in self.chosen if name not in fallen_into]
         runs.sort(key=lambda run: not isinstance(run[0], Align))
         for run in runs:
             is_variable = all(isinstance(item, Label | Space | Align) for item in run)
             (linked.variables if is_variable else linked.code).extend(run)
-        linked.sections = list(self._chosen)
+        linked.sections = list(self.chosen)
 
     def _run(self, name: str | None, left: dict[str, Section]) -> Iterator[Item]:
         while name is not None and name in left:
             section = left.pop(name)
             yield from self._library.items(section)
-            name = self._falls_into(section)
+            name = self._library.falls_into(section)
         if name is not None:
             yield Instruction("jump", (Symbol(name),))
 
@@ -213,15 +245,6 @@ class _Linker:
         if self._fast_math and FAST_MATH in by_variant:
             return by_variant[FAST_MATH]
         return by_variant.get(None, twins[0])
-
-    def _falls_into(self, section: Section) -> str | None:
-        items = self._library.items(section)
-        last = next((item for item in reversed(items) if not isinstance(item, Label)), None)
-        if last is not None and (not isinstance(last, Instruction) or _leaves(last)):
-            return None
-        if section.following is None:
-            raise AssemblyError(f"{section.name} runs off the end of {section.where[0]}")
-        return section.following
 
 
 def _leaves(instruction: Instruction) -> bool:

@@ -1,71 +1,121 @@
 """Decides which of the library's routines are worth their bytes, and which to leave to the ROM."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from enum import Enum, auto
+from math import inf
 
-from tapsmith.backends.z80.assembler import size_of
 from tapsmith.backends.z80.routines import library
 
 
 class Appetite(Enum):
     FULL = auto()  # whatever saves more time than it adds to starting up
-    THRIFTY = auto()  # the best value within a budget, and whatever would be a noticeable delay
-    BARE = auto()  # ordinary printing and INPUT, and what would be a noticeable delay
+    THRIFTY = auto()  # printing, what would be a noticeable delay, and the best within a budget
+    BARE = auto()  # printing, INPUT, and what would be a noticeable delay
     NONE = auto()
 
 
-#: Roughly the T-states that one call saves over the ROM, by how the routine's name begins.
+#: Roughly the T-states that one call saves over its twin, by how the routine's name begins.
 _SAVINGS = {
     **dict.fromkeys(("circle", "draw_arc"), 500_000),
+    **dict.fromkeys(("clear_pixels", "scroll_pixels", "num_to_text"), 30_000),
     **dict.fromkeys(("cls", "clear", "num_power", "num_sqr", "num_asn", "num_acs"), 200_000),
     **dict.fromkeys(("num_sin", "num_cos", "num_tan", "num_atn", "num_ln", "num_exp"), 120_000),
-    **dict.fromkeys(("input_", "draw", "screen_"), 50_000),
-    **dict.fromkeys(("print_", "val", "beep", "num_to_text"), 20_000),
+    **dict.fromkeys(("input_", "draw", "screen_", "scroll_screen"), 50_000),
+    **dict.fromkeys(("print_", "val", "beep", "text_to_num"), 20_000),
     "num_add_to": 0,  # it adds small integers itself
     **dict.fromkeys(("temp_", "set_", "text_", "plot"), 4_000),
 }
 _LEAST_SAVING = 1_400  # of any other
-_WORTH_LOADING, _NOTICEABLE = 4_000, 1_200_000
-_ESSENTIAL = (
-    "print_inline",
-    "print_open_inline",
-    "print_text",
-    "print_newline",
-    "input_close",
-    "input_number",
+_WORTH_TRYING, _NOTICEABLE = 4_000, 1_200_000
+_MOVING_A_BYTE = 17  # T-states, at the start
+_NOT_AN_INTEGER = 0.05  # how often VAL or INPUT is taken to meet anything but a few digits
+
+_PRINTING = ("print_inline", "print_open_inline", "print_text", "print_newline")
+_ASKING = ("input_close", "input_number")
+_DRAWING = ("plot", "plot_plain", "draw", "draw_plain", "draw_arc", "circle")
+#: Other routines lead to these, but each is fast only on its own merits.
+_OPTIONAL = frozenset(
+    ("scroll_screen", "scroll_pixels", "clear_pixels", "open_keyboard")
+    + ("text_to_num", "num_to_text", "beep_exactly")
 )
-_DIGITS = {"print_num", "num_to_text"}  # print_whole leads to them too, but rarely
-#: Other routines lead to these, but seldom spend long in them.
-_EXTRAS = ("scroll_screen", "print_tab", "print_comma", "temp_flash", "temp_bright", "print_glyph")
+#: So are these where bytes are counted. Elsewhere they are there for any code that a string holds.
+_EXTRAS = frozenset(
+    ("print_tab", "print_comma", "print_glyph", "temp_flash", "temp_bright", "temp_switch")
+)
+_MARGINS = "blank_margin"  # it keeps track of blank cells, for these:
+_MARGIN_USERS = ("clear_pixels", "scroll_pixels", "input_close")
 
 
-def small_sections(calls: Mapping[str, float], appetite: Appetite, budget: int) -> bool | set[str]:
-    """`calls` estimates how often each routine runs between waits. `budget` is in bytes."""
+@dataclass(frozen=True)
+class Choice:
+    small: frozenset[str]  # the sections that give way to their twins
+    size: int  # of the routines that the program calls, with all that they need
+
+
+def choose_twins(
+    calls: Mapping[str, float], appetite: Appetite, *, draws_itself: bool, budget: float = inf
+) -> Choice:
+    """`calls` estimates how often each routine runs between waits. `budget` is in bytes.
+
+    `draws_itself` says that the program may set pixels without the library's knowing.
+    """
+    optional = _OPTIONAL if appetite is Appetite.FULL else _OPTIONAL | _EXTRAS
+    chooser = _Chooser(calls.keys() - optional, optional, draws_itself)
     if appetite is Appetite.NONE:
-        return True
-    savings = {name: count * _saving(name) for name, count in calls.items()}
-    if appetite is Appetite.FULL:
-        return _all_but(["cls", *(n for n in savings if savings[n] >= _WORTH_LOADING)], extras=())
-    fast = [n for n in savings if savings[n] >= _NOTICEABLE or n in _ESSENTIAL] + ["cls"]
-    small = _all_but(fast, _EXTRAS)
-    if appetite is Appetite.THRIFTY:
-        rest = sorted(savings.keys() - fast, key=lambda name: (-savings[name], name))
-        for name in [*(each for each in rest if savings[each] >= _WORTH_LOADING), *_EXTRAS]:
-            trial = _all_but([*fast, name], _EXTRAS)
-            if trial != small and library_size(calls, trial) <= budget:
-                fast, small = [*fast, name], trial
-    return small
+        return chooser.with_fast(())
+    savings = {name: count * _saving(name) for name, count in _counts(calls, draws_itself).items()}
+    useful = {name for name, saving in savings.items() if saving >= _WORTH_TRYING}
+    fast = {"cls", *(name for name in useful if savings[name] >= _NOTICEABLE)}
+    if appetite is Appetite.BARE:
+        return chooser.with_fast(fast | savings.keys() & {*_PRINTING, *_ASKING})
+    fast |= useful - optional if appetite is Appetite.FULL else savings.keys() & _PRINTING
+    return chooser.best_value(fast, {name: savings[name] for name in useful - fast}, budget)
+
+
+def _counts(calls: Mapping[str, float], draws_itself: bool) -> dict[str, float]:
+    """With the optional routines that others lead to."""
+
+    def total(*names: str) -> float:
+        return sum(calls.get(name, 0) for name in names)
+
+    scrolls, clears = total("scroll_screen"), total("cls", "clear")
+    return {
+        **calls,
+        "scroll_pixels": 0 if draws_itself or total(*_DRAWING) > scrolls else scrolls,
+        "clear_pixels": 0 if draws_itself else clears,
+        "open_keyboard": clears + total("input_open", "input_close"),
+        "text_to_num": total("val", "input_number") * _NOT_AN_INTEGER,
+        "num_to_text": total("num_to_text", "print_num"),
+    }
 
 
 def _saving(name: str) -> int:
     return next((each for start, each in _SAVINGS.items() if name.startswith(start)), _LEAST_SAVING)
 
 
-def _all_but(fast: list[str], extras: tuple[str, ...]) -> set[str]:
-    """What a fast routine uses is fast too, the extras aside."""
-    spared = {*extras, *([] if _DIGITS.intersection(fast) else ["num_to_text"])}.difference(fast)
-    return set(library().sections).difference(library().link(fast, small=spared).sections) | spared
+@dataclass(frozen=True)
+class _Chooser:
+    called: Collection[str]
+    optional: frozenset[str]
+    draws_itself: bool
 
+    def with_fast(self, fast: Collection[str]) -> Choice:
+        """What a fast routine uses is fast too, unless it is optional."""
+        spared = self.optional.difference(fast)
+        if self.draws_itself or not any(name in fast for name in _MARGIN_USERS):
+            spared |= {_MARGINS}
+        small = spared.union(library().sections.keys() - library().reach(fast, spared))
+        return Choice(small, sum(library().reach(self.called, small).values()))
 
-def library_size(calls: Mapping[str, float], small: bool | set[str]) -> int:
-    return sum(map(size_of, library().link(calls, small=small).code))
+    def best_value(self, fast: set[str], savings: Mapping[str, float], budget: float) -> Choice:
+        """Adds routines in order of T-states a byte, if they repay their move and there is room."""
+        choice = self.with_fast(fast)
+        extra = {name: self.with_fast({*fast, name}).size - choice.size for name in savings}
+        for name in sorted(savings, key=lambda name: (extra[name] / savings[name], name)):
+            trial = self.with_fast({*fast, name})
+            if (trial.size - choice.size) * _MOVING_A_BYTE <= savings[
+                name
+            ] and trial.size <= budget:
+                fast, choice = {*fast, name}, trial
+        return choice

@@ -1,58 +1,34 @@
-; CLS, scrolling and COPY.
+; CLS, clearing the lower screen, and COPY. margins.asm says how blank cells are known.
 
-PO_SCR_3 equ $0cd2
-PO_SCR_MOVED equ $0cd5  ; after PO-SCR-3 has moved the screen up
 CLS equ $0d6b
+CLS_LOWER equ $0d6e
 CL_CHAN equ $0d94
 COPY equ $0eac
 
 DISPLAY_FILE equ $4000
 ATTRIBUTE_FILE equ $5800
+LOWER_PIXELS equ $50c0          ; the top line of rows 22 and 23
+LOWER_ATTRIBUTES equ $5ac0
 
-; cls [small]: the CLS statement, by the ROM.
+; cls: the CLS statement.
 ; Changes: AF, BC, DE, HL.
 cls:
-        call enter_rom
-        jp CLS
-
-; cls: the CLS statement. It fills from the top down with PUSH, so what an interrupt leaves under
-; the stack pointer is overwritten next. The last bytes are left to LDIR, to keep the stack in RAM.
-; Changes: AF, BC, DE, HL.
-_TAIL equ 64
-cls:
-        call screen_forget
         ld a,(DF_SZ)
         cp 2
-        jp c,CLS                ; which does strange things to a lower screen that was POKEd away
-        ld hl,0
-        ld (COORDS),hl
-        add hl,sp
-        ld sp,ATTRIBUTE_FILE+768
-        ld a,(BORDCR)
-        ld bc,2*256+2           ; B = rows of 32 bytes, C = fills after this one
-_fill:  ld d,a
-        ld e,a
-_row:   rept 16
-        push de
-        endm
-        djnz _row
-        ld a,(ATTR_P)
-        ld b,22
-        dec c
-        jp m,_filled
-        jr nz,_fill
-        xor a
-        ld b,(6144-_TAIL)/32
-        jr _fill
-_filled:
-        ld sp,hl
-        ld hl,DISPLAY_FILE+_TAIL
-        ld de,DISPLAY_FILE+_TAIL-1
-        ld bc,_TAIL
-        lddr
+        jr c,cls_by_rom         ; which does strange things to a lower screen that was POKEd away
+        call clear_pixels
         ld (DF_CC),hl
         ld hl,24*256+33
         ld (S_POSN),hl
+        ld hl,0
+        ld (COORDS),hl
+        call paint_lower
+        ld a,(ATTR_P)
+        ld b,22/2-1
+        call fill_down
+        ld a,(blank_margin)
+        ld b,25
+        call fill_margins
         ld hl,(CHANS)           ; drop any control code that channel S had half received
         ld c,5
         add hl,bc
@@ -62,53 +38,189 @@ _filled:
         ld (iy+SCR_CT-ERR_NR),1
         ld (iy+DF_SZ-ERR_NR),2
         res 0,(iy+FLAGS2-ERR_NR)
+        jr lower_cleared
+
+; cls [small]: the same, by the ROM.
+; Changes: AF, BC, DE, HL.
+cls:
+
+; cls_by_rom: have the ROM do CLS.
+; Changes: AF, BC, DE, HL.
+cls_by_rom:
+        call enter_rom
+        jp CLS
+
+; clear_pixels: clear the display file. If few cells are in use, only they are cleared.
+; Out: HL = its start.  Changes: AF, BC, DE, HL.
+_MOST_CELLS equ 320             ; any more take longer than wipe_pixels
+clear_pixels:
+        ld a,(row_margins)
+        or a
+        jr z,wipe_pixels
+        ld de,0
+        xor a
+        scf
+        call set_position
+        ld hl,row_margins
+        ld bc,24*256+2
+        ld a,2*256-(768-_MOST_CELLS)
+_count: inc l
+        add a,(hl)
+        jr nc,_counted
+        dec c
+_counted:
+        djnz _count
+        dec c
+        jp p,wipe_pixels
+        ld d,high DISPLAY_FILE
+_row:   call clear_row
+        dec l
+        ld a,e
+        add a,32
+        ld e,a
+        jr nc,_row
+        ld a,d
+        add a,8
+        ld d,a
+        cp high ATTRIBUTE_FILE
+        jr nz,_row
+        ld hl,DISPLAY_FILE
+        ret
+
+; clear_pixels [small]: clear the whole display file.
+; Out: HL = its start.  Changes: AF, BC, DE, HL.
+clear_pixels:
+
+; wipe_pixels: clear the whole display file.
+; Out: HL = its start.  Changes: AF, B, DE, HL.
+wipe_pixels:
+        ld hl,ATTRIBUTE_FILE
+        ld b,6144/64-1
+        xor a
+
+; fill_down: fill B+1 blocks of 64 bytes. All but the last are PUSHed, from the top down, so what an
+; interrupt leaves under the stack pointer is overwritten next.
+; In: HL = their end, A = the byte.  Out: HL = their start, B = 0.  Changes: F, B, DE, HL.
+fill_down:
+        ex de,hl
+        ld hl,0
+        add hl,sp
+        ex de,hl
+        ld sp,hl
+        ld h,a
+        ld l,a
+_block: rept 32
+        push hl
+        endm
+        djnz _block
+        ld h,b
+        ld l,b
+        add hl,sp
+        ex de,hl
+        ld sp,hl
+        ex de,hl
+        jr fill_block
+
+; paint_lower: give the last two rows the lower screen's attribute.
+; Out: HL = the first of their attributes.  Changes: AF, B, HL.
+paint_lower:
+        ld hl,LOWER_ATTRIBUTES+64
+        ld a,(BORDCR)
+
+; fill_block: fill 64 bytes.
+; In: HL = their end, a multiple of 64; A = the byte.  Out: HL = their start, B = 0.
+; Changes: F, B, HL.
+fill_block:
+        ld b,8
+_eight: dec hl
+        rept 7
+        ld (hl),a
+        dec l
+        endm
+        ld (hl),a
+        djnz _eight
+        ret
+
+; clear_lower [small]: the same, by the ROM.
+; Changes: AF, BC, DE, HL.
+clear_lower:
+
+; clear_lower_by_rom: have the ROM clear the lower screen and open channel K.
+; Changes: AF, BC, DE, HL.
+clear_lower_by_rom:
+        call channel_forget
+        jp CLS_LOWER
+
+; clear_lower: clear the lower screen and open channel K.
+; Changes: AF, BC, DE, HL.
+clear_lower:
+        ld a,(DF_SZ)
+        cp 2
+        jr nz,clear_lower_by_rom
+        ld hl,row_margins+2
+        ld de,LOWER_PIXELS
+        call clear_row
+        dec l
+        ld e,low (LOWER_PIXELS+32)
+        call clear_row
+        ld a,(blank_margin)
+        ld (hl),a
+        inc l
+        ld (hl),a
+        call paint_lower
+
+; lower_cleared: turn to a lower screen of two rows that has just been cleared.
+; Changes: AF, BC, DE, HL.
+lower_cleared:
+        call channel_forget
         res 5,(iy+TV_FLAG-ERR_NR)
+
+; open_keyboard [small]: the same, by the ROM.
+; Changes: AF, BC, DE, HL.
+open_keyboard:
         jp CL_CHAN
 
-; scroll_screen [small]: the same, by the ROM.
-; Out: B = the upper screen's last row, as S POSN counts.  Changes: AF, BC, DE, HL.
-scroll_screen:
-        jp PO_SCR_3
-
-; scroll_screen: move the whole screen up a row.
-; Out: B = the upper screen's last row, as S POSN counts.  Changes: AF, BC, DE, HL.
-scroll_screen:
-        ld de,DISPLAY_FILE
-_line:  ld h,d                  ; seven of a third's eight rows take this line from the row below
-        ld l,32
-        ld bc,7*32
-        call _move
-        ld a,d
-        cp $50
-        jr nc,_bottom
-        add a,8                 ; and the eighth takes it from the next third
-        ld h,a
-        ld c,32
-        call _move
-        jr _line
-_bottom:
-        xor a
-        ex de,hl
-_blank: rept 4
-        ld (hl),a
+; open_keyboard: open channel K with its own routines, at the start of the second of its two rows.
+; Changes: AF, BC, DE, HL.
+open_keyboard:
+        ld hl,(STRMS)           ; stream -3, which is the first channel unless that was POKEd
+        dec l
+        ld a,h
+        or l
+        jr nz,_by_rom
+        ld hl,(CHANS)
+        ld (CURCHL),hl
+        ld (hl),low PRINT_OUT
         inc hl
-        endm
-        cp l
-        jr nz,_blank
-        ex de,hl
-        ld a,d
-        cp high ATTRIBUTE_FILE
-        jr nz,_line
-        ld hl,ATTRIBUTE_FILE+32
-        ld bc,23*32
-        call _move
-        ld a,(ATTR_P)           ; the ROM spreads this along a row
-        ld (de),a
-        jp PO_SCR_MOVED
-_move:  rept 16
-        ldi
-        endm
-        jp pe,_move
+        ld (hl),high PRINT_OUT
+        inc hl
+        ld (hl),low KEY_INPUT
+        inc hl
+        ld (hl),high KEY_INPUT
+        inc hl
+        ld a,(hl)
+        sub 'K'
+_by_rom:
+        jp nz,CL_CHAN
+        ld hl,(BORDCR)
+        ld h,a
+        ld (ATTR_T),hl
+        ld hl,P_FLAG
+        ld a,(hl)
+        and $aa
+        ld (hl),a
+        ld l,low FLAGS2
+        set 4,(hl)
+        ld l,low FLAGS
+        res 1,(hl)              ; not the printer
+        res 5,(hl)              ; no key yet
+        inc l
+        set 0,(hl)
+        ld hl,23*256+33
+        ld (S_POSNL),hl
+        ld (ECHO_E),hl
+        ld hl,LOWER_PIXELS+32
+        ld (DF_CCL),hl
         ret
 
 ; copy: the COPY statement.

@@ -125,21 +125,51 @@ temp_bright:
 ; temp_inverse: the INVERSE item.
 ; In: A.  Changes: AF, DE, HL.
 temp_inverse:
-        ld de,INVERSE_CONTROL*256+2
-        jr temp_colour
+        ld de,INVERSE_CONTROL*256+4
+        jr temp_switch
 
 ; temp_over: the OVER item.
 ; In: A.  Changes: AF, DE, HL.
 temp_over:
-        ld de,OVER_CONTROL*256+2
-        jr temp_colour
+        ld de,OVER_CONTROL*256+1
+
+; temp_switch [small]: the same, by the ROM.
+; In: D = its control code, A = its value.  Changes: AF, DE, HL.
+temp_switch:
+        jr print_control
+
+; temp_switch: INVERSE or OVER.
+; In: D = its control code, A = its value, E = its bit in P FLAG.  Changes: AF, DE, HL.
+temp_switch:
+        ld hl,screen_state
+        bit STATE_ROM_OUTPUT,(hl)
+        jr z,print_control
+        cp 1
+        jr c,_off
+        jr nz,print_control
+        ld a,(hl)
+        and 255-(1<<STATE_QUICK|1<<STATE_PLAIN)
+        ld (hl),a
+        ld hl,P_FLAG
+        ld a,(hl)
+        or e
+        ld (hl),a
+        ret
+_off:   bit STATE_PLAIN,(hl)
+        ret nz
+        ld hl,P_FLAG
+        ld a,(hl)
+        or e
+        xor e
+        ld (hl),a
+        jp colours_changed
 
 ; temp_colour [small]: the same, by the ROM.
 ; In: D = its control code, A = its value.  Changes: AF, DE, HL.
 temp_colour:
         jr print_control
 
-; temp_colour: any colour item.
+; temp_colour: INK, PAPER, FLASH or BRIGHT, of any value.
 ; In: D = its control code, A = its value, E = a limit below which no value is an error.
 ; Changes: AF, DE, HL.
 temp_colour:

@@ -72,6 +72,7 @@ _two_pi:
 circle_by_rom:
         ld b,3
         call stack_numbers
+        call channel_forget
         jp CIRCLE_STACKED
 
 ; draw_arc [small]: the same, by the ROM.
@@ -79,6 +80,7 @@ circle_by_rom:
 draw_arc:
         ld b,3
         call stack_numbers
+        call channel_forget
         jp DRAW_ARC_STACKED
 
 ; draw_arc: finish a DRAW statement that has an angle.
@@ -347,13 +349,11 @@ _counted:
         call num_square
         ld c,1
         call num_scale
-        ld bc,_one
+        ld bc,whole_one
         call num_subtract
         call num_negate
         ld bc,arc_cosine
         jp num_store
-_one:
-        defb 0,1,0
 _two:
         defb 0,2,0
 
@@ -397,21 +397,6 @@ arc_arguments:
         ld de,arc_end_x
         ld bc,15
         ldir
-        ret
-
-; stack_numbers: put numbers on the calculator's stack for a ROM routine.
-; In: HL = their address, B = how many.  Changes: all.
-stack_numbers:
-        call enter_rom
-_next:  push bc
-        push hl
-        call num_load
-        call num_stack
-        pop hl
-        ld bc,5
-        add hl,bc
-        pop bc
-        djnz _next
         ret
 
 ; arc_end_x: the numbers of a curve. Each x is followed by its y, and arc_size by arc_step.

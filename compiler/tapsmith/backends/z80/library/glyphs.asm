@@ -1,13 +1,12 @@
 ; Characters in colours that are not plain, or in a font at an odd address; and block graphics.
 
-; print_glyph [small]: leave such characters to the ROM.
+; print_glyph [small]: leave such characters to the ROM, and with them the rest of their text.
 ; In: E.  Changes: AF, DE, HL.
 print_glyph:
         ld a,e
         jr print_by_rom
 print_glyphs:
-        or a
-        ret
+        jr codes_by_rom
 
 ; print_glyph: print a character on the upper screen, in any colours and any font.
 ; In: E.  Changes: AF, DE, HL.
@@ -22,116 +21,151 @@ print_glyph:
         call glyph_run
         pop bc
         ret
-; Like glyph_run, but with carry clear and nothing printed if the ROM must make room first.
+; print_codes, from a character that there is room for.
 print_glyphs:
-        call reach_cell
-        ret nc
+        call glyph_run
+        jp nz,print_codes
+        ret
 
 ; glyph_run: print characters on the upper screen, in any colours and any font, up to a control
 ; code, a token or the end of the row. The first must be a character, with room for it.
-; In and out: BC = address, D = length.  Out: carry set.  Changes: AF, BC, DE, HL.
+; In and out: BC = address, D = length.  Out: zero if none is left.  Changes: AF, BC, DE, HL.
 glyph_run:
-        ld hl,(DF_CC)
-        push hl
+        ld a,(S_POSN)
+        dec a
+        cp d
+        jr c,_fits
+        ld a,d
+_fits:  ld e,a
+        ld h,a
+        exx
+        ld de,(DF_CC)
+        ld a,(P_FLAG)
+        ld b,a
+        and 4
+        add a,-1
+        sbc a,a
+        ld c,a
+        scf
+        ex af,af'
+        exx
+; Here H = the characters that fit and E counts them. In the other set DE = the cell, bit 0 of B =
+; OVER and C = what INVERSE flips. F' is as in print_codes.
+_next:  ld a,(bc)
+        exx
+        add a,a
+        jr c,_graphic
+        cp 2*' '
+        jr c,_stop
+        ld l,a
+        ex af,af'
+        push de
+        ld de,(CHARS)
+_index: ld h,0
+        add hl,hl
+        add hl,hl
+        add hl,de
+        pop de
+_shape: bit 0,b
+        jr nz,_over
+        rept 7
+        ld a,(hl)
+        xor c
+        ld (de),a
+        inc hl
+        inc d
+        endm
+        ld a,(hl)
+_last:  xor c
+        ld (de),a
+        ld a,d
+        sub 7
+        ld d,a
+        inc de
+        exx
+        inc bc
+        dec e
+        jp nz,_next
+        exx
+_stop:  ld hl,(DF_CC)
+        ld (DF_CC),de
         ld a,h
         rrca
         rrca
         rrca
         or $50
         ld h,a
-        ld e,(iy+S_POSN-ERR_NR)
-        exx
-        pop de
-        ld a,(P_FLAG)
-        rrca
-        ld c,a
-        sbc a,a
-        ld b,a
-        ld a,c
-        rrca
-        rrca
-        sbc a,a
-        ld c,a
-        exx
-; Here HL = the attribute's address and E = the column. In the other set DE = the cell, B = what
-; OVER keeps of the screen and C = what INVERSE flips.
-_next:  ld a,(bc)
-        exx
-        push de
-        add a,a
-        jr c,_graphic
-        ld hl,FLAGS
-        res 0,(hl)
-        cp 2*' '
-        jr nz,_not_space
-        inc (hl)
-_not_space:
-        ld de,(CHARS)
-_index: ld l,a
-        ld h,0
-        add hl,hl
-        add hl,hl
-        add hl,de
-_combine:
-        pop de
-        push de
-        rept 8
-        ld a,(de)
-        and b
-        xor c
-        xor (hl)
-        ld (de),a
-        inc hl
-        inc d
-        endm
-        pop de
-        inc de
-        exx
-        push de
-        ld de,(ATTR_T)
-        ld a,(P_FLAG)
+        ld a,b
         and $50
+        ld c,a
+        ld de,(ATTR_T)
+        exx
+        ld a,h
+        sub e
+        ld e,a
+        exx
+        ld b,a
+        inc c
+        dec c
         jr nz,_contrast
-        ld a,(hl)
+_paint: ld a,(hl)
         xor e
         and d
         xor e
         ld (hl),a
-_painted:
-        pop de
         inc l
-        inc bc
-        dec e
-        dec d
-        jr z,_over
-        ld a,e
-        dec a
-        jr z,_over
-        ld a,(bc)
-        sub ' '
-        cp FIRST_TOKEN-' '
-        jr c,_next
-_over:  ld a,e
-        ld (S_POSN),a
+        djnz _paint
+_painted:
         exx
-        ld (DF_CC),de
-        exx
-        scf
+        ld hl,S_POSN
+        ld a,(hl)
+        sub e
+        ld (hl),a
+        ex af,af'
+        jr c,_counted
+        ld l,low FLAGS
+        res 0,(hl)
+        jr nz,_counted
+        inc (hl)
+_counted:
+        ld a,d
+        sub e
+        ld d,a
         ret
 _contrast:
         call PO_ATTR_CELL
+        inc l
+        djnz _contrast
         jr _painted
+_over:  rept 7
+        ld a,(de)
+        xor (hl)
+        xor c
+        ld (de),a
+        inc hl
+        inc d
+        endm
+        ld a,(de)
+        xor (hl)
+        jp _last
 _graphic:
         sub 2*(FIRST_UDG-128)
         jr c,_block
-        res 0,(iy+FLAGS-ERR_NR)
+        cp 2*(FIRST_TOKEN-FIRST_UDG)
+        jr nc,_stop
+        ld l,a
+        or 1
+        ex af,af'
+        push de
         ld de,(UDG)
-        jr _index
-_block: ld hl,MEMBOT            ; where the ROM too builds a block graphic
+        jp _index
+_block: push de
+        ld hl,MEMBOT            ; where the ROM too builds a block graphic
         call _half_block
         call _half_block
         ld l,low MEMBOT
-        jr _combine
+        pop de
+        jp _shape
 _half_block:
         rrca
         ld e,a

@@ -1,7 +1,6 @@
 ; INPUT and VAL. All but plainly typed answers go through the ROM's editor and evaluator.
 
 CL_SET equ $0dd9
-CLS_LOWER equ $0d6e
 EDITOR equ $0f2c
 ED_COPY equ $111d
 REMOVE_FP equ $11a7
@@ -19,28 +18,30 @@ INPUT_WHOLE_LINE equ $80
 
 ; input_open: the start of INPUT.
 input_open:
-        call enter_rom
         call use_print_lower
         call clear_lower
         ld (iy+TV_FLAG-ERR_NR),1
         ret
 
-; input_close [small]: the end of INPUT.
+; input_close [small]: the same, by the ROM.
 input_close:
-        call screen_forget
+        call channel_forget
         jp INPUT_END
 
 ; input_close: the end of INPUT. The print position comes out from under the lower screen.
 input_close:
-        call screen_forget
         ld bc,(S_POSN)
         ld a,(DF_SZ)
         cp b
-        jp nc,INPUT_END
+        jr c,_in_view
+        ld b,a
+        ld c,33
+_in_view:
         ld a,25
         sub b
         ld (SCR_CT),a
         res 0,(iy+TV_FLAG-ERR_NR)
+        ld (S_POSN),bc
         call CL_SET
         jp clear_lower
 
@@ -129,7 +130,6 @@ val_text:
 ; input_prepare: start an empty answer in the workspace.
 ; In: A = FLAGX.
 input_prepare:
-        call enter_rom
         ld (FLAGX),a
         call SET_WORK
         call answer_is_quoted
@@ -210,9 +210,8 @@ _shown: ld (iy+FLAGX-ERR_NR),0
 val:
         call text_to_num
         ret c
-        jp val_evaluate
 
-; val [small]: VAL.
+; val [small]: the same, by the ROM.
 ; In: DE, BC.  Out: N.
 val:
 

@@ -13,8 +13,10 @@ graphics_open:
 ; Changes: AF, HL.
 graphics_open:
         ld a,(screen_state)
+        cpl
         and 1<<STATE_PLAIN
-        jr z,_general
+        jr nz,_general
+        ld (row_margins),a
         ld hl,(ATTR_P)
         ld h,$f8
         ld (ATTR_T),hl
@@ -22,9 +24,11 @@ graphics_open:
 _general:
         call colours_open
 
-; mask_graphics: make the temporary paper, bright and flash transparent.
+; mask_graphics: make the temporary paper, bright and flash transparent, and give up the margins.
 ; Changes: AF, HL.
 mask_graphics:
+        xor a
+        ld (row_margins),a
         ld hl,MASK_T
         ld a,(hl)
         or $f8
@@ -43,8 +47,10 @@ plot_plain:
 ; In: E = x, D = y.  Changes: AF, DE, HL.
 plot_plain:
         ld a,(screen_state)
+        cpl
         and 1<<STATE_PLAIN
-        jr z,_general
+        jr nz,_general
+        ld (row_margins),a
         ld (COORDS),de
         call pixel_address
         or (hl)

@@ -65,7 +65,7 @@ print_stream:
 ; select_stream: make a stream's channel the current one.
 ; In: A.  Changes: AF, HL.
 select_stream:
-        call enter_rom
+        call note_site
         push bc
         push de
         call CHAN_OPEN
@@ -85,7 +85,7 @@ reopen_channel:
         call CHAN_FLAG
         pop de
         pop bc
-        jp screen_forget
+        jp channel_forget
 
 ; print_open_at [small]: print_open, then print_at.
 ; In: D = row, E = column.  Changes: AF, DE, HL.
@@ -133,26 +133,7 @@ at_upper_screen:
         jr nc,at_by_rom
         ld a,d
         cp 22
-        jr nc,at_by_rom
-
-; set_position: move to a cell of the upper screen.
-; In: A = D = row, E = column, carry set.  Changes: AF, HL.
-set_position:
-        ld hl,24*256+33+1
-        sbc hl,de
-        ld (S_POSN),hl
-        rrca
-        rrca
-        rrca
-        and $e0
-        or e
-        ld l,a
-        ld a,d
-        and $18
-        or $40
-        ld h,a
-        ld (DF_CC),hl
-        ret
+        jp c,set_position
 
 ; at_by_rom: AT on any channel.
 ; In: D = row, E = column.  Changes: AF, DE, HL.
@@ -297,10 +278,16 @@ print_newline:
         and 1<<STATE_ON_SCREEN
         jr z,_by_rom
         ld hl,(S_POSN)
-        call make_room
+        ld a,(DF_SZ)
+        cp h
+        call nc,make_room
         jr nc,_by_rom
-        dec h
-        jr row_position
+        ld a,25
+        sub h
+        ld d,a
+        ld e,0
+        scf
+        jp set_position
 _by_rom:
         ld a,ENTER_CONTROL
         jr print_by_rom
@@ -311,12 +298,11 @@ reach_cell:
         ld hl,(S_POSN)
         ld a,l
         cp 33
-        jr z,_new_row
+        jr z,make_room
         dec a
         scf
         ret nz
         dec h
-_new_row:
         call make_room
         ret nc
 
@@ -347,8 +333,7 @@ make_room:
         ld (SCR_CT),a
         push bc
         push de
-        call scroll_screen
-        ld h,b
+        call scroll
         pop de
         pop bc
         scf

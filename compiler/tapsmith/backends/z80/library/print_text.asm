@@ -116,6 +116,7 @@ _run:   ld (S_POSN),a           ; as if no control code were going to cut the ru
 ; block graphic: carry for none yet, and zero for a space.
 _next:  ld a,(bc)
         exx
+_character:
         add a,a
         jr c,_graphic
         cp c
@@ -164,11 +165,25 @@ _not_rom_glyph:
         ld a,c
         sub ROM_FONT_LIMIT
         jr nz,_own_font
-        rept 7
+_space: rept 7
         ld (de),a
         inc d
         endm
-        jp _last
+        ld (de),a
+        ld d,b
+        inc de
+        exx
+        ld (hl),e
+        inc l
+        inc bc
+        dec d
+        jr z,_run_over
+        ld a,(bc)
+        exx
+        xor ' '
+        jp z,_space
+        xor ' '
+        jp _character
 _own_font:
         ld a,l
         ld hl,(CHARS)
@@ -228,29 +243,53 @@ _done:  inc bc
         jp print_codes
 _not_quick:
         and 1<<(STATE_ON_SCREEN-1)
-        call nz,print_glyphs
+        jr z,_off_screen
+        call reach_cell
         jr nc,_one_code
-        inc d
-        dec d
-        ret z
-        jp print_codes
+        jp print_glyphs
 _off_screen:
         ld hl,(lower_printer)
         inc h
         dec h
         jr z,codes_by_rom
         jp (hl)
+_newline:
+        ld ixl,d
+        call print_newline
+        jr _done
 _control:
-        sub INK_CONTROL-' '+256
-        cp 8
+        cp ENTER_CONTROL-' '+256
+        jr z,_newline
+        sub AT_CONTROL-' '+256
+        cp 2
+        jr nc,_colour
+        ld e,a
+        ld a,d
+        sub 2                   ; the codes that are left at its last operand
+        jr c,_one_code
+        jr z,_one_code
+        ld ixl,a
+        dec e
+        inc bc
+        ld a,(bc)
+        ld d,a
+        inc bc
+        ld a,(bc)
+        jr z,_tab
+        ld e,a
+        call print_at
+        jr _done
+_tab:   ld l,d
+        ld h,a
+        call print_tab
+        jr _done
+_colour:
+        add a,AT_CONTROL-INK_CONTROL
         jr nc,_one_code
         ld e,a
-        cp AT_CONTROL-INK_CONTROL
         ld a,d
-        adc a,-2                ; the codes that are left at its last operand
+        dec a
         jr z,_one_code
-        cp d
-        jr nc,_one_code
         ld ixl,a
         inc bc
         call _obey
@@ -259,19 +298,6 @@ _obey:  ld a,(bc)
         dec e
         jp m,temp_ink
         jp z,temp_paper
-        ld d,a
-        ld a,e
-        sub AT_CONTROL-PAPER_CONTROL
-        jr c,_switch
-        inc bc
-        ld a,(bc)
-        ld e,a
-        jp z,print_at
-        ld l,d
-        ld h,e
-        jp print_tab
-_switch:
-        ld a,d
         dec e
         jp z,temp_flash
         dec e

@@ -21,13 +21,22 @@ screen_state:
 enter_rom:
         call note_site
 
-; screen_forget: have the system variables looked at afresh.
+; screen_forget: have the system variables looked at afresh, and take no cell to be blank.
 ; Changes: nothing.
 screen_forget:
         push hl
-        ld hl,screen_state
-        ld (hl),0
+        ld hl,0
+        ld (row_margins),hl     ; the upper screen's, and the last two rows'
+        ld (row_margins+1),hl
+        ld (screen_state),hl
         pop hl
+        ret
+
+; channel_forget: have the system variables looked at afresh, when no pixel has been set.
+; Changes: AF.
+channel_forget:
+        xor a
+        ld (screen_state),a
         ret
 
 ; screen_check: work out screen_state from the system variables.
@@ -62,24 +71,32 @@ _inspect:
         sbc hl,de
         ret nz
         ld de,(S_POSN)
-        ld a,d
-        cp 25
-        ret nc
+        ld a,24
+        sub d
+        ret c
         dec e                   ; at the end of a row the address is not used
         jr z,_sound
+        ld d,a
+        and $18
+        or high DISPLAY_FILE
         ld hl,(DF_CC)
+        cp h
+        ret nz
         ld a,l
         or $e0
         add a,e
         ret nz
-        ld a,h
-        cp $51
-        ret nc
-        and $e7
-        cp $40
+        ld a,l
+        rlca
+        rlca
+        rlca
+        xor d
+        and 7
         ret nz
-_sound: set STATE_ON_SCREEN,b
-        ld a,(DF_SZ)
+_sound: ld a,(DF_SZ)
+        cp 24
+        ret nc
+        set STATE_ON_SCREEN,b
         cp 3
         ret nc
         ld hl,(CHARS)
@@ -100,7 +117,7 @@ _font:  ld (screen_state+1),a
 ; screen_check [small]: with the ROM doing the printing there is nothing worth knowing.
 ; Changes: AF, HL.
 screen_check:
-        jp screen_forget
+        jr channel_forget
 
 ; output_is_rom: whether the channel prints through PRINT-OUT, with no control code half sent.
 ; Out: zero if so.  Changes: AF, HL.
@@ -127,7 +144,7 @@ colours_open:
 ; Changes: AF, HL.
 colours_open:
         res 0,(iy+TV_FLAG-ERR_NR)
-        call screen_forget
+        call channel_forget
         jp TEMPS
 
 ; reset_colours: make the upper screen's temporary colours the permanent ones.
@@ -135,6 +152,9 @@ colours_open:
 reset_colours:
         ld hl,(ATTR_P)
         ld (ATTR_T),hl
+        ld a,(screen_state)
+        and 1<<STATE_PLAIN
+        ret nz
         ld hl,P_FLAG
         ld a,(hl)
         and $aa

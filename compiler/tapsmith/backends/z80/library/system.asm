@@ -163,7 +163,7 @@ poke_checked:
         ex af,af'
         ld a,h
         cp high KSTATE
-        jr c,_poke
+        jr c,_low
         cp high image_end
         jr c,_look
         jr nz,_poke
@@ -192,6 +192,11 @@ _range: ld a,(hl)               ; the address before a range, then its last
 _free:  exx
         call screen_forget
 _poke:  ex af,af'
+        ld (hl),a
+        ret
+_low:   cp high ATTRIBUTE_FILE
+        call c,screen_forget
+        ex af,af'
         ld (hl),a
         ret
 

@@ -1,0 +1,30 @@
+"""Which of the library's routines a program gets, and which it leaves to the ROM."""
+
+import pytest
+
+from tapsmith.pipeline import compile_tape
+from tapsmith.source.reader import read_text
+
+
+def linked(listing):
+    return compile_tape(read_text(listing)).images[0].sections
+
+
+@pytest.mark.parametrize(
+    ("section", "with_it", "without"),
+    [
+        ("move_rows", "10 PRINT RND>.5: GO TO 10", "10 PRINT AT 0,0;RND>.5: GO TO 10"),
+        ("float_divide", "10 BEEP .1,RND: GO TO 10", "10 BEEP .1,PEEK 0: GO TO 10"),
+        ("significant_digits", "10 PRINT RND: GO TO 10", "10 PRINT PEEK 0: GO TO 10"),
+        ("clear_cells", "10 CLS: PRINT AT 0,0;1: GO TO 10", "10 CLS: POKE 16384,1: GO TO 10"),
+    ],
+)
+def test_a_routine_that_others_lead_to_is_linked_only_if_it_will_be_used(section, with_it, without):
+    assert section in linked(with_it)
+    assert section not in linked(without)
+
+
+def test_a_program_that_waits_keeps_its_quick_routines_unless_they_make_the_tape_much_longer():
+    asking = '10 INPUT "Name? ";a$: PRINT a$'
+    assert "type_answer" in linked(asking)
+    assert "circle_corners" not in linked(f"{asking}: CIRCLE 99,LEN a$,9: PRINT SIN LEN a$")
