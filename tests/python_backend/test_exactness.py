@@ -101,6 +101,11 @@ def test_input_checks_a_subscript_before_it_asks():
     assert_same(f'10 DIM a(2): {_ZERO}: INPUT "a";a(1);"b";a(z)', ["python"], "5\n6\n")
 
 
+def test_input_sees_a_variable_that_is_otherwise_only_an_argument():
+    listing = "10 LET b=2: INPUT n: LET b=7: GO SUB 50: PRINT n: STOP\n50 PRINT b: RETURN"
+    assert_same(listing, ["python"], "b\n")
+
+
 def test_input_sees_a_finished_loops_counter():
     assert_same("10 FOR i=1 TO 3: NEXT i: INPUT n: PRINT n", ["python"], "i*2\n")
 

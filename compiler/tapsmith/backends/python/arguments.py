@@ -13,12 +13,15 @@ from tapsmith.ir.nodes import Assign, Expression, Statement, Variable
 
 def pass_arguments(routine: Routine, nodes: list[Node], scopes: Scopes) -> None:
     live_after = scopes.live_after_calls(routine)
+    watched = scopes.set_only_to_be_seen(routine)  # passing these is what keeps their names
     for node in descendants(nodes):
         if isinstance(node, Straight):
             kept: list[Statement] = []
             for statement in node.statements:
                 if isinstance(statement, GoSub):
                     wanted = scopes.seen.members(live_after[statement])
+                    wanted.difference_update(statement.routine.results)
+                    wanted.update(v for v in statement.routine.parameters if v.name in watched)
                     statement = replace(statement, given=_take_arguments(kept, statement, wanted))
                 kept.append(statement)
             node.statements = kept
@@ -28,7 +31,7 @@ def _take_arguments(
     before: list[Statement], call: GoSub, wanted_later: set[Variable]
 ) -> dict[Variable, Expression]:
     callee = call.routine
-    spare = set(callee.parameters) - wanted_later.difference(callee.results)
+    spare = set(callee.parameters) - wanted_later
     given: dict[Variable, Expression] = {}
     while before and isinstance(setting := before[-1], Assign) and not callee.landings:
         variable, value = setting.variable, setting.operands[0]

@@ -195,7 +195,7 @@ class _Lowering:
         return any(each & parts for each in wanted)
 
     def _is_live(self, loop: _Loop, block: Block) -> bool:
-        return bool(self.flow.live_in[block] & self.flow.usage.mask(loop.part(Role.USER).variable))
+        return self.flow.has(self.flow.live_in[block], loop.part(Role.USER).variable)
 
     def _suits_for(self, loop: _Loop, body: set[Block]) -> bool:
         counter = loop.part(Role.USER).variable
@@ -304,16 +304,14 @@ class _Lowering:
         flow = Flow(routines, self.flow.usage)
         for routine in routines:
             for block in flow.blocks[routine]:
-                kept, after = [], 0
-                for statement, live in flow.backwards(routine, block):
-                    if _sets(statement, *LOOP_PARTS):
-                        if after & flow.binds(statement):
-                            kept.append(self._labelled(statement))
-                        elif not is_quiet(*statement.operands):
-                            kept.append(Do(statement.origin, statement.operands))
-                    elif statement is not block.end:
+                kept = []
+                for statement, after in flow.live_after(routine, block):
+                    if not _sets(statement, *LOOP_PARTS):
                         kept.append(statement)
-                    after = live
+                    elif after & flow.binds(statement):
+                        kept.append(self._labelled(statement))
+                    elif not is_quiet(*statement.operands):
+                        kept.append(Do(statement.origin, statement.operands))
                 block.body = kept[::-1]
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from tapsmith.analysis.usage import Usage, written_variable
 from tapsmith.backends.python.flow import (
@@ -129,6 +130,11 @@ class Flow:
                 live = reads | live & ~binds
             yield statement, live
 
+    def live_after(self, routine: Routine, block: Block) -> Iterator[tuple[Statement, int]]:
+        """Each statement of the body from the last, with what is live after it."""
+        for (_, after), (statement, _) in pairwise(self.backwards(routine, block)):
+            yield statement, after
+
     def _entering(self, enter: Enter) -> int:
         head = enter.targets[0].end
         live = self.live_in[head.targets[0] if enter.always_runs else enter.targets[0]]
@@ -145,6 +151,9 @@ class Flow:
     def namesakes(self, variable: Variable) -> int:
         """All its separate lives."""
         return self._namesakes[spelling_order(variable)]
+
+    def has(self, mask: int, variable: Variable) -> bool:
+        return bool(mask & self.usage.mask(variable))
 
     def members(self, mask: int) -> set[Variable]:
         return set(self.usage.members(mask))

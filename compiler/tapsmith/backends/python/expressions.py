@@ -251,6 +251,8 @@ class Expressions:
             return code.integer(node.range.low + offset)
         if applies(node, op.ADD, op.SUBTRACT):
             base, extra = node.operands
+            if applies(node, op.ADD) and isinstance(base, Constant):
+                base, extra = extra, base
             if isinstance(extra, Constant) and base.range.exact and extra.range.exact:
                 sign = 1 if applies(node, op.ADD) else -1
                 return self.shifted(base, offset + sign * int(extra.range.low))

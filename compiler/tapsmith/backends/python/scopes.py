@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tapsmith.analysis.graph import predecessors, reachable
 from tapsmith.analysis.usage import EVERYTHING, Usage, is_clear
-from tapsmith.backends.python.dataflow import Flow, call_in, spelling_order
+from tapsmith.backends.python.dataflow import Flow, call_in, rebound, spelling_order
 from tapsmith.backends.python.flow import Catch, Counted, GoSub, Routine
 from tapsmith.backends.python.saving import WHOLE_PROGRAM, saved_parts
 from tapsmith.ir import primitives as op
@@ -141,13 +141,22 @@ class Scopes:
             for block in blocks
         )
 
+    def set_only_to_be_seen(self, routine: Routine) -> set[str]:
+        """The names to which it gives some value that only VAL, INPUT or SAVE will read."""
+        found = set()
+        for block in self.seen.blocks[routine] if self.is_watched else ():
+            wanted = [flow.live_after(routine, block) for flow in (self.seen, self.used)]
+            for (statement, seen), (_, used) in zip(*wanted, strict=True):
+                variable = rebound(statement)
+                if variable and self.seen.has(seen, variable) and not self.used.has(used, variable):
+                    found.add(variable.name)
+        return found
+
     def live_after_calls(self, routine: Routine) -> dict[Statement, int]:
         """What is live, or may be looked for, after each of its calls."""
         found: dict[Statement, int] = {}
         for block in self.seen.blocks[routine]:
-            after = EVERYTHING
-            for statement, live in self.seen.backwards(routine, block):
+            for statement, after in self.seen.live_after(routine, block):
                 if isinstance(statement, GoSub):
                     found[statement] = found.get(statement, 0) | after
-                after = live
         return found
