@@ -176,10 +176,8 @@ def _changes(statement: Statement) -> Iterator[tuple[Variable, list[tuple[Expres
 
 
 def _is_old_value(term: Expression, statement: Statement) -> bool:
-    if isinstance(statement, Assign):
-        return isinstance(term, Load) and term.variable is statement.variable
-    target = statement.operands[0]
-    return isinstance(term, Element) and key(term) == key(target) and not effects(target)
+    """Any element of an array will do, since its bounds are those of them all."""
+    return isinstance(term, Load | Element) and term.variable is written_variable(statement)
 
 
 def _terms(total: Expression) -> list[tuple[Expression, bool]]:
