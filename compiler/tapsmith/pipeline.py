@@ -11,13 +11,14 @@ from tapsmith.analysis.defects import find_defects
 from tapsmith.analysis.memory import memory_use
 from tapsmith.analysis.mistakes import find_mistakes
 from tapsmith.analysis.opening import clears_screen_first
-from tapsmith.diagnostics import CompileError, Diagnostic
+from tapsmith.diagnostics import CompileError, Diagnostic, refusal
 from tapsmith.ir import nodes as ir
 from tapsmith.ir.builder import build
 from tapsmith.ir.printer import print_program
 from tapsmith.optimise import prepare
 from tapsmith.optimise.passes import EARLY, late_passes
 from tapsmith.source.program import Program, Source
+from tapsmith.source.vetting import is_launcher, refuse_oversized
 from tapsmith.syntax import tree
 from tapsmith.syntax.parser import parse
 from zxruntime.basic.variables import VariablesError, decode
@@ -122,6 +123,12 @@ def _analyse(
     for part, listing in enumerate(source.parts):
         if not isinstance(listing, Program):
             continue
+        if is_launcher(listing) and for_tape:
+            continue
+        if is_launcher(listing):
+            raise refusal("this program is already machine code", "use its BASIC source")
+        if for_tape:
+            refuse_oversized(listing)
         lines = parse(listing)
         saved = _saved_variables(listing)
         program = build(lines, listing.start, saved, costs and costs(lines), bool(for_tape))

@@ -61,3 +61,18 @@ def test_a_module_is_replaced_until_it_is_edited(folder):
     module.write_text(edited)
     assert "edited since" in run("bas2py game.bas").stderr
     assert module.read_text() == edited and "four" in edited
+
+
+@pytest.mark.parametrize("options", ["-o in.tap", "-o in.z80", "--screen title.scr -o in.tzx"])
+def test_a_compiled_program_is_not_compiled_again(options, folder):
+    (folder / "title.scr").write_bytes(bytes(6912))
+    run(f"bas2tap game.bas {options}")
+    compiled = options.split()[-1]
+    run(f"bas2tap {compiled} -o out.tap")
+    assert load(blocks_of(folder / "out.tap")) == interpret(read_source("game.bas"))
+    assert "already machine code" in run(f"bas2py {compiled}").stderr
+
+
+def test_a_program_too_big_to_be_basic_is_refused_as_basic(folder):
+    (folder / "game.bas").write_text("".join(f'{n} PRINT "{"x" * 999}"\n' for n in range(50)))
+    assert "a 48K Spectrum holds 41,500" in run("bas2tap game.bas").stderr

@@ -10,6 +10,8 @@ from tapsmith.backends.z80.layout import Image
 from tapsmith.backends.z80.loader import interpreted_blocks
 from tapsmith.diagnostics import Diagnostic
 from tapsmith.source.program import Program, Source
+from tapsmith.source.tapes import tokenised_blocks
+from tapsmith.source.vetting import is_launcher
 
 
 @dataclass
@@ -27,6 +29,8 @@ class Compiled:
                 blocks.append(part)
             elif index in self.fitted:
                 blocks += self.fitted[index].image.blocks
+            elif is_launcher(part):
+                blocks += tokenised_blocks([part])
             else:
                 blocks += interpreted_blocks(part, first=index == min(self._programs))
         return blocks
