@@ -104,6 +104,11 @@ def _optimise(source: Source, options: Options, observer: Observer | None) -> It
     costs = partial(pace, speed=options.speed) if paced else None
     for unit in _analyse(source, partial(_run, EARLY[options.level], observer), costs):
         if not unit.use.pure_loader:
+            if unit.use.resident.whole and unit.listing.damaged is not None:
+                raise refusal(
+                    "this program needs its lines in memory, but other bytes lie among them",
+                    "`--tokenise` leaves it as BASIC",
+                )
             unit.warnings += [] if paced else delay_notes(unit.lines, unit.program)
             first = unit.listing is source.programs[0]
             unit.needs_clear_screen = first and not clears_screen_first(unit.program, unit.use)
@@ -123,30 +128,31 @@ def _analyse(
     for part, listing in enumerate(source.parts):
         if not isinstance(listing, Program):
             continue
-        if is_launcher(listing) and for_tape:
-            continue
         if is_launcher(listing):
+            if for_tape:
+                continue
             raise refusal("this program is already machine code", "use its BASIC source")
         if for_tape:
             refuse_oversized(listing)
         lines = parse(listing)
-        saved = _saved_variables(listing)
+        saved, found = _saved_variables(listing)
         program = build(lines, listing.start, saved, costs and costs(lines), bool(for_tape))
         (for_tape or prepare)(program)
         use = memory_use(program, listing, lines, source.parts[part + 1 :], use)
-        found = [*find_mistakes(program, lines), *find_defects(program), *use.diagnostics]
+        found += [*find_mistakes(program, lines), *find_defects(program), *use.diagnostics]
         found = [] if for_tape and use.pure_loader else _of_part(found, part)
         if errors := [each for each in found if each.severity == "error"]:
             raise CompileError(errors)
         yield _Unit(part, listing, lines, program, use, found)
 
 
-def _saved_variables(listing: Program) -> bytes:
+def _saved_variables(listing: Program) -> tuple[bytes, list[Diagnostic]]:
     try:
         decode(listing.variables)
-    except VariablesError:  # a loader's machine code, which no name can find
-        return b""
-    return listing.variables
+    except VariablesError:  # machine code, usually
+        message = "what was saved as the variables cannot be read as such, and is left out"
+        return b"", [Diagnostic("warning", message, "`--tokenise` keeps it")]
+    return listing.variables, []
 
 
 def _run(passes: Iterable[Observer], observer: Observer | None, program: ir.Program) -> None:

@@ -113,6 +113,7 @@ def test_only_pokes_that_might_do_harm_are_guarded(address, guarded):
             "VARS",
         ),
         ("10 POKE 23662,10: CONTINUE", "error", "OLDPPC"),
+        ("10 INK PEEK 23695-56", "warning", "temporary colours"),
         ("10 PRINT USR 7962", "warning", "free memory"),
         ("10 PRINT PEEK 23653", "warning", "STKEND"),
         ("10 POKE 40000,201: PRINT USR 40000", "warning", "CLEAR"),

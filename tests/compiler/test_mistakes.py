@@ -2,7 +2,8 @@
 
 import pytest
 
-from tapsmith.pipeline import check
+from tapsmith.diagnostics import CompileError
+from tapsmith.pipeline import check, compile_tape
 from tapsmith.source.reader import read_text
 from tests.support.spectrum import interpret
 
@@ -44,3 +45,19 @@ def test_a_sure_failure_is_warned_of_where_it_happens(listing):
 def test_a_sound_program_gets_no_warning(listing):
     assert str(interpret(listing).report)[0] in "09"
     assert warnings(listing) == []
+
+
+def test_a_loop_on_a_line_that_cannot_be_found_again_is_warned_of():
+    (warning,) = check(read_text("#! Verbatim\n5 PRINT\n5 FOR i=1 TO 2: NEXT i\n"))
+    assert "way back" in warning.message
+
+
+def test_saved_variables_that_cannot_be_read_are_warned_of():
+    (warning,) = check(read_text("#! Auto 1\n#! Variables c301fff321\n1 PRINT 1\n"))
+    assert "left out" in warning.message
+
+
+def test_machine_code_among_the_lines_is_refused_rather_than_lost():
+    area = "00011700f5c032333738320e0000e65c003af5350e00000500000dff010700c9"
+    with pytest.raises(CompileError, match="other bytes"):
+        compile_tape(read_text(f"#! Auto 1\n#! Area {area}\n"))

@@ -98,6 +98,15 @@ PROGRAMS = {
     "machine code finds the arguments of FN": "10 FOR a=23296 TO 23310: READ b: POKE a,b: NEXT a\n"
     '20 DEF FN f(x,a$)=1+USR 23296: FOR i=1 TO 40: PRINT FN f(i*3,"pq"(1+(i>9) TO )): NEXT i\n'
     "30 DATA 221,42,11,92,221,78,4,221,70,14,221,33,0,0,201",
+    "a keyword at the very start": "10 PRINT CHR$ 245",
+    "a ROM routine that tests the flags": "10 PRINT AT 21,0;7: PRINT AT 5,5;USR 3190>0",
+    "PEEK of the running line": "300 PRINT PEEK 23623: GO TO PEEK 23621+256*PEEK 23622+20\n"
+    "310 STOP\n320 PRINT 1: PRINT PEEK 23623",
+    "arguments that are worked out first": "10 DEF FN m(a,b)=a-b*INT (a/b): DEF FN r(n)=RND*n+n\n"
+    "20 LET s=PEEK 1: FOR i=1 TO 40: LET s=FN m(s*13+i,251): LET t=1+FN r(FN r(s+1))\n"
+    "30 PRINT FN m(t*2,s+1): IF FN m(i+1,39-i)>99 THEN STOP\n40 NEXT i",
+    "a bad subscript before one too many": '10 LET a$="ab": PRINT a$(1/0,1)',
+    "a high subscript before one too many": "10 DIM a$(2,2): PRINT a$(1,9,1/0)",
     "an unused READ": "10 READ b",
     "DIM of its own elements": "10 DIM a(2): LET a(1)=3: DIM a(a(1))",
     "VAL sees parameters": "10 DEF FN f(x,n$)=VAL f$: DEF FN g$(n$)=VAL$ g$\n"

@@ -10,7 +10,7 @@ from tapsmith.analysis.loops import Loop, Loops
 from tapsmith.analysis.usage import Usage, written_variable
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import applies, effects, key
+from tapsmith.ir.expressions import applies
 from tapsmith.ir.nodes import (
     Assign,
     Block,

@@ -50,6 +50,7 @@ class MemoryUse:
     heap_growth: int = 0  # room to keep for strings, and for the arrays on the tape
     graphics_fixed: bool = True  # it is not seen to POKE UDG
     draws_itself: bool = False  # machine code, or a POKE that is not guarded, may set pixels
+    chained: bool = False  # another program LOADs it
     chains: bool = False  # it may LOAD another program
     pure_loader: bool = False  # it only loads and starts other things, so it may stay BASIC
     diagnostics: tuple[Diagnostic, ...] = ()

@@ -15,7 +15,12 @@ _FREE_MEMORY = 7962
 _INTERPRET = "or make a tape for the interpreter with --tokenise"
 _WAYS_TO_VARIABLES = ("VARS", "DEST", "CH_ADD", "NXTLIN")
 _WORD_LOADS = (b"\x2a", b"\xed\x4b", b"\xed\x5b")  # ld hl, bc or de from an address
-_POINTERS = "ERR_SP NEWPPC PPC VARS DEST NXTLIN DATADD E_LINE CH_ADD WORKSP STKBOT STKEND OLDPPC"
+#: What only the interpreter keeps up to date, with the bytes in each.
+_PRIVATE = {
+    **dict.fromkeys(("ERR_SP", "NEWPPC", "PPC", "VARS", "DEST", "NXTLIN", "DATADD", "E_LINE"), 2),
+    **dict.fromkeys(("CH_ADD", "WORKSP", "STKBOT", "STKEND", "OLDPPC", "TVDATA", "T_ADDR"), 2),
+    **dict.fromkeys(("SUBPPC", "FLAGX"), 1),
+}
 
 
 def hazards(
@@ -27,7 +32,7 @@ def hazards(
 ) -> list[Diagnostic]:
     """`filled` is the memory that the input could put something in."""
     found = [each for access in accesses for each in _of_access(access, use, filled)]
-    found += [*_of_continue(lines, accesses), *_of_tape(lines, nodes)]
+    found += [*_of_statements(lines, accesses), *_of_tape(lines, nodes)]
     first_of_kind = {each.message: each for each in reversed(found) if each.severity != "error"}
     errors = [each for each in found if each.severity == "error"]
     return list(dict.fromkeys([*errors, *reversed(first_of_kind.values())]))
@@ -63,11 +68,11 @@ def _of_access(access: Access, use: MemoryUse, filled: Sequence[range]) -> Itera
         case Kind.POKE:
             yield from _of_poke(access, use)
         case Kind.PEEK:
-            for name in _POINTERS.split():
-                if access.touches(getattr(sysvars, name), 2):
+            for name, size in _PRIVATE.items():
+                if access.touches(getattr(sysvars, name), size):
                     yield _warning(
                         origin,
-                        f"{name.replace('_', ' ')} is one of the interpreter's own pointers, so"
+                        f"{name.replace('_', ' ')} is the interpreter's own, so"
                         " this PEEK gives another value in a compiled program",
                     )
         case Kind.USR if access.touches(_FREE_MEMORY):
@@ -117,26 +122,29 @@ def _of_poke(access: Access, use: MemoryUse) -> Iterator[Diagnostic]:
         )
 
 
-def _places_of(keyword: str, lines: Sequence[tree.Line]) -> set[Origin]:
+def _places_of(lines: Sequence[tree.Line], *keywords: str) -> set[Origin]:
     return {
         origin
         for origin, statement in numbered(lines)
-        if isinstance(statement, tree.Tape | tree.Command) and statement.keyword == keyword
+        if isinstance(statement, tree.Tape | tree.Command) and statement.keyword in keywords
     }
 
 
-def _of_continue(lines: Sequence[tree.Line], accesses: Sequence[Access]) -> Iterator[Diagnostic]:
+def _of_statements(lines: Sequence[tree.Line], accesses: Sequence[Access]) -> Iterator[Diagnostic]:
+    continues, colours = _places_of(lines, "CONTINUE"), _places_of(lines, *op.COLOURS)
     for access in accesses:
-        steers = access.kind is Kind.POKE and access.touches(sysvars.OLDPPC, 3)
-        if steers and _places_of("CONTINUE", lines):
+        if continues and access.kind is Kind.POKE and access.touches(sysvars.OLDPPC, 3):
             message = "this POKEs OLDPPC or OSPPC to steer CONTINUE, which compiled code cannot do"
             yield _error(access.origin, message, "use GO TO")
+        elif access.origin in colours and access.touches(sysvars.ATTR_T, 3):
+            message = "a Spectrum resets the temporary colours before this PEEK, unlike Tapsmith"
+            yield _warning(access.origin, message, "PEEK the permanent ones, at 23693")
 
 
 def _of_tape(
     lines: Sequence[tree.Line], nodes: Sequence[tuple[Origin, Apply]]
 ) -> Iterator[Diagnostic]:
-    merges = _places_of("MERGE", lines)
+    merges = _places_of(lines, "MERGE")
     for origin, node in nodes:
         if node.primitive is op.LOAD_PROGRAM and origin in merges:
             yield _error(

@@ -86,6 +86,7 @@ def memory_use(
         resident=resident(source, lines, found, used),
         text_end=text_end,
         heap_growth=_heap_growth(program, headers, ceiling - text_end - len(source.variables)),
+        chained=before.chains,
         chains=op.LOAD_PROGRAM in used,
         graphics_fixed=graphics_fixed,
     )

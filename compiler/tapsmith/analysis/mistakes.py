@@ -33,7 +33,8 @@ _Step = tuple[Block, int, Statement | None]
 
 def find_mistakes(program: Program, lines: Sequence[tree.Line]) -> list[Diagnostic]:
     found = [each for statement in program.statements() for each in _in_statement(statement)]
-    return list(dict.fromkeys([*found, *_running_out(program), *_foreign(program, lines)]))
+    found += [*_running_out(program), *_foreign(program, lines), *_misplaced(lines)]
+    return list(dict.fromkeys(found))
 
 
 def _warning(origin: Origin, message: str, help: str) -> Diagnostic:
@@ -142,6 +143,21 @@ def _items_read(loop: CountedLoop, trips: dict[For, ranges.Range]) -> int | None
     each_trip = loop.per_trip(DATA_POINTER, trips, lambda statement: True)
     total = each_trip and ranges.multiply(each_trip, loop.start.trips)
     return int(total.low) if total and total.constant and not loop.has_side_exits else None
+
+
+def _misplaced(lines: Sequence[tree.Line]) -> Iterator[Diagnostic]:
+    """NEXT and RETURN find their way back by number, and stop at the first line not below it."""
+    highest = -1
+    for line in lines:
+        comes_back = any(
+            isinstance(each, tree.For)
+            or (isinstance(each, tree.Command) and each.keyword == "GO SUB")
+            for each in line.statements
+        )
+        if comes_back and line.number <= highest:
+            message = f"a Spectrum cannot find its way back to this line, which follows {highest}"
+            yield Diagnostic("warning", message, "renumber the lines in order", line.number)
+        highest = max(highest, line.number)
 
 
 def _foreign(program: Program, lines: Sequence[tree.Line]) -> Iterator[Diagnostic]:

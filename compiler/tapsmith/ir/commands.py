@@ -23,6 +23,7 @@ from tapsmith.ir.nodes import (
 from tapsmith.ir.operations import Operations, failure
 from tapsmith.ir.primitives import Primitive, Type
 from tapsmith.syntax import tree
+from zxruntime.machine.screen import SCREEN, SCREEN_END
 
 _COMMANDS = op.PERMANENT | {
     "BEEP": op.BEEP,
@@ -54,7 +55,6 @@ _OPENERS = {
 }
 _GRAPHICS = {("PLOT", 2): op.PLOT, ("DRAW", 2): op.DRAW, ("DRAW", 3): op.ARC}
 _SEPARATORS = (";", ",", "'")
-_SCREEN_START, _SCREEN_SIZE = 16384, 6912
 
 
 class Commands:
@@ -145,7 +145,7 @@ class Commands:
             array = self.operations.scope.variable(statement.array, subscripted=True)
             self.add(Transfer(self.origin, [name], array, verb))
         elif statement.kind == "SCREEN$":
-            self.do(op.TAPE_CODE[verb], name, Constant(_SCREEN_START), Constant(_SCREEN_SIZE))
+            self.do(op.TAPE_CODE[verb], name, Constant(SCREEN), Constant(SCREEN_END - SCREEN))
         elif statement.kind == "CODE":
             self.do(op.TAPE_CODE[verb], name, *arguments)
         else:

@@ -134,15 +134,19 @@ class Operations:
         if not variable.array:
             if not rows:
                 return self._slice(Load(variable), last)
-            # A string with two subscripts: not found, or else nonsense.
-            return Apply(op.JOIN, Load(variable), failure(Type.TEXT, "C"))
+            return self._overrun(Load(variable), rows[0])
         ranks = self.scope.text_ranks[name]
         if 0 not in ranks and max(ranks) < len(subscripts):
             row = Element(variable, self.lower_all(rows[: max(ranks) - 1]), sliced=True)
-            return Apply(op.JOIN, row, failure(Type.TEXT, "C"))
+            return self._overrun(row, rows[max(ranks) - 1])
         if isinstance(last, tree.Bounds) or ranks == {len(subscripts)}:
             return self._slice(Element(variable, self.lower_all(rows), sliced=True), last)
         return Element(variable, self.lower_all(subscripts))
+
+    def _overrun(self, text: Expression, place: tree.Expression | tree.Bounds) -> Expression:
+        """A comma follows a string's last subscript, which is evaluated but not yet checked."""
+        unchecked = Apply(op.SLICE, text, *self.lower_all([place]), Constant(0))
+        return Apply(op.JOIN, unchecked, failure(Type.TEXT, "C"))
 
     def _slice(self, text: Expression, part: tree.Expression | tree.Bounds) -> Expression:
         if isinstance(part, tree.Expression):

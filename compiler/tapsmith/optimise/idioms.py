@@ -14,8 +14,19 @@ from tapsmith.ir.expressions import (
     rewrite_shared,
     variables,
 )
-from tapsmith.ir.nodes import Apply, Assign, Block, Constant, Expression, Load, Program, Variable
+from tapsmith.ir.nodes import (
+    Apply,
+    Assign,
+    Block,
+    Constant,
+    Expression,
+    Load,
+    Origin,
+    Program,
+    Variable,
+)
 from tapsmith.ir.primitives import Effect
+from zxruntime.machine import sysvars
 
 
 def match_idioms(program: Program) -> None:
@@ -41,7 +52,7 @@ def _match_block(block: Block) -> None:
     quotients: dict[Variable, Expression] = {}  # the variables that still hold an INT (a/b)
 
     def idiom(node: Expression) -> Expression:
-        node = _idiom(node)
+        node = _own_place(node, statement.origin) or _idiom(node)
         for dividend, divisor, factor in _subtracted_products(node) if quotients else ():
             held = quotients.get(factor.variable) if isinstance(factor, Load) else None
             if held and _operand_keys(held) == (key(dividend), key(divisor)):
@@ -58,6 +69,19 @@ def _match_block(block: Block) -> None:
         for holder, quotient in list(quotients.items()):
             if is_clear(statement) or changed in variables(quotient):
                 del quotients[holder]
+
+
+def _own_place(node: Expression, origin: Origin) -> Expression | None:
+    """A PEEK of the line or the statement that is running."""
+    if not (applies(node, op.PEEK) and isinstance(address := node.operands[0], Constant)):
+        return None
+    high, low = divmod(origin.line, 256)
+    places: dict[object, int] = {
+        sysvars.PPC: low,
+        sysvars.PPC + 1: high,
+        sysvars.SUBPPC: origin.statement,
+    }
+    return Constant(places[address.value]) if address.value in places else None
 
 
 def _idiom(node: Expression) -> Expression:

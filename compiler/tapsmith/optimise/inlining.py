@@ -1,23 +1,32 @@
-"""Puts subroutines and functions in the place of their calls, where that makes no more code."""
+"""Puts subroutines and functions in the place of their calls, where that makes little more code."""
 
+from collections.abc import Iterator
 from copy import copy
 
 from tapsmith.analysis.calls import Subroutine, subroutines
 from tapsmith.analysis.graph import predecessors
+from tapsmith.analysis.loops import Loops
 from tapsmith.analysis.usage import Usage, is_clear
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, clone, rewrite, rewrite_operands
+from tapsmith.ir.expressions import applies, clone, load, rewrite, rewrite_operands
 from tapsmith.ir.nodes import (
+    Apply,
+    Assign,
     Block,
+    Branch,
     Call,
     Constant,
+    Do,
     Expression,
     Invoke,
     Jump,
     Load,
     Program,
     Return,
+    Role,
+    Statement,
     Terminator,
+    Variable,
     walk,
 )
 from tapsmith.optimise.blocks import tidy_blocks
@@ -73,18 +82,47 @@ def _forks(end: Terminator) -> bool:
 
 
 def inline_functions(program: Program) -> None:
-    """Small ones whose arguments are so simple that they can be repeated."""
+    """Small ones whose arguments are so simple that they can be repeated, or in a loop made so."""
+    if not program.functions:
+        return
+    for block in Loops(program).innermost:
+        statements = [each for statement in block.statements for each in _unnested(statement)]
+        block.body = statements[:-1]
     for statement in program.statements():
         rewrite_operands(statement, _inlined)
 
 
+def _unnested(statement: Statement) -> Iterator[Statement]:
+    """If it starts with a call, that one's arguments are put in variables first."""
+    roots = statement.operands[:1] if isinstance(statement, Assign | Branch | Do) else []
+    call = _first_call(roots)
+    if call and _is_small(call) and all(each.type is op.Type.NUMBER for each in call.operands):
+        for index, argument in enumerate(call.operands):
+            if not _is_simple(argument):
+                held = Variable(call.function.parameters[index].name, role=Role.TEMPORARY)
+                yield from _unnested(Assign(statement.origin, [argument], held))
+                call.operands[index] = load(held, argument.range)
+    yield statement
+
+
+def _first_call(nodes: list[Expression]) -> Invoke | None:
+    first = next((node for node in nodes if not _is_simple(node)), None)
+    if isinstance(first, Apply):
+        return _first_call(first.operands)
+    return first if isinstance(first, Invoke) else None
+
+
+def _is_simple(node: Expression) -> bool:
+    return isinstance(node, Constant | Load) and not node.reports
+
+
+def _is_small(call: Invoke) -> bool:
+    parts = list(walk(call.function.body))
+    return len(parts) <= _SMALL_BODY and not any(applies(each, *_FIND_PARAMETERS) for each in parts)
+
+
 def _inlined(node: Expression) -> Expression:
-    if not isinstance(node, Invoke):
-        return node
-    parts = list(walk(node.function.body))
-    if len(parts) > _SMALL_BODY or any(applies(each, *_FIND_PARAMETERS) for each in parts):
-        return node
-    if not all(isinstance(each, Constant | Load) and not each.reports for each in node.operands):
+    if not (isinstance(node, Invoke) and _is_small(node) and all(map(_is_simple, node.operands))):
         return node
     arguments = dict(zip(node.function.parameters, node.operands, strict=True))
 

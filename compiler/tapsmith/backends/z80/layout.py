@@ -136,6 +136,10 @@ class _Layout:
         start: list[Item] = [Label("first_start")]
         if self._program.ramtop is not None:
             start += _store(sysvars.RAMTOP, self._program.ramtop)
+        if not self._use.chained:  # LOAD's message ends in a space, and a keyword's would be lost
+            start.append(
+                Instruction("res", (0, Memory(Register.IY, sysvars.FLAGS - sysvars.ERR_NR)))
+            )
         if self._saved:  # start_up has emptied the heap, which spoils only its first header
             owner, contents = next(iter(self._saved.items()))
             start += _store(Symbol(saved_label(owner), -4), Symbol(owner))

@@ -116,7 +116,7 @@ class Commands(Selector):
         context, out, text = self.context, self.out, node.operands[0]
         if isinstance(text, Constant) and is_inline(text):
             self._print_literal(str(text.value))
-        elif text.range == ranges.TRUE and (out.hot or not context.addresses.has_view(text)):
+        elif text.range == ranges.TRUE:
             context.integers.byte(context.texts.code(text))
             out.call("print_char")
         else:
@@ -125,7 +125,7 @@ class Commands(Selector):
 
     def _print_literal(self, text: str) -> None:
         out = self.out
-        if text != "\r" and not (out.hot and len(text) < 3):
+        if len(text) > 1 + out.hot:
             out.call("print_inline")
             out.items.append(inline_text(text))
             return
@@ -154,7 +154,7 @@ class Commands(Selector):
             self.out.call("print_word" if number.range.low >= 0 else "print_signed")
         else:
             context.numbers.evaluate(number)
-            rare = not self.out.hot and not context.speculation.is_fractional(number)
+            rare = not context.speculation.is_fractional(number)
             self.out.call("print_whole" if rare else "print_num")
 
     def _draw(self, node: Apply) -> None:

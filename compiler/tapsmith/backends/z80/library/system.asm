@@ -14,6 +14,7 @@ STACK_A equ $2d28
 STACK_BC equ $2d2b
 RANDOMIZE_TOKEN equ $f9
 USR_TOKEN equ $c0
+USR_FLAGS equ $54
 
 ; restart: where RUN leads once the program has ended.
 restart:
@@ -127,8 +128,12 @@ usr:
         ld hl,report_exit
         push hl
         ld (ERR_SP),sp
-        ld a,c
-        ld hl,STACK_BC          ; as the ROM leaves it
+        ld h,c                  ; AF, DE and HL are as the ROM leaves them
+        ld l,USR_FLAGS
+        push hl
+        pop af
+        ld de,(STKEND)
+        ld hl,STACK_BC
         call _enter
         and a
 _back:  ld iy,ERR_NR
