@@ -85,8 +85,7 @@ class Untangler:
         while tangles := _find_tangles(self.routine.blocks):
             switched = any(isinstance(block.end, Switch) for block in self.routine.blocks)
             for tangle in tangles:
-                extra = min((_leading_to(head, tangle) for head in tangle.entrances), key=_weight)
-                if _weight(extra) <= _MOST_COPIED and (budget := budget - len(extra)) > 0:
+                if (extra := _worth_copying(tangle)) and (budget := budget - len(extra)) > 0:
                     _copy(extra, tangle)
                     continue
                 switches = self._switches_to(tangle.entrances) if switched else []
@@ -222,6 +221,14 @@ def _find_tangles(blocks: list[Block]) -> list[_Tangle]:
             elif len(part) > 2:
                 pending.append([block for block in part if block not in entrances])
     return found
+
+
+def _worth_copying(tangle: _Tangle) -> list[Block]:
+    """The least that would leave it one entrance, if that is short enough."""
+    if sum(sorted(_weight([each]) for each in tangle.entrances)[:-1]) > _MOST_COPIED:
+        return []  # all the entrances but one are part of any copy
+    least = min((_leading_to(head, tangle) for head in tangle.entrances), key=_weight)
+    return least if _weight(least) <= _MOST_COPIED else []
 
 
 def _leading_to(head: Block, tangle: _Tangle) -> list[Block]:

@@ -1,6 +1,6 @@
 """SAVE of a program, which here writes the listing with every variable and each running FOR."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from tapsmith.analysis.liveness import Liveness
@@ -8,7 +8,7 @@ from tapsmith.backends.python.flow import LOOP_PARTS
 from tapsmith.ir import primitives as op
 from tapsmith.ir.builder import build
 from tapsmith.ir.expressions import action_of, applies, load, variables
-from tapsmith.ir.nodes import Apply, Program, Role, Variable
+from tapsmith.ir.nodes import Program, Role, Variable
 from tapsmith.ir.ranges import ANY
 from tapsmith.syntax import tree
 
@@ -30,7 +30,9 @@ def keep_what_is_saved(program: Program, lines: Sequence[tree.Line]) -> None:
         for statement, _, after in liveness.backwards(block):
             if (node := action_of(statement)) and node.primitive in _STAND_INS:
                 saves.append(node)
-                wanted |= _loops_among(liveness, after) | _loops_on_reloading(node, lines)
+                wanted |= _loops_among(liveness, after)
+    starts = [node.operands[1].range for node in saves if node.primitive is op.SAVE_PROGRAM]
+    wanted |= _loops_on_reloading({each.low for each in starts if each.constant}, lines)
     parts = [v for v in liveness.usage.variables if v.role in LOOP_PARTS and v.name in wanted]
     for node in saves:
         node.primitive = _STAND_INS[node.primitive]
@@ -41,14 +43,15 @@ def _loops_among(liveness: Liveness, live: int) -> set[str]:
     return {each.name for each in liveness.usage.members(live) if each.role is Role.LOOP}
 
 
-def _loops_on_reloading(save: Apply, lines: Sequence[tree.Line]) -> set[str]:
-    """Those with a NEXT that the saved copy may come to before their FOR."""
-    line = save.operands[-1].range
-    if save.primitive is not op.SAVE_PROGRAM or not line.constant or line.low == op.NO_START:
-        return set()
-    reloaded = build(lines, int(line.low))
-    liveness = Liveness(reloaded)
-    return _loops_among(liveness, liveness.live_in[reloaded.blocks[0]])
+def _loops_on_reloading(starts: Collection[float], lines: Sequence[tree.Line]) -> set[str]:
+    """Those with a NEXT that a copy which starts at one of these lines may come to before a FOR."""
+    whole = build(lines)  # with the lines that only such a copy can reach
+    liveness, live = Liveness(whole), 0
+    for start in starts:
+        later = (block for block in whole.blocks[1:] if block.origin >= (start, 1))
+        if first := next(later, None):
+            live |= liveness.live_in[first]
+    return _loops_among(liveness, live)
 
 
 def saved_parts(program: Program) -> set[Variable]:

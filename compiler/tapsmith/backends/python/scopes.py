@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property, reduce
+from operator import or_
 
-from tapsmith.analysis.graph import predecessors, reachable
 from tapsmith.analysis.usage import EVERYTHING, Usage, is_clear
 from tapsmith.backends.python.dataflow import Flow, call_in, rebound, spelling_order
 from tapsmith.backends.python.flow import Catch, Counted, GoSub, Routine
@@ -69,18 +70,24 @@ class Scopes:
         return found
 
     def _bound_before(self, routine: Routine, block: Block) -> int:
+        """What may have been bound before this block's last CLEAR."""
         if routine is not self.routines[0]:
             return EVERYTHING
-        before = predecessors(self.seen.blocks[routine])
-        earlier = [
-            each
-            for source in reachable(before[block], before.__getitem__)
-            for each in source.statements
-        ]
         last = max(index for index, each in enumerate(block.body) if is_clear(each))
-        bound = 0
-        for statement in earlier + block.body[:last]:
-            bound |= self.seen.binds(statement)
+        return reduce(or_, map(self.seen.binds, block.body[:last]), self._bound_on_entry[block])
+
+    @cached_property
+    def _bound_on_entry(self) -> dict[Block, int]:
+        """For each block of main."""
+        blocks = self.seen.blocks[self.routines[0]]
+        binds = {block: reduce(or_, map(self.seen.binds, block.statements)) for block in blocks}
+        bound, pending = dict.fromkeys(blocks, 0), blocks[::-1]
+        while pending:
+            block = pending.pop()
+            for target in block.end.targets:
+                if more := (bound[block] | binds[block]) & ~bound[target]:
+                    bound[target] |= more
+                    pending.append(target)
         return bound
 
     def _hidden_from_view(self, routine: Routine) -> set[Variable]:

@@ -111,6 +111,7 @@ class _Builder:
         self._measure()
         self.flag_names = Namespace()
         self.flags: dict[Block, str] = {}
+        self.settings: Counter[str] = Counter()  # how many places set each flag
         self.tested: set[str] = set()
         self.obstacles: list[Block] = []
 
@@ -245,13 +246,18 @@ class _Builder:
 
     def _declare(self, block: Block, nodes: list[Node]) -> list[Node]:
         """Clears the block's flag before the first of these nodes that can set it."""
-        name = self.flags.get(block)
-        for index, node in enumerate(nodes if name else ()):
-            if any(isinstance(n, Flag) and n.name == name for n in descendants([node])):
-                assert name
-                nodes.insert(index, Flag(name, False))
-                del self.flags[block]  # a loop's header needs another, for jumps from inside
+        if not (name := self.flags.get(block)):
+            return nodes
+        first, unseen = None, self.settings[name]
+        for index in reversed(range(len(nodes))):  # they are mostly near the end
+            flags = (each for each in descendants([nodes[index]]) if isinstance(each, Flag))
+            if count := sum(each.name == name for each in flags):
+                first, unseen = index, unseen - count
+            if not unseen:
                 break
+        if first is not None:
+            nodes.insert(first, Flag(name, False))
+            del self.flags[block]  # a loop's header needs another, for jumps from inside
         return nodes
 
     def _ending(self, block: Block, place: _Place) -> _Code:
@@ -286,6 +292,7 @@ class _Builder:
         if target not in self.flags:
             self.flags[target] = self.flag_names.claim(f"go_to_{target.origin.line}")
         flag = Flag(self.flags[target], True)
+        self.settings[flag.name] += 1
         if loop and target not in loop.labels:
             loop.broken_for[target] = None
             return _Code([flag, BREAK], {})
