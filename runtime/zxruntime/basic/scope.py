@@ -20,7 +20,7 @@ AnyArray: TypeAlias = Array | IntArray | StringArray
 Held: TypeAlias = Number | int | float | str | AnyArray
 Namespaces: TypeAlias = Sequence[Mapping[str, object]]
 
-#: The globals that make `i` a FOR's variable. `i_loop` is 210_002 for a FOR at 210:2.
+#: The globals that make `i` a FOR's variable. `i_loop` is 210002 for a FOR at 210:2.
 LOOP_SUFFIXES, LOOP_LINE = ("_limit", "_step", "_loop"), 1000
 
 _NUMBERS = (Number, int, float)
