@@ -245,5 +245,19 @@ def test_a_line_that_another_machine_or_basin_kept_need_not_be_valid(listing):
     assert running.run(listing).text == "1"
 
 
+@pytest.mark.parametrize(
+    "text", ['SAVE *"m";1;"x"', 'ERASE "m";1;"x"', "CAT 1", "CLS #", "CLEAR #"]
+)
+def test_a_microdrive_statement_that_is_reached_fails_as_on_the_rom(text):
+    listing = f"10 PRINT 1: {text}"
+    wanted, found = interpret(listing), running.run(listing)
+    assert (str(found.report), found.screen) == (wanted.report, wanted.screen)
+
+
+def test_play_is_refused_where_it_can_be_reached():
+    with pytest.raises(CompileError, match="128K"):
+        running.run('10 PLAY "abc"')
+
+
 def test_the_keywords_of_the_128k_have_their_own_codes():
     assert body("play a$: SPECTRUM: LET play=1")[:7] == b"\xa4a$:\xa3:\xf1"

@@ -120,6 +120,11 @@ def test_nonsense_after_a_jump_is_never_seen():
     assert statements(r"\{raw}GO TO 2!") == statements("GO TO 2")
 
 
+def test_a_command_with_no_argument_is_obeyed_whatever_follows_it():
+    assert interpret(r"1 \{raw}STOP 5").report == "9 STOP statement, 1:1"
+    assert statements(r"\{raw}STOP 5") == statements("STOP")
+
+
 def test_bad_data_fails_only_when_it_is_read():
     text = r"\{raw}DATA 1,2,!: READ a,b: READ c"
     assert interpret(f"1 {text}").report == "C Nonsense in BASIC, 1:3"

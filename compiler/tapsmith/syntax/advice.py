@@ -120,9 +120,13 @@ def is_for_other_hardware(tokens: Sequence[Token]) -> bool:
     return _hardware(tokens) is not None
 
 
+def is_128k_keyword(token: Token) -> bool:
+    return token.type == "BAD" and ord(token.text[0]) in KEYWORDS_128K
+
+
 def _hardware(tokens: Sequence[Token]) -> str | None:
     first, second = tokens[0], tokens[min(1, len(tokens) - 1)]
-    if first.type == "BAD" and ord(first.text[0]) in KEYWORDS_128K:
+    if is_128k_keyword(first):
         return f"{KEYWORDS_128K[ord(first.text[0])]} needs a 128K Spectrum"
     if first.type not in ("TAPE", "COMMAND") or second.type == "END":
         return None

@@ -13,6 +13,7 @@ from tapsmith.diagnostics import CompileError, Diagnostic
 from tapsmith.source.program import Line, Program
 from tapsmith.syntax import advice, lexer, traps, tree
 from tapsmith.syntax.grammar import Grammar, Unexpected
+from tapsmith.syntax.keywords import COMMANDS
 from tapsmith.syntax.lexer import Token
 from tapsmith.syntax.rules import Refused
 from tapsmith.syntax.tree import Span
@@ -114,7 +115,7 @@ def _unrunnable(tokens: list[Token], reason: str, span: Span) -> tree.Statement:
     if tokens[0].type == "DATA":
         # The ROM steps over DATA unread, so only the READ of a bad item fails.
         return tree.Data((*_sound_items(tokens), _NONSENSE), span=span)
-    if advice.is_for_other_hardware(tokens):
+    if advice.is_128k_keyword(tokens[0]):
         return tree.Nonsense(reason, foreign=True, span=span)
     before = _sound_start(tokens)
     if isinstance(before, tree.DefFn) or getattr(before, "keyword", "") in _JUMPS:
@@ -125,11 +126,15 @@ def _unrunnable(tokens: list[Token], reason: str, span: Span) -> tree.Statement:
 
 def _sound_start(tokens: list[Token]) -> tree.Statement | None:
     """A running program looks for the end of a statement only after obeying it."""
+    if tokens[0].type == "COMMAND" and COMMANDS[tokens[0].text] == ("",):
+        return _statement([tokens[0], Token("END", "", tokens[1].span)])
     with suppress(Refused):
         try:
             _run(tokens)
         except Unexpected as error:
-            if "END" in _expected() and (count := tokens.index(error.token)):
+            expected, count = _expected(), tokens.index(error.token)
+            # Whatever follows a keyword such as RUN or CLEAR is taken for its argument.
+            if "END" in expected and count > ("NUMBER" in expected):
                 return _statement([*tokens[:count], Token("END", "", error.token.span)])
     return None
 

@@ -210,7 +210,7 @@ class Nonsense(Statement):
     """A statement on a tape that the editor would refuse. It fails when it is reached."""
 
     reason: str
-    foreign: bool = False  # valid on another machine, such as PLAY on the 128K
+    foreign: bool = False  # PLAY or SPECTRUM, which are valid on the 128K
     before: Statement | None = None  # a whole statement before the nonsense, which the ROM runs
 
 
