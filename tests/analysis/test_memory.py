@@ -103,6 +103,7 @@ def test_only_pokes_that_might_do_harm_are_guarded(address, guarded):
     ("listing", "severity", "words"),
     [
         ("10 POKE 23613,0", "error", "ERR SP"),
+        ("10 POKE 23564,91", "error", "DEFADD"),
         ("10 POKE 23620,1", "error", "NSPPC"),
         ("10 POKE 23760,0", "error", "own lines"),
         ('10 MERGE ""', "error", "MERGE"),

@@ -63,6 +63,9 @@ PROGRAMS = {
     "tallies": "10 DIM h(3): FOR i=1 TO 256: LET k=1+(PEEK (8192+i)=PEEK 1)\n"
     "20 LET h(k)=h(k)+128: LET h(3)=h(3)-1: NEXT i: PRINT h(1),h(2),h(3)",
     "fractions with a whole product": "10 LET t=1: IF 10*3.7=t THEN STOP\n20 PRINT t",
+    "a quotient and its remainder": over_bytes(
+        "LET n=p*q: LET d=n-10*INT (n/10): LET n=INT (n/10): LET r=s-7*INT (s/7)+INT (s/7)*d+n"
+    ),
     "chance": "10 RANDOMIZE 5: FOR i=1 TO 60: PRINT RND<.3;.5>=RND;CHR$ (65+RND*20);: NEXT i",
     "copies": "10 FOR a=0 TO 99: POKE 16384+a,PEEK (999+a): NEXT a: PRINT AT 9,0;a\n"
     "20 FOR a=16500 TO 16390 STEP -1: POKE a+3,PEEK a: NEXT a: PRINT a\n"

@@ -13,8 +13,10 @@ CLEAR_MARGIN = 55  # CLEAR wants this much between the program and RAMTOP
 
 #: System variables that steer the interpreter, and what a POKE to each is usually for.
 STEERING = {
+    range(sysvars.DEFADD, sysvars.DEFADD + 2): "DEFADD, to put other variables in scope",
     range(sysvars.ERR_SP, sysvars.ERR_SP + 2): "ERR SP, to trap errors",
     range(sysvars.NEWPPC, sysvars.NSPPC + 1): "NEWPPC and NSPPC, to jump",
+    range(sysvars.PPC, sysvars.SUBPPC + 1): "PPC and SUBPPC, the statement that is running",
     range(sysvars.VARS, sysvars.VARS + 2): "VARS, the address of the variables",
     range(sysvars.PROG, sysvars.E_LINE + 2): "a pointer into the program",
     range(sysvars.CH_ADD, sysvars.CH_ADD + 2): "CH ADD, the interpreter's place",

@@ -8,7 +8,18 @@ from tapsmith.analysis.frequency import HOT
 from tapsmith.analysis.graph import predecessors
 from tapsmith.analysis.usage import Usage
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, commute, effects, key, load, variables
+from tapsmith.ir.expressions import (
+    applies,
+    clone,
+    commute,
+    derive,
+    effects,
+    key,
+    load,
+    rewrite_operands,
+    variables,
+)
+from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -26,12 +37,13 @@ from tapsmith.ir.nodes import (
     walk,
 )
 from tapsmith.ir.primitives import Type
-from tapsmith.ir.ranges import BYTE
+from tapsmith.ir.ranges import BYTE, Range
 
 # Rough T-states.
 _KEEPING, _KEEPING_GENERAL = 20, 80  # to store a value, and again to load it
 _SUM, _PRODUCT, _SLOW = 20, 300, 1000
 _LARGEST, _MOST_KNOWN = 24, 64  # nodes in a value, and values remembered
+_SMALL_DIVISORS = Range(3, 10000)
 _CHEAP = (op.ADD, op.SUBTRACT, op.NEGATE, op.LOW_BYTE)
 _LEFT_AS_FLAGS = (*op.OPPOSITE, op.NOT, op.AND, op.OR)
 
@@ -70,9 +82,31 @@ def share_values(program: Program) -> None:
             source, *others = before[block]
             follows = not others and isinstance(source.end, Branch)
             at_end[block] = at_end.get(source, {}).copy() if follows else {}
+            _reuse_quotients(block)
             sharer = _Sharer(block, at_end[block], usage, fractions)
             for statement in block.statements:
                 sharer.follow(statement)
+
+
+def _reuse_quotients(block: Block) -> None:
+    """A remainder needs no division of its own, if the quotient is wanted too."""
+    nodes = walk(*(root for statement in block.statements for root in statement.operands))
+    quotients = {key(node) for node in nodes if applies(node, op.FLOOR_DIVIDE)}
+
+    def from_quotient(node: Expression) -> Expression:
+        if not applies(node, op.REMAINDER) or not isinstance(top := node.operands[0], Load):
+            return node
+        bottom = node.operands[1]
+        quotient = derive(op.FLOOR_DIVIDE, clone(top), clone(bottom))
+        suits = fits_word(top.range) and not top.reports and bottom.range.within(_SMALL_DIVISORS)
+        if not (suits and isinstance(bottom, Constant) and key(quotient) in quotients):
+            return node
+        difference = derive(op.SUBTRACT, top, derive(op.MULTIPLY, quotient, bottom))
+        difference.range = node.range
+        return difference if int(bottom.value).bit_count() > 1 else node
+
+    for statement in block.statements if quotients else ():
+        rewrite_operands(statement, from_quotient)
 
 
 @dataclass
@@ -119,7 +153,7 @@ class _Sharer:
             self._visit(node.operands, index, passed)
 
     def _pays(self, first: _First, node: Expression) -> bool:
-        keeping = _KEEPING if node.range.exact else _KEEPING_GENERAL
+        keeping = _KEEPING if fits_word(node.range) else _KEEPING_GENERAL
         chance = self.block.weight / first.block.weight * (1 if first.block is self.block else 0.5)
         return (_cost(node) - keeping) * chance > (0 if first.holder else keeping)
 
