@@ -139,11 +139,17 @@ class Statements:
             name = f"zx.file_name({name})"
         return Line(f"zx.save_data({name}, {quoting.string(variable.name + '()')}, {array})")
 
+    def only_reads(self, statement: Statement) -> bool:
+        """It is `LET a=a`."""
+        if not isinstance(statement, Assign) or not isinstance(statement.operands[0], Load):
+            return False
+        return self._is_same(_target_of(statement), statement.operands[0])
+
     def _set(self, statement: Assign | Store, given: Code | None = None) -> Iterator[Line]:
         """`given` stands in for the value."""
         target, value = _target_of(statement), statement.operands[-1]
         fails = can_report(target, value)
-        if isinstance(value, Load) and self._is_same(target, value):
+        if self.only_reads(statement):
             yield self._evaluate(value)
         elif update := self._update(target, value):
             yield Line(update, fails)

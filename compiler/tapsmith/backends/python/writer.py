@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import filterfalse, groupby
 
 from tapsmith.backends.python import quoting
 from tapsmith.backends.python.code import Binding, Code, call
@@ -190,7 +190,8 @@ class FunctionWriter:
                     self._line(f"zx.spend({tstates:_})")
 
     def _note_bound(self, *statements: Statement) -> None:
-        bound = self.around.scopes.globals.intersection(map(rebound, statements))
+        setting = filterfalse(self.statements.only_reads, statements)
+        bound = self.around.scopes.globals.intersection(map(rebound, setting))
         self.globals.update(map(self.expressions.names.of, bound))
 
     def _straight(self, statements: list[Statement]) -> None:
