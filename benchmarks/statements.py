@@ -27,7 +27,7 @@ _LOOP = """\
 10 DEF FN f(v)=v*v+1: DEF FN g$(v$)=v$+"!": DIM a(20): DIM b(20,20): DIM s$(20,8)
 20 LET r=0: LET r$="": LET a$="Hello, world"+STR$ PEEK 0: PRINT a$: POKE 23296,201
 25 LET k=PEEK 23673+1: LET a(k)=PEEK 0/7: LET b(k,k)=PEEK 0/7: LET s$(k)=a$
-30 FOR p=1 TO PEEK 23672: LET x=PEEK 0/500: LET n$=STR$ PEEK 0: RESTORE
+30 FOR p=1 TO PEEK 23672: LET x=PEEK 0/500+p/997: LET n$=STR$ PEEK 0: RESTORE
 40 FOR i=1 TO 20: LET x=x+.37: LET a$(1)=CHR$ (64+i): LET n$(3)=CHR$ (48+i/3)
 50 {}
 60 NEXT i: NEXT p

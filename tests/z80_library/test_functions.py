@@ -24,6 +24,13 @@ def test_a_function_gives_the_roms_value_or_report(name, variant, count):
         assert compute(f"num_{name.lower()}", number, variant=variant) == rom(name, number), number
 
 
+def test_functions_that_meet_their_arguments_again_still_give_the_roms_values():
+    cases = [(name, x / 8) for name in ("SIN", "COS", "ATN", "LN", "EXP") for x in range(1, 40)]
+    expected = [rom(*case) for case in cases]
+    for _ in range(2):
+        assert [compute(f"num_{name.lower()}", x) for name, x in cases] == expected
+
+
 @pytest.mark.parametrize(("variant", "count"), [(EXACT, 150), (SMALL, 10)])
 def test_a_power_gives_the_roms_value_or_report(variant, count):
     usual = [(base, power) for base in (0, 1, 2, 10, 0.5, -2) for power in (-1, 0, 2, 0.5, 15, 127)]

@@ -81,6 +81,21 @@ def test_a_contract_covers_every_twin():
     assert not library.has_inline_data("second")
 
 
+def test_a_macro_is_expanded_with_its_arguments():
+    macros = " macro put,place,times\n rept times\n ld (place+1),a\n endm\n endm\n"
+    text = "; store: twice.\nstore:\n put store,2\n ret\n; wrong: once.\nwrong:\n put 1\n ret\n"
+    library = Library({"macros.asm": macros, "test.asm": text})
+    assert code_of(library.link(["store"])) == bytes.fromhex("320100 320100 c9")
+    with pytest.raises(AssemblyError, match=r"test\.asm:7: the macro takes 2"):
+        library.link(["wrong"])
+
+
+def test_reach_gives_the_sections_of_a_link_and_their_bytes_of_code():
+    library = Library({"test.asm": TEXT})
+    assert library.reach(["first"], small=()) == {"first": 2, "second": 6, "count": 0}
+    assert library.reach(["first"], small={"first"}) == {"first": 3}
+
+
 def test_a_fault_is_reported_with_its_place():
     with pytest.raises(AssemblyError, match=r"test\.asm:32"):
         link("broken")

@@ -1,7 +1,8 @@
 """Reads the library's assembly text into items."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
 
 from tapsmith.backends.z80.assembler import size_of
 from tapsmith.backends.z80.expressions import AssemblyError, parse_value
@@ -29,20 +30,52 @@ _BRANCHES = frozenset(("jp", "jr", "call", "ret"))
 CODE = r"""(?:"[^"\n]*"|'.'|[^;\n])*"""
 _LINE = re.compile(rf"(?:(\w+):|(\w+)(?=\s+equ\s))?\s*(\w*)({CODE})")
 _OPERAND = re.compile(r"""(?:"[^"]*"|'.'|[^,])+""")
+_WORD = re.compile(r"\w+")
 _INDEXED = re.compile(r"(i[xy])\s*([-+].*)")
 
 _Line = tuple[int, str, str, list[str]]  # its number, label, mnemonic and operands
 
 
+class Macro(NamedTuple):
+    parameters: list[str]
+    body: list[_Line]
+
+    def expanded(self, number: int, arguments: list[str]) -> Iterator[_Line]:
+        """As if it had all been written at that line."""
+        if len(arguments) != len(self.parameters):
+            raise AssemblyError(f"the macro takes {len(self.parameters)} arguments")
+        given = dict(zip(self.parameters, arguments, strict=True))
+        for _, label, word, operands in self.body:
+            filled = [_WORD.sub(lambda name: given.get(name[0], name[0]), x) for x in operands]
+            yield number, label, word, filled
+
+
+def read_macros(text: str) -> dict[str, Macro]:
+    """Each is `macro name,parameters`, then its lines, and `endm`."""
+    macros: dict[str, Macro] = {}
+    body: list[_Line] = []
+    for line in _split(text, 1):
+        if line[2] == "macro":
+            name, *parameters = line[3]
+            macros[name] = Macro(parameters, body := [])
+        else:
+            body.append(line)
+    return macros
+
+
 def read_assembly(
-    text: str, scope: str, constant: Callable[[str], Value | None], where: tuple[str, int]
+    text: str,
+    scope: str,
+    constant: Callable[[str], Value | None],
+    where: tuple[str, int],
+    macros: Mapping[str, Macro] | None = None,
 ) -> list[Item]:
     """`scope` makes local names unique, and `where` is the file and line at which `text` starts.
 
     `constant` gives the value of a name that an `equ` outside the text defines. Each `jr` becomes
     a `jump`, because the distance to another section depends on what is linked.
     """
-    return _Reader(scope, constant).read(text, *where)
+    return _Reader(scope, constant, macros or {}).read(text, *where)
 
 
 def position_label(constant: str) -> str:
@@ -51,7 +84,10 @@ def position_label(constant: str) -> str:
 
 
 class _Reader:
-    def __init__(self, scope: str, constant: Callable[[str], Value | None]) -> None:
+    def __init__(
+        self, scope: str, constant: Callable[[str], Value | None], macros: Mapping[str, Macro]
+    ) -> None:
+        self._macros = macros
         self._scope = scope
         self._outer_constant = constant
         self._constants: dict[str, str] = {}
@@ -69,14 +105,17 @@ class _Reader:
         return self._items
 
     def _unroll(self, lines: Iterator[_Line]) -> Iterator[_Line]:
-        """Expand each `rept`. The labels that it declares `local` are new in every copy."""
+        """Expand each macro and `rept`. The labels that are `local` are new in every copy."""
         for number, label, word, operands in lines:
             if word == "endm":
                 return
-            if word != "rept":
+            if word != "rept" and word not in self._macros:
                 yield number, label, word, operands
                 continue
             yield number, label, "", []
+            if word in self._macros:
+                yield from self._unroll(self._macros[word].expanded(number, operands))
+                continue
             body = list(self._unroll(lines))
             names = [name for line in body if line[2] == "local" for name in line[3]]
             for copy in range(self._number(operands[0])):

@@ -11,7 +11,13 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from tapsmith.backends.z80.asm_reader import CODE, position_label, read_assembly, uses_position
+from tapsmith.backends.z80.asm_reader import (
+    CODE,
+    position_label,
+    read_assembly,
+    read_macros,
+    uses_position,
+)
 from tapsmith.backends.z80.assembler import referenced, size_of
 from tapsmith.backends.z80.expressions import AssemblyError, parse_value
 from tapsmith.backends.z80.instructions import (
@@ -28,6 +34,7 @@ from tapsmith.backends.z80.instructions import (
 from zxruntime.machine import rom, sysvars
 
 SMALL, FAST_MATH = "small", "fast-math"
+_MACROS = "macros.asm"
 
 _HEADER = re.compile(r"^; (\w+)(?: \[([\w-]+)\])?:.*\n(?=(?:(?!\w+:(?!\s+equ\s)).*\n)*\1:)", re.M)
 _LABEL = re.compile(r"^([A-Za-z]\w*):(?![ \t]+equ\s)", re.M)
@@ -78,6 +85,7 @@ class Library:
             for name, value in vars(module).items()
             if name.isupper() and isinstance(value, int)
         }
+        self._macros = read_macros(files.get(_MACROS, ""))
         for file, text in files.items():
             self._index(file, text)
 
@@ -164,7 +172,9 @@ class Library:
 
     def items(self, section: Section) -> list[Item]:
         if section not in self._parsed:
-            items = read_assembly(section.text, section.name, self.constant, section.where)
+            items = read_assembly(
+                section.text, section.name, self.constant, section.where, self._macros
+            )
             self._parsed[section] = items
         return self._parsed[section]
 
@@ -216,11 +226,11 @@ class _Linker:
         return self._library.needs(section)
 
     def arrange(self, linked: Linked) -> None:
-        """Lay out runs of sections that fall into each other, aligned ones first to save gaps."""
+        """Lay out runs of sections that fall into each other; to save gaps, most aligned first."""
         fallen_into = {self._library.falls_into(section) for section in self.chosen.values()}
         left = dict(self.chosen)
         runs = [list(self._run(name, left)) for name in self.chosen if name not in fallen_into]
-        runs.sort(key=lambda run: not isinstance(run[0], Align))
+        runs.sort(key=lambda run: -run[0].boundary if isinstance(run[0], Align) else 0)
         for run in runs:
             is_variable = all(isinstance(item, Label | Space | Align) for item in run)
             (linked.variables if is_variable else linked.code).extend(run)

@@ -21,6 +21,7 @@ _SAVINGS = {
     **dict.fromkeys(("clear_pixels", "scroll_pixels", "num_to_text"), 30_000),
     **dict.fromkeys(("cls", "clear", "num_power", "num_sqr", "num_asn", "num_acs"), 200_000),
     **dict.fromkeys(("num_sin", "num_cos", "num_tan", "num_atn", "num_ln", "num_exp"), 120_000),
+    "series": 300,  # it only sometimes remembers a sum, and has a table to clear
     **dict.fromkeys(("input_", "draw", "screen_", "scroll_screen"), 50_000),
     **dict.fromkeys(("print_", "val", "beep", "text_to_num"), 20_000),
     "num_add_to": 0,  # it adds small integers itself
@@ -34,10 +35,11 @@ _NOT_AN_INTEGER = 0.05  # how often VAL or INPUT is taken to meet anything but a
 _PRINTING = ("print_inline", "print_open_inline", "print_text", "print_newline")
 _ASKING = ("input_close", "input_number")
 _DRAWING = ("plot", "plot_plain", "draw", "draw_plain", "draw_arc", "circle")
+_SERIES = ("draw_arc", *(f"num_{name}" for name in ("sin", "cos", "tan", "sqr", "power", "ln")))
 #: Other routines lead to these, but each is fast only on its own merits.
 _OPTIONAL = frozenset(
     ("scroll_screen", "scroll_pixels", "clear_pixels", "open_keyboard")
-    + ("text_to_num", "num_to_text", "beep_exactly")
+    + ("text_to_num", "num_to_text", "beep_exactly", "series")
 )
 #: So are these where bytes are counted. Elsewhere they are there for any code that a string holds.
 _EXTRAS = frozenset(
@@ -85,6 +87,7 @@ def _counts(calls: Mapping[str, float], draws_itself: bool) -> dict[str, float]:
         "scroll_pixels": 0 if draws_itself or total(*_DRAWING) > scrolls else scrolls,
         "clear_pixels": 0 if draws_itself else clears,
         "open_keyboard": clears + total("input_open", "input_close"),
+        "series": total(*_SERIES),
         "text_to_num": total("val", "input_number") * _NOT_AN_INTEGER,
         "num_to_text": total("num_to_text", "print_num"),
     }

@@ -1,4 +1,4 @@
-; Adding, subtracting and comparing general numbers. floats.asm explains "float" and "pair".
+; Adding and subtracting general numbers. floats.asm explains "float" and "pair".
 ;
 ; The num_ entry points have twins. The library's own exact sums use the labels that they fall into.
 
@@ -61,12 +61,7 @@ _negate:
         jp add_numbers
 _integers:
         ex de,hl
-        inc bc
-        ld a,(bc)
-        ld l,a
-        inc bc
-        ld a,(bc)
-        ld h,a
+        fetch_integer h,l
         xor a
         sbc hl,de
         ret po
@@ -84,35 +79,14 @@ subtract_numbers:
         push bc
         ld b,a
         exx
-        pop hl
-        ld b,(hl)
-        inc hl
-        ld e,(hl)
-        inc hl
-        ld d,(hl)
-        inc b
-        dec b
-        jr z,_right_integer
-        inc hl
-        ld c,(hl)
-        inc hl
-        ld h,(hl)
-        ld l,c
-        ex de,hl
-        rl d
-        ccf
-        rr d
+        fetch_float _right_integer
+        flip_sign
         jp float_add
 _integer:
         ld a,(bc)
         or a
         jr nz,_mixed
-        inc bc
-        ld a,(bc)
-        ld e,a
-        inc bc
-        ld a,(bc)
-        ld d,a
+        fetch_integer d,e
         xor a
         sbc hl,de
         ret po
@@ -124,9 +98,7 @@ _mixed:
         xor a
         call float_operands
 _flip:
-        rl d
-        ccf
-        rr d
+        flip_sign
 
 ; float_add_any: the sum of a pair, either of which may be zero.
 ; Out: N.  Changes: AF, BC, DE, HL.
@@ -154,21 +126,7 @@ add_numbers:
         push bc
         ld b,a
         exx
-        pop hl
-        ld b,(hl)
-        inc hl
-        ld e,(hl)
-        inc hl
-        ld d,(hl)
-        inc b
-        dec b
-        jr z,add_integer
-        inc hl
-        ld c,(hl)
-        inc hl
-        ld h,(hl)
-        ld l,c
-        ex de,hl
+        fetch_float add_integer
 
 ; float_add: the sum of a pair, neither of which is zero.
 ; The ROM works in two's complement and rounds halves upwards, both when it aligns the smaller
@@ -188,10 +146,7 @@ _ordered:
         cp 5
         jr nc,_far_positive
 _shift_positive:
-        srl d
-        rr e
-        rr h
-        rr l
+        halve_mantissa
         djnz _shift_positive
 _add_positive:
         push de                 ; the carry rounds it
@@ -210,10 +165,7 @@ _add_positive:
         ret p
         res 7,d
 _halve:
-        srl d
-        rr e
-        rr h
-        rr l
+        halve_mantissa
         jr nc,_grown
         inc l
         jr nz,_grown
@@ -253,10 +205,7 @@ _lowered:
         cp 5
         jr nc,_far_negative
 _shift_negative:
-        srl d
-        rr e
-        rr h
-        rr l
+        halve_mantissa
         djnz _shift_negative
 _add_negative:
         push de
@@ -318,12 +267,7 @@ add_to_integer:
         ld a,(bc)
         or a
         jr nz,_mixed
-        inc bc
-        ld a,(bc)
-        ld e,a
-        inc bc
-        ld a,(bc)
-        ld d,a
+        fetch_integer d,e
         xor a
         adc hl,de
         ret po
@@ -332,163 +276,3 @@ _mixed:
         xor a
         call float_operands
         jr float_add_any
-
-; num_compare_reversed: the sign of (BC) - N.
-; In: N, BC = address.  Out: zero, or carry if it is negative.  Changes: AF, BC, DE, HL.
-num_compare_reversed:
-        or a
-        jr z,_integer
-_float:
-        push bc
-        exx
-        ld c,$81
-        jp compare_float
-_integer:
-        ld a,(bc)
-        or a
-        jr nz,_mixed
-        ex de,hl
-        inc bc
-        ld a,(bc)
-        ld l,a
-        inc bc
-        ld a,(bc)
-        ld h,a
-        xor d
-        jp m,_opposite
-        sbc hl,de
-        ret
-_opposite:
-        ld a,h
-        rla
-        ret
-_mixed:
-        push bc
-        call float_from_signed
-        pop bc
-        jr _float
-
-; num_compare: the sign of N - (BC).
-; In: N, BC = address.  Out: zero, or carry if it is negative.  Changes: AF, BC, DE, HL.
-num_compare:
-        or a
-        jr nz,_float
-        ld a,(bc)
-        or a
-        jr nz,_mixed
-        inc bc
-        ld a,(bc)
-        ld e,a
-        inc bc
-        ld a,(bc)
-        ld d,a
-        xor h
-        jp m,_opposite
-        sbc hl,de
-        ret
-_opposite:
-        ld a,h
-        rla
-        ret
-_mixed:
-        push bc
-        call float_from_signed
-        pop bc
-_float:
-        push bc
-        exx
-        ld c,$01
-
-; compare_float: a comparison, from the exponents and first bytes if they settle it.
-; The ROM really subtracts, so it can overflow, underflow, or round neighbours together.
-; In: A and the shadows = N, floating; the other's address in the shadow BC and on the stack;
-; C = $01, or $81 for the reverse order.  Out: zero, or carry if the difference is negative.
-compare_float:
-        pop hl
-        ld b,(hl)
-        inc hl
-        inc b
-        dec b
-        jr z,_integer
-        inc hl
-        inc hl
-        inc hl
-        ld d,(hl)
-_fetched:
-        ld h,a
-        sub b
-        jr c,_lower
-        cp 2
-        jr c,_near
-        inc h
-        jr z,_huge
-_by_left:
-        ld a,c
-        exx
-        xor d
-        or 1
-        rla
-        ret
-_lower:
-        inc a
-        jr z,_near
-        inc b
-        jr z,_subtract
-_by_right:
-        ld a,d
-        cpl
-        xor c
-        or 1
-        rla
-        ret
-_near:
-        ld a,h                  ; the exponents, H and B, are within 1 of each other
-        sub 10
-        cp 244
-        jr nc,_subtract
-        exx
-        ld a,d
-        exx
-        ld e,a
-        xor d
-        jp m,_by_left
-        ld a,e
-        sub d
-        ld l,a
-        ld a,h
-        sbc a,b
-        jr c,_smaller
-        jr nz,_by_left
-        ld a,l
-        and $7e
-        jr nz,_by_left
-        jr _subtract
-_smaller:
-        inc a
-        jr nz,_by_right
-        ld a,l
-        or $80
-        inc a
-        jr nz,_by_right
-        jr _subtract
-_huge:
-        dec h
-_subtract:
-        ld a,h
-        bit 7,c
-        exx
-        jr nz,_reversed
-        call subtract_numbers
-        jp num_test
-_reversed:
-        call num_subtract_from
-        jp num_test
-_integer:
-        ld e,(hl)
-        inc hl
-        ld d,(hl)
-        ex de,hl
-        ex af,af'
-        call float_from_signed
-        ex af,af'
-        jr _fetched

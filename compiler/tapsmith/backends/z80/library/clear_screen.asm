@@ -1,9 +1,8 @@
-; CLS, clearing the lower screen, and COPY. margins.asm says how blank cells are known.
+; CLS, and clearing the lower screen. margins.asm says how blank cells are known.
 
 CLS equ $0d6b
 CLS_LOWER equ $0d6e
 CL_CHAN equ $0d94
-COPY equ $0eac
 
 DISPLAY_FILE equ $4000
 ATTRIBUTE_FILE equ $5800
@@ -222,9 +221,3 @@ _by_rom:
         ld hl,LOWER_PIXELS+32
         ld (DF_CCL),hl
         ret
-
-; copy: the COPY statement.
-; Changes: all.
-copy:
-        call enter_rom
-        jp COPY

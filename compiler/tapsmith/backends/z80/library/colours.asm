@@ -15,16 +15,8 @@ CO_TEMP_5 equ $2211
 ; temp_ink: the INK item.
 ; In: A.  Changes: AF, DE, HL.
 temp_ink:
-        cp 8
-        jr nc,_general
-        ld hl,screen_state
-        bit STATE_PLAIN,(hl)
-        jr z,_general
-        ld hl,ATTR_T
-        xor (hl)
-        and $07
-        xor (hl)
-        ld (hl),a
+        unless_plain 8,_general
+        temporary_bits $07
         ret
 _general:
         ld de,INK_CONTROL*256+10
@@ -39,19 +31,11 @@ temp_ink:
 ; temp_paper: the PAPER item.
 ; In: A.  Changes: AF, DE, HL.
 temp_paper:
-        cp 8
-        jr nc,_general
-        ld hl,screen_state
-        bit STATE_PLAIN,(hl)
-        jr z,_general
+        unless_plain 8,_general
         add a,a
         add a,a
         add a,a
-        ld hl,ATTR_T
-        xor (hl)
-        and $38
-        xor (hl)
-        ld (hl),a
+        temporary_bits $38
         inc hl
         ld a,(hl)
         and $c7
@@ -70,17 +54,9 @@ temp_paper:
 ; temp_flash: the FLASH item.
 ; In: A.  Changes: AF, DE, HL.
 temp_flash:
-        cp 2
-        jr nc,_general
-        ld hl,screen_state
-        bit STATE_PLAIN,(hl)
-        jr z,_general
+        unless_plain 2,_general
         rrca
-        ld hl,ATTR_T
-        xor (hl)
-        and $80
-        xor (hl)
-        ld (hl),a
+        temporary_bits $80
         inc hl
         res 7,(hl)
         ret
@@ -97,18 +73,10 @@ temp_flash:
 ; temp_bright: the BRIGHT item.
 ; In: A.  Changes: AF, DE, HL.
 temp_bright:
-        cp 2
-        jr nc,_general
-        ld hl,screen_state
-        bit STATE_PLAIN,(hl)
-        jr z,_general
+        unless_plain 2,_general
         rrca
         rrca
-        ld hl,ATTR_T
-        xor (hl)
-        and $40
-        xor (hl)
-        ld (hl),a
+        temporary_bits $40
         inc hl
         res 6,(hl)
         ret

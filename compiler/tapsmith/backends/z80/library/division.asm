@@ -31,15 +31,7 @@ float_divide:
         sbc a,a
         inc a
         ld b,a
-        ld a,d
-        set 7,d
-        exx
-        xor d
-        set 7,d
-        exx
-        and $80
-        or b
-        ld b,a
+        scale_sign
         push bc                 ; the scale
         ld a,e
         and 1
@@ -54,10 +46,7 @@ float_divide:
         cp $40
         jr z,_power_of_two
         ld c,0
-        srl d
-        rr e
-        rr h
-        rr l
+        halve_mantissa
         rr c
         ld b,l
         ld l,e
@@ -102,10 +91,7 @@ _word:
         push hl
         exx
         ld c,a
-        srl d
-        rr e
-        rr h
-        rr l
+        halve_mantissa
         rr c
         ld b,l
         ld a,h
@@ -274,9 +260,7 @@ _in_full:
         jp num_int
 _by_float:
         ex af,af'
-        ld (floor_operands),a
-        ld (floor_operands+1),hl
-        ld (floor_operands+3),de
+        store_number floor_operands
         ld (floor_operands+5),bc
         call float_operands
         ld c,a

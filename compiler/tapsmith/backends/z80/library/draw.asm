@@ -330,11 +330,7 @@ _paint: ld a,l
         inc c
         dec c
         jr nz,_contrast
-        ld a,(hl)
-        xor e
-        and d
-        xor e
-        ld (hl),a
+        masked_attribute
         exx
         ret
 _contrast:

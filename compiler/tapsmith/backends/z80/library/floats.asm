@@ -13,21 +13,7 @@ float_operands:
         or a
         call z,float_from_signed
         exx
-        pop hl
-        ld b,(hl)
-        inc hl
-        ld e,(hl)
-        inc hl
-        ld d,(hl)
-        inc b
-        dec b
-        jr z,float_right_integer
-        inc hl
-        ld c,(hl)
-        inc hl
-        ld h,(hl)
-        ld l,c
-        ex de,hl
+        fetch_float float_right_integer
         ret
 
 ; float_right_integer: completes a pair whose right operand is an integer.
@@ -198,6 +184,30 @@ _outside:
         jp p,report_6
         jr float_zero
 
+; lower_mantissa: subtracts 1 in the last place.
+; In: DEHL.  Out: DEHL.  Changes: F, DE, HL.
+lower_mantissa:
+        inc l
+        dec l
+        jr nz,_low
+        inc h
+        dec h
+        jr nz,_low
+        dec de
+_low:
+        dec hl
+        ret
+
+; raise_mantissa: adds 1 in the last place.
+; In: DEHL.  Out: DEHL.  Changes: F, DE, HL.
+raise_mantissa:
+        inc l
+        ret nz
+        inc h
+        ret nz
+        inc de
+        ret
+
 ; shift_right: shifts 32 bits right.
 ; In: DEHL, A = places, at least 1.  Out: DEHL, carry = the last bit lost.
 ; Changes: AF, B, DE, HL.
@@ -220,10 +230,7 @@ _bits:
         jr nc,_back
         ld b,a
 _right:
-        srl d
-        rr e
-        rr h
-        rr l
+        halve_mantissa
         djnz _right
         ret
 _back:

@@ -89,12 +89,7 @@ _last:  xor c
         exx
 _stop:  ld hl,(DF_CC)
         ld (DF_CC),de
-        ld a,h
-        rrca
-        rrca
-        rrca
-        or $50
-        ld h,a
+        cell_attribute_page h
         ld a,b
         and $50
         ld c,a
@@ -108,11 +103,7 @@ _stop:  ld hl,(DF_CC)
         inc c
         dec c
         jr nz,_contrast
-_paint: ld a,(hl)
-        xor e
-        and d
-        xor e
-        ld (hl),a
+_paint: masked_attribute
         inc l
         djnz _paint
 _painted:
@@ -193,23 +184,21 @@ draw_block:
         rrca
         rrca
 _half:  call block_row
-        rept 3
-        ld (de),a
-        inc d
-        endm
+        fill_lines 3
         ld (de),a
         ret
 
 ; block_row: the pixels of one half of a block graphic.
 ; In: bit 0 of A = its right quarter, bit 1 its left.  Out: A.  Changes: AF.
 block_row:
+        cpl
         and 3
-        ret z
+        jr z,_solid
         cp 2
-        ld a,$0f
+        ld a,$f0
         ret c
         cpl
         ret z
-        sbc a,a
-        cpl
+        ld a,$ff
+_solid: cpl
         ret

@@ -45,6 +45,16 @@ text_copy:
         ldir
         ret
 
+; fill_bytes: set BC bytes from DE, at least one, to A.
+; Changes: AF, BC, DE, HL.
+fill_bytes:
+        ld (de),a
+        ld h,d
+        ld l,e
+        inc de
+        dec bc
+        jp text_copy
+
 ; text_release: drop all the temporaries.
 ; Changes: nothing.
 text_release:

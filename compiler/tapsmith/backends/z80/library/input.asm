@@ -1,16 +1,11 @@
-; INPUT and VAL. All but plainly typed answers go through the ROM's editor and evaluator.
+; INPUT. All but plainly typed answers go through the ROM's editor and evaluator.
 
 CL_SET equ $0dd9
 EDITOR equ $0f2c
 ED_COPY equ $111d
-REMOVE_FP equ $11a7
 SET_WORK equ $16bf
 INPUT_END equ $20a0
-IN_ASSIGN equ $21b9
 IN_CHAN_K equ $21d6
-VAL_FUNCTION equ $35de          ; B says which
-VAL_NUMBER equ $1d
-VAL_STRING equ $18
 STOP_TOKEN equ $e2
 INPUT_MODE equ $20              ; these three are bits of FLAGX
 INPUT_NUMERIC equ $40
@@ -108,6 +103,7 @@ input_text:
         ld a,INPUT_MODE
         call input_prepare
         call input_expression
+        jp val_text
 
 ; input_text: INPUT of a string expression, which starts as a pair of quotes.
 ; Out: DE, BC = a temporary.
@@ -117,15 +113,7 @@ input_text:
         call type_answer
         jr z,keep_typed_answer
         call input_expression
-
-; val_text: VAL$.
-; In: DE, BC.  Out: DE, BC = a temporary.
-val_text:
-        ld a,VAL_STRING
-        call evaluate
-        call STK_FETCH
-        call text_keep
-        jp basic_reset
+        jp val_text
 
 ; input_prepare: start an empty answer in the workspace.
 ; In: A = FLAGX.
@@ -204,38 +192,3 @@ _shown: ld (iy+FLAGX-ERR_NR),0
         ld b,h
         ld c,l
         ret
-
-; val: VAL.
-; In: DE, BC.  Out: N.
-val:
-        call text_to_num
-        ret c
-
-; val [small]: the same, by the ROM.
-; In: DE, BC.  Out: N.
-val:
-
-; val_evaluate: VAL, always by the ROM.
-; In: DE, BC.  Out: N.
-val_evaluate:
-        ld a,VAL_NUMBER
-        call evaluate
-        call num_unstack
-        push hl
-        call basic_reset
-        pop hl
-        ret
-
-; evaluate: put the value of a text on the calculator stack. Call basic_reset once it is taken.
-; In: DE, BC, A = VAL_NUMBER or VAL_STRING.
-evaluate:
-        call enter_rom
-        push af
-        push de
-        push bc
-        call export_variables
-        pop bc
-        pop de
-        call STK_STO
-        pop bc
-        jp VAL_FUNCTION

@@ -1,7 +1,6 @@
 ; INKEY$, IN and PAUSE.
 
 INPUT_AD equ $15e6
-CHAN_FLAG equ $1615
 
 ; inkey_text: the INKEY$ function.
 ; Out: DE = address, BC = length.  Changes: all.

@@ -130,13 +130,7 @@ draw_letter:
         add hl,hl
         ld bc,(CHARS)
         add hl,bc
-        rept 7
-        ld a,(hl)
-        ld (de),a
-        inc hl
-        inc d
-        endm
-        ld a,(hl)
+        copy_glyph hl
         ld (de),a
         ld d,high LOWER_ATTRIBUTES
         ld a,(ATTR_T)

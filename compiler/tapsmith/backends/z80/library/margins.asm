@@ -94,10 +94,7 @@ clear_cells:
         ld b,a
         ld c,d
         xor a
-_cell:  rept 7
-        ld (de),a
-        inc d
-        endm
+_cell:  fill_lines 7
         ld (de),a
         ld d,c
         inc e

@@ -1,4 +1,4 @@
-; PLOT, POINT and ATTR.
+; PLOT, and what the other drawing statements share with it.
 
 PO_ATTR equ $0bdb
 PLOT_SUB equ $22e5
@@ -55,13 +55,7 @@ plot_plain:
         call pixel_address
         or (hl)
         ld (hl),a
-        ld a,h
-        rrca
-        rrca
-        rrca
-        and 3
-        or high ATTRIBUTE_FILE
-        ld h,a
+        attribute_page h
         ld a,(ATTR_P)
         ld (ATTR_T),a
         xor (hl)
@@ -101,17 +95,16 @@ _over:  bit 2,d                 ; INVERSE leaves the pixel as it now is
         jr nz,_store
         xor e
 _store: ld (hl),a
+        ld a,d
+        and $50                 ; INK 9 or PAPER 9
+        jr nz,_contrast
+        attribute_page h
+        ld de,(ATTR_T)
+        masked_attribute
+        jp reset_colours
+_contrast:
         call PO_ATTR
         jp reset_colours
-
-; point: the POINT function.
-; In: E = x, D = y.  Out: A.  Changes: AF, DE, HL.
-point:
-        call pixel_address
-        and (hl)
-        ret z
-        ld a,1
-        ret
 
 ; pixel_address: where a pixel is, or report B.
 ; In: E = x, D = y.  Out: HL = its byte, A = its bit.  Changes: AF, DE, HL.
@@ -150,21 +143,3 @@ pixel_address:
         align 8
 pixel_bits:
         defb $80,$40,$20,$10,$08,$04,$02,$01
-
-; attr: the ATTR function. Like the ROM's, it lets a row or column that is too big wrap.
-; In: D = row, E = column.  Out: A.  Changes: AF, HL.
-attr:
-        ld a,d
-        rrca
-        rrca
-        rrca
-        ld h,a
-        and $e0
-        xor e
-        ld l,a
-        ld a,h
-        and 3
-        or high ATTRIBUTE_FILE
-        ld h,a
-        ld a,(hl)
-        ret

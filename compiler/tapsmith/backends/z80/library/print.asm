@@ -9,84 +9,6 @@ FIRST_BLOCK equ 128
 FIRST_UDG equ 144
 FIRST_TOKEN equ 165
 
-TEMPS equ $0d4d
-
-; print_open: start a PRINT statement.
-; Changes: AF, HL.
-print_open:
-        call BREAK_KEY
-        jp nc,report_l
-        ld a,(screen_state)
-        rrca
-        jr nc,open_screen
-        ld a,(ATTR_P)
-        ld (ATTR_T),a
-        ret
-
-; print_open [small]: the same, by the ROM.
-; Changes: AF, HL.
-print_open:
-        ld a,2
-        jr open_for_print
-
-; open_screen: open stream 2, unless it is known to be open, and reset its colours.
-; Changes: AF, HL.
-open_screen:
-        ld a,(screen_state)
-        and 1<<STATE_ON_SCREEN
-        jp nz,reset_colours
-        ld a,2
-        jr open_for_print
-
-; print_open_printer: start an LPRINT statement.
-; Changes: AF, HL.
-print_open_printer:
-        ld a,3
-
-; open_for_print: open a stream and reset the temporary colours, which the printer's would not.
-; In: A.  Changes: AF, HL.
-open_for_print:
-        ld l,a
-        call check_break
-        ld a,l
-        call select_stream
-        bit 1,(iy+FLAGS-ERR_NR)
-        ret z
-        call TEMPS
-        jp colours_changed
-
-; print_stream: the # item.
-; In: A.  Changes: AF, HL.
-print_stream:
-        cp 16
-        jp nc,report_o
-        call use_print_lower
-
-; select_stream: make a stream's channel the current one.
-; In: A.  Changes: AF, HL.
-select_stream:
-        call note_site
-        push bc
-        push de
-        call CHAN_OPEN
-        pop de
-        pop bc
-        jp screen_check
-
-; reopen_channel: what STR$ does on its way out, which drops the temporary colours.
-; Changes: AF, HL.
-reopen_channel:
-        ld a,(screen_state)
-        and 1<<STATE_ON_SCREEN
-        jp nz,reset_colours
-        push bc
-        push de
-        ld hl,(CURCHL)
-        call CHAN_FLAG
-        pop de
-        pop bc
-        jp channel_forget
-
 ; print_open_at [small]: print_open, then print_at.
 ; In: D = row, E = column.  Changes: AF, DE, HL.
 print_open_at:
@@ -189,13 +111,7 @@ _glyph: ld l,a
         add hl,hl
         add hl,de
         ld de,(DF_CC)
-        rept 7
-        ld a,(hl)
-        ld (de),a
-        inc l
-        inc d
-        endm
-        ld a,(hl)
+        copy_glyph l
 _last:  ld (de),a
 _drawn: ld a,d                  ; $47, $4f or $57 becomes $58, $59 or $5a
         rrca
@@ -220,10 +136,7 @@ _space_or_control:
         sub ROM_FONT_LIMIT
         jr nz,_own_space
         ld de,(DF_CC)
-        rept 7
-        ld (de),a
-        inc d
-        endm
+        fill_lines 7
         jr _last
 _own_space:
         ld a,2*' '

@@ -96,12 +96,7 @@ _fit:   ld ixl,0                ; the codes that do not fit in this row
         inc a
 _run:   ld (S_POSN),a           ; as if no control code were going to cut the run short
         ld hl,(DF_CC)
-        ld a,h
-        rrca
-        rrca
-        rrca
-        or $50
-        ld h,a
+        cell_attribute_page h
         ld a,(ATTR_T)
         ld e,a
         exx
@@ -126,14 +121,8 @@ _character:
         ld h,(CHAR_SET-256)/1024
         add hl,hl
         add hl,hl
-_copy:  rept 7
-        ld a,(hl)
+_copy:  copy_glyph l
         ld (de),a
-        inc l
-        inc d
-        endm
-        ld a,(hl)
-_last:  ld (de),a
 _drawn: ld d,b
         inc de
         exx
@@ -165,10 +154,7 @@ _not_rom_glyph:
         ld a,c
         sub ROM_FONT_LIMIT
         jr nz,_own_font
-_space: rept 7
-        ld (de),a
-        inc d
-        endm
+_space: fill_lines 7
         ld (de),a
         ld d,b
         inc de

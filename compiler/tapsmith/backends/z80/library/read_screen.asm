@@ -1,20 +1,39 @@
-; SCREEN$.
+; POINT, ATTR and SCREEN$.
 
 S_SCRN_CELL equ $2538   ; S-SCRN$-S, once it has the row and column
+
+; point: the POINT function.
+; In: E = x, D = y.  Out: A.  Changes: AF, DE, HL.
+point:
+        call pixel_address
+        and (hl)
+        ret z
+        ld a,1
+        ret
+
+; attr: the ATTR function. Like the ROM's, it lets a row or column that is too big wrap.
+; In: D = row, E = column.  Out: A.  Changes: AF, HL.
+attr:
+        ld a,d
+        rrca
+        rrca
+        rrca
+        ld h,a
+        and $e0
+        xor e
+        ld l,a
+        ld a,h
+        and 3
+        or high ATTRIBUTE_FILE
+        ld h,a
+        ld a,(hl)
+        ret
 
 ; screen_text: the SCREEN$ function.
 ; In: D = row, E = column.  Out: DE = address, BC = length.  Changes: all.
 screen_text:
         call screen_code
-
-; text_from_code: the text of a character, or an empty one for code 0.
-; In: A.  Out: DE = address, BC = length.  Changes: all.
-text_from_code:
-        or a
-        jp nz,text_from_char
-        ld b,a
-        ld c,a
-        ret
+        jp text_from_code
 
 ; screen_code: the first character of the font that a cell shows, plain or inverted.
 ; In: D = row, E = column.  Out: A, or 0 for none.  Changes: AF, DE, HL.

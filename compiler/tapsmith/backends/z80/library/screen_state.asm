@@ -155,13 +155,14 @@ reset_colours:
         ld a,(screen_state)
         and 1<<STATE_PLAIN
         ret nz
-        ld hl,P_FLAG
-        ld a,(hl)
+        ld a,(P_FLAG)
         and $aa
-        ld (hl),a
+        ld l,a
         rrca
-        or (hl)
-        ld (hl),a
+        or l
+        ld (P_FLAG),a
+        or h
+        jr colours_known
 
 ; colours_changed: bring the two bits of screen_state that depend on colours up to date.
 ; Changes: AF, HL.
@@ -170,6 +171,10 @@ colours_changed:
         ld a,(MASK_P)
         or h
         or l
+
+; colours_known: the same, once it is known whether the colours are plain.
+; In: zero if they are.  Changes: AF, HL.
+colours_known:
         ld hl,screen_state
         ld a,(hl)
         jr nz,_not_plain

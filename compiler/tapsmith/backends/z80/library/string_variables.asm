@@ -7,13 +7,7 @@ SHORT_TEXT equ 12               ; below this, copying is quicker than taking ove
 ; text_load: a variable's text; report 2.
 ; In: HL = variable.  Out: DE, BC.  Changes: AF, BC, DE, HL.
 text_load:
-        ld e,(hl)
-        inc hl
-        ld d,(hl)
-        inc hl
-        ld c,(hl)
-        inc hl
-        ld b,(hl)
+        fetch_text
         ld a,d
         or a
         ret nz
@@ -168,13 +162,7 @@ text_to_front:
 ; In: HL = variable, A.  Changes: AF, BC, DE, HL.
 text_append_char:
         ex af,af'
-        ld e,(hl)
-        inc hl
-        ld d,(hl)
-        inc hl
-        ld c,(hl)
-        inc hl
-        ld b,(hl)
+        fetch_text
         inc hl
         ld a,c
         sub (hl)
@@ -315,13 +303,7 @@ text_prepend_char:
         push hl
         call text_append_char
         pop hl
-        ld e,(hl)
-        inc hl
-        ld d,(hl)
-        inc hl
-        ld c,(hl)
-        inc hl
-        ld b,(hl)
+        fetch_text
         dec bc
         ex de,hl
         add hl,bc
@@ -417,13 +399,3 @@ _backwards:
         lddr
         pop de
         jr _pad
-
-; fill_bytes: set BC bytes from DE, at least one, to A.
-; Changes: AF, BC, DE, HL.
-fill_bytes:
-        ld (de),a
-        ld h,d
-        ld l,e
-        inc de
-        dec bc
-        jp text_copy

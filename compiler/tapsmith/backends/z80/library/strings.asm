@@ -50,6 +50,14 @@ _newest:
         push hl
         jr _second
 
+; text_from_code: the text of a character, or an empty one for code 0.
+; In: A.  Out: DE, BC.  Changes: AF, BC, DE, HL.
+text_from_code:
+        ld b,a
+        ld c,a
+        or a
+        ret z
+
 ; text_from_char: CHR$. Each code has a byte of its own, so the text lasts.
 ; In: A.  Out: DE, BC.  Changes: F, BC, DE, HL.
 text_from_char:
