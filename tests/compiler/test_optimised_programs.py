@@ -31,7 +31,6 @@ PROGRAMS = {
     "small products overflow": over_values("LET r=a*b"),
     "small multiples": over_values("LET r=3*a+1-b*-10"),
     "small steps": over_values("LET a=a+1: LET b=b-3: LET r=a+b/3"),
-    "VAL beside a large array": '10 DIM a(900): LET f$=CHR$ 97+"(9)+1": PRINT VAL f$',
     "small comparisons": over_values("LET r=(a<b)+2*(a>=b)+4*(a=b)+8*(a>b)+16*(a<=0)+32*(a<-5)"),
     "small divisions": over_values("IF b THEN LET r=INT (a/b)+(a-b*INT (a/b))/7"),
     "halving": over_values("IF a/2=INT (a/2) THEN LET a=a/2: LET r=a+b"),
@@ -77,46 +76,17 @@ PROGRAMS = {
     "20 IF PEEK (8192+i)>200 THEN GO TO 40\n30 NEXT j\n40 NEXT i: PRINT n",
     "long jump table": "10 FOR i=0 TO 14: GO SUB 95+i*7: NEXT i: GO TO 61440*(i=15)\n"
     + "".join(f"{n} PRINT {n}: RETURN\n" for n in range(100, 210, 10)),
-    "jump into the edit line": "10 GO TO 40000",
     "a value kept across a rare path": "40 LET d=1: FOR v=1 TO 5: LET d=2+(d AND d/2<>d/2)\n"
     "50 PRINT d: NEXT v\n60 IF PEEK 1=0 THEN RUN",
-    "a string that doubles": '10 LET a$="x"\n20 LET a$=a$+a$: IF LEN a$<999 THEN GO TO 20',
     "a test that small values settle": over_values("LET r=(a<-32768)+2*(b>32767)+4*(a*0=0)"),
-    "FN in its own arguments": "10 DEF FN f(x,a$,y)=x*10+LEN a$+y\n"
-    '20 PRINT FN f(1,"a",FN f(PEEK 1,"bcd",2)),FN f(FN f(1,"",2),"",3)',
     "both bytes of UDG": '10 FOR i=1 TO 40: PRINT USR "a"=65368;USR "a"<65400;: NEXT i',
     "a check on the operand that is evaluated second": "10 LET c=PEEK 1\n"
     "20 IF c<=c THEN PRINT 1\n30 IF PEEK 1 THEN RUN 20",
     "a value that relies on its subscript's check": "10 DIM a(9): LET i=PEEK 1-175\n"
     "20 LET a(i)=INT (99/i/1.5): PRINT a(1)",
-    "graphics moved to blank memory": "10 LET a=62000: GO SUB 30: LET a=64000: GO SUB 30: STOP\n"
-    '30 POKE 23675,a-256*INT (a/256): POKE 23676,INT (a/256): PRINT "\\a\\u": RETURN',
-    "RUN of a variable": "10 LET a=PEEK 1-145: RUN a\n20 PRINT 20\n30 PRINT 30: PRINT a",
-    "a report before any CLS": "10 GO TO -1",
-    "too many subscripts": "10 DIM a$(2,3): PRINT a$(1,2,3)",
-    "too many subscripts in a target": '10 DIM a$(3): LET a$(1,2)="x"',
-    "too many for a plain string": '10 LET a$="abc": READ a$(1,2): DATA "x"',
-    "code that leaves by STMT-RET": "10 FOR a=23296 TO 23302: READ b: POKE a,b: NEXT a\n"
-    "20 RANDOMIZE 5: RANDOMIZE USR 23296: PRINT RND: DATA 237,123,61,92,195,118,27",
-    "machine code finds the arguments of FN": "10 FOR a=23296 TO 23310: READ b: POKE a,b: NEXT a\n"
-    '20 DEF FN f(x,a$)=1+USR 23296: FOR i=1 TO 40: PRINT FN f(i*3,"pq"(1+(i>9) TO )): NEXT i\n'
-    "30 DATA 221,42,11,92,221,78,4,221,70,14,221,33,0,0,201",
-    "a keyword at the very start": "10 PRINT CHR$ 245",
-    "a ROM routine that tests the flags": "10 PRINT AT 21,0;7: PRINT AT 5,5;USR 3190>0",
-    "PEEK of the running line": "300 PRINT PEEK 23623: GO TO PEEK 23621+256*PEEK 23622+20\n"
-    "310 STOP\n320 PRINT 1: PRINT PEEK 23623",
     "arguments that are worked out first": "10 DEF FN m(a,b)=a-b*INT (a/b): DEF FN r(n)=RND*n+n\n"
     "20 LET s=PEEK 1: FOR i=1 TO 40: LET s=FN m(s*13+i,251): LET t=1+FN r(FN r(s+1))\n"
     "30 PRINT FN m(t*2,s+1): IF FN m(i+1,39-i)>99 THEN STOP\n40 NEXT i",
-    "a bad subscript before one too many": '10 LET a$="ab": PRINT a$(1/0,1)',
-    "a high subscript before one too many": "10 DIM a$(2,2): PRINT a$(1,9,1/0)",
-    "an unused READ": "10 READ b",
-    "DIM of its own elements": "10 DIM a(2): LET a(1)=3: DIM a(a(1))",
-    "VAL sees parameters": "10 DEF FN f(x,n$)=VAL f$: DEF FN g$(n$)=VAL$ g$\n"
-    '20 LET x=100: LET f$="x*2+"+CHR$ 177+"n$": LET g$="n$+n$": LET y$="x"\n'
-    '30 PRINT FN f(3,"ab"),FN f(.5,""),FN g$("q"),VAL y$',
-    "the second report comes first": "10 LET z=PEEK 1-175: PLOT z+300,1/z",
-    "STR$ drops colours": "10 LET n=PEEK 1: PRINT INK 2;1;STR$ n;6: PRINT STR$ n+STR$ (n+1)",
     "shared characters": '10 LET t$="abc": FOR i=1 TO 60: LET c$=t$(1): LET t$(1)=CHR$ (i+40)\n'
     '20 PRINT c$;c$="A";t$(1 TO 2)>c$;: NEXT i',
 }

@@ -43,7 +43,8 @@ class Compiled:
     @property
     def summary(self) -> str:
         images = [each.image for each in self.fitted.values()]
-        loaders = len(self._programs) - len(images)
+        copies = sum(map(is_launcher, self._programs.values()))
+        loaders = len(self._programs) - len(images) - copies
         words = []
         if images:
             programs = f" in {len(images)} programs" * (len(images) > 1)
@@ -55,6 +56,8 @@ class Compiled:
             words.append("compiled for size, to fit")
         if loaders:
             words.append(f"{loaders} loader{'s' * (loaders > 1)} left as BASIC")
+        if copies:
+            words.append(f"{copies} machine-code program{'s' * (copies > 1)} copied unchanged")
         return ", ".join(words)
 
     def assembly(self) -> str:

@@ -4,6 +4,7 @@
 ; The layout defines statements_start, shared_start, shared_end, site_table, line_unit and
 ; image_start.
 
+ERROR_1 equ $0008
 CLEAR_2 equ $1edc
 ROM_RETURN equ $0052            ; a lone ret
 
@@ -112,164 +113,118 @@ check_break:
         ret c
         jp report_l
 
+; give_report: stop at the statement that is running.
+; Inline: the report's number, less one.
+give_report:
+        call note_site
+        jp ERROR_1
+
 ; report_1: NEXT without FOR.
 report_1:
-        call note_site
-        rst 8
+        call give_report
         defb 0
 
 ; report_2: Variable not found.
 report_2:
-        call note_site
-        rst 8
+        call give_report
         defb 1
 
 ; report_3: Subscript wrong.
 report_3:
-        call note_site
-        rst 8
+        call give_report
         defb 2
 
 ; report_4: Out of memory.
 report_4:
-        call note_site
-        rst 8
+        call give_report
         defb 3
-
-; report_5: Out of screen.
-report_5:
-        call note_site
-        rst 8
-        defb 4
 
 ; report_6: Number too big.
 report_6:
-        call note_site
-        rst 8
+        call give_report
         defb 5
 
 ; report_7: RETURN without GOSUB.
 report_7:
-        call note_site
-        rst 8
+        call give_report
         defb 6
-
-; report_8: End of file.
-report_8:
-        call note_site
-        rst 8
-        defb 7
 
 ; report_9: STOP statement.
 report_9:
-        call note_site
-        rst 8
+        call give_report
         defb 8
 
 ; report_a: Invalid argument.
 report_a:
-        call note_site
-        rst 8
+        call give_report
         defb 9
 
 ; report_b: Integer out of range.
 report_b:
-        call note_site
-        rst 8
+        call give_report
         defb 10
 
 ; report_c: Nonsense in BASIC.
 report_c:
-        call note_site
-        rst 8
+        call give_report
         defb 11
-
-; report_d: BREAK - CONT repeats.
-report_d:
-        call note_site
-        rst 8
-        defb 12
 
 ; report_e: Out of DATA.
 report_e:
-        call note_site
-        rst 8
+        call give_report
         defb 13
 
 ; report_f: Invalid file name.
 report_f:
-        call note_site
-        rst 8
+        call give_report
         defb 14
-
-; report_g: No room for line.
-report_g:
-        call note_site
-        rst 8
-        defb 15
 
 ; report_h: STOP in INPUT.
 report_h:
-        call note_site
-        rst 8
+        call give_report
         defb 16
 
 ; report_i: FOR without NEXT.
 report_i:
-        call note_site
-        rst 8
+        call give_report
         defb 17
-
-; report_j: Invalid I/O device.
-report_j:
-        call note_site
-        rst 8
-        defb 18
 
 ; report_k: Invalid colour.
 report_k:
-        call note_site
-        rst 8
+        call give_report
         defb 19
 
 ; report_l: BREAK into program.
 report_l:
-        call note_site
-        rst 8
+        call give_report
         defb 20
 
 ; report_m: RAMTOP no good.
 report_m:
-        call note_site
-        rst 8
+        call give_report
         defb 21
 
 ; report_n: Statement lost.
 report_n:
-        call note_site
-        rst 8
+        call give_report
         defb 22
 
 ; report_o: Invalid stream.
 report_o:
-        call note_site
-        rst 8
+        call give_report
         defb 23
 
 ; report_p: FN without DEF.
 report_p:
-        call note_site
-        rst 8
+        call give_report
         defb 24
 
 ; report_q: Parameter error.
 report_q:
-        call note_site
-        rst 8
+        call give_report
         defb 25
 
 ; report_r: Tape loading error.
 report_r:
-        call note_site
-        rst 8
+        call give_report
         defb 26
