@@ -28,6 +28,14 @@ def test_a_35_kb_listing_fits_and_does_what_the_rom_does():
     assert load(compile_tape(source).blocks) == interpret(source)
 
 
+def test_a_program_that_nearly_fits_keeps_the_routines_that_save_most():
+    drawing = "FOR i=1 TO 99: PRINT AT 0,0;i/7;SIN i: CIRCLE 99,99,i/3: NEXT i"
+    listing = f'10 CLEAR 31500: LOAD ""CODE 31501,34000: {drawing}'
+    sections = compile_tape(read_text(listing)).images[0].sections
+    assert {"place_cursor", "circle_corners"} <= set(sections)
+    assert "sin_kernel" not in sections
+
+
 def test_a_program_that_cannot_fit_is_refused_with_the_shortfall():
     listing = '10 CLEAR 24100: LOAD ""CODE 24101,41400: PRINT SIN PEEK 0'
     with pytest.raises(CompileError, match=r"\d bytes too big"):

@@ -16,6 +16,7 @@ def linked(listing):
         ("move_rows", "10 PRINT RND>.5: GO TO 10", "10 PRINT AT 0,0;RND>.5: GO TO 10"),
         ("float_divide", "10 BEEP .1,RND: GO TO 10", "10 BEEP .1,PEEK 0: GO TO 10"),
         ("significant_digits", "10 PRINT RND: GO TO 10", "10 PRINT PEEK 0: GO TO 10"),
+        ("arc_sides", "10 CIRCLE 99,99,RND*9: GO TO 10", "10 CIRCLE 99,99,PEEK 1: GO TO 10"),
         ("clear_cells", "10 CLS: PRINT AT 0,0;1: GO TO 10", "10 CLS: POKE 16384,1: GO TO 10"),
     ],
 )
@@ -27,4 +28,6 @@ def test_a_routine_that_others_lead_to_is_linked_only_if_it_will_be_used(section
 def test_a_program_that_waits_keeps_its_quick_routines_unless_they_make_the_tape_much_longer():
     asking = '10 INPUT "Name? ";a$: PRINT a$'
     assert "type_answer" in linked(asking)
-    assert "circle_corners" not in linked(f"{asking}: CIRCLE 99,LEN a$,9: PRINT SIN LEN a$")
+    arc = "PLOT 9,9: DRAW 9,9,LEN a$"
+    assert "arc_sides" in linked(f"10 LET a$=INKEY$: {arc}")
+    assert "arc_sides" not in linked(f"{asking}: {arc}")

@@ -1,6 +1,6 @@
 """Generates and links a program, giving up speed for size until it fits."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,9 +25,12 @@ from tapsmith.source.program import Program
 
 #: A program that runs fewer statements than this between waits answers at once in any case, so
 #: its user gains more from a tape that loads in half a minute, if that can be had.
-_LITTLE_WORK, _SHORT_TAPE = 2500, 4260  # the start-up code and its tables come on top
-_LONG_WAIT = 3500  # bytes, or 20 seconds: the least loading that is worth slower routines
+_LITTLE_WORK, _SHORT_TAPE = 2500, 4240  # the start-up code and its tables come on top
+_LONG_WAIT = 3000  # bytes, or 17 seconds: the least loading that is worth slower routines
+_ELBOW_ROOM = 512  # for the stack and strings, beyond the least that the layout accepts
 _HOPELESS = 60_000  # a shortfall that only the last resort could make up
+
+_Choose = Callable[..., Choice]  # choose_twins, given what it needs to know of the program
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Plan:
     appetite: Appetite
     roomy: bool = False  # arrays may have pages of their own
     outlined: bool = False  # repeated code becomes subroutines
+    fallback: Appetite | None = None  # if it does not fit, to fill the room that there is
 
 
 @dataclass
@@ -56,9 +60,9 @@ def plans(program: ir.Program, level: str) -> Iterator[Plan]:
         yield Plan(HOT, Appetite.FULL, roomy=True)
         weights = sorted((b.weight for b in program.blocks if b.weight >= HOT), reverse=True)
         hottest = weights[len(weights) // 8] if weights else inf
-        yield Plan(hottest, Appetite.FULL, outlined=True)
-        yield Plan(hottest, Appetite.BARE, outlined=True)
-    yield Plan(inf, Appetite.BARE, outlined=True)
+        yield Plan(hottest, Appetite.FULL, outlined=True, fallback=Appetite.THRIFTY)
+    appetite = Appetite.BARE if level == "s" else Appetite.FULL
+    yield Plan(inf, appetite, outlined=True, fallback=Appetite.SQUEEZED)
     yield Plan(inf, Appetite.NONE, outlined=True)
 
 
@@ -73,33 +77,26 @@ def fit(
     """With `clears`, it starts by clearing the screen. Raises CompileError if nothing fits."""
     choices = list(plans(program, level))
     indirect = indirect_calls(program)
-    failure: DoesNotFit | None = None
+    shortfall = 0
     for attempt in (use, *use.retreats()):
-        for plan in choices:
-            if failure and failure.shortfall > _HOPELESS and plan is not choices[-1]:
+        # Room that was meant for strings is given up only for the smallest code.
+        for plan in choices[-1:] if attempt.heap_growth < use.heap_growth else choices:
+            if shortfall > _HOPELESS and plan is not choices[-1]:
                 continue
             generated = _generate(program, attempt, plan)
-            twins = _twins(generated, indirect, plan.appetite, attempt)
-            if not twins:
-                continue
-            try:
-                image = link(
-                    generated.code,
-                    listing,
-                    attempt,
-                    first=clears,
-                    small=twins.small,
-                    fast_math=fast_math,
-                    saved=generated.saved,
-                    heap=generated.heap,
-                )
-            except DoesNotFit as error:
-                failure = error
-            else:
-                return Fitted(image, generated, attempt, failure is not None)
-    assert failure
+            calls = indirect | generated.calls
+            choose = partial(choose_twins, calls, draws_itself=attempt.draws_itself)
+            place = partial(link, generated.code, listing, attempt, first=clears)
+            place = partial(place, fast_math=fast_math, saved=generated.saved, heap=generated.heap)
+            twins = _first_choice(choose, plan.appetite, _SHORT_TAPE - _own_size(generated))
+            while twins:
+                try:
+                    return Fitted(place(small=twins.small), generated, attempt, shortfall > 0)
+                except DoesNotFit as error:
+                    shortfall = error.shortfall
+                twins = _within(choose, plan.fallback, twins.size - shortfall - _ELBOW_ROOM)
     raise refusal(
-        f"the compiled program is {failure.shortfall:,} bytes too big for the free memory",
+        f"the compiled program is {shortfall:,} bytes too big for the free memory",
         "raise any CLEAR, shrink an array or split the program; `--tokenise` leaves it as BASIC",
     )
 
@@ -113,18 +110,18 @@ def _generate(program: ir.Program, use: MemoryUse, plan: Plan) -> Generated:
     return replace(generated, code=outline(generated.code)) if plan.outlined else generated
 
 
-def _twins(
-    generated: Generated, indirect: dict[str, float], appetite: Appetite, use: MemoryUse
-) -> Choice | None:
+def _first_choice(choose: _Choose, appetite: Appetite, budget: int) -> Choice | None:
     """None if the aim is a short tape, and it would not be short in any case."""
-    choose = partial(choose_twins, indirect | generated.calls, draws_itself=use.draws_itself)
     if appetite is not Appetite.THRIFTY:
         return choose(appetite)
-    budget = _SHORT_TAPE - _own_size(generated)
     if (full := choose(Appetite.FULL)).size <= budget + _LONG_WAIT:
         return full
-    thrifty = choose(appetite, budget=budget)
-    return thrifty if thrifty.size <= budget else None
+    return _within(choose, appetite, budget)
+
+
+def _within(choose: _Choose, appetite: Appetite | None, budget: int) -> Choice | None:
+    choice = choose(appetite, budget=budget) if appetite else None
+    return choice if choice and choice.size <= budget else None
 
 
 def _own_size(generated: Generated) -> int:

@@ -44,11 +44,13 @@ _shift: srl h
         srl d
         rr e
         djnz _shift
-        or a
-        sbc hl,de
+        inc de
+        inc hl
+        ld a,l
+        xor e
+        and $fe
         jr nz,_in_doubt
         pop bc
-        inc de
         srl d
         rr e
         ld a,b

@@ -200,7 +200,11 @@ _poke:  ex af,af'
         ld (hl),a
         ret
 _low:   cp high ATTRIBUTE_FILE
-        call c,screen_forget
+        jr nc,_poke
+        xor a                   ; no cell is now known to be blank
+        ld (row_margins),a
+        ld (row_margins+1),a
+        ld (row_margins+2),a
         ex af,af'
         ld (hl),a
         ret
