@@ -78,7 +78,7 @@ num_floor_divide:
         call num_divide
         jp num_int
 
-; num_int [small]: by the calculator, except from -65536 to just short of -65537, where its INT is faulty.
+; num_int [small]: by the calculator, except from -65536 to nearly -65537, where its INT is faulty.
 ; Changes: AF, DE, HL.
 num_int:
         or a

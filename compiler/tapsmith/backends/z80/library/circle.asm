@@ -1,6 +1,6 @@
 ; CIRCLE, in fixed point. The ROM draws a polygon of n sides, whose corner m is within a millionth
-; of a pixel of (x + r - r cos (pi/n) + r cos t, y + r sin t), where t = (2m+1) pi/n. Here that comes
-; from a table, in numbers of the form A.HL, and is out by less than 1/512. If that leaves any
+; of a pixel of (x + r - r cos (pi/n) + r cos t, y + r sin t), where t = (2m+1) pi/n. Here that
+; comes from a table, in numbers of the form A.HL, and is out by less than 1/512. If that leaves any
 ; corner's pixel in doubt, circle_exact takes over. It never does for whole numbers: the tests
 ; compare every whole radius with the ROM.
 

@@ -236,7 +236,7 @@ _both_negative:
         call divide_signed
         jp num_from_word
 _float_by_integer:
-        ex af,af'               ; a positive quotient by a whole number never rounds up to a whole one
+        ex af,af'               ; by a whole divisor, a positive quotient never rounds up to whole
         or d
         jp m,_unusual
         ex af,af'

@@ -265,7 +265,7 @@ _usual:
         ld b,c
         ld c,a
         ld a,b
-        ld b,1                  ; AHL is the remainder and CDE the divisor; this 1 leaves B after eight bits
+        ld b,1                  ; a marker for eight bits; AHL = remainder, CDE = divisor
         call _try
         push bc
         call _byte

@@ -120,7 +120,7 @@ _placed:
         scf
         ret
 
-; draw_letter: draw a character of the font, with the attribute ATTR T, in the screen's bottom third.
+; draw_letter: draw a character of the font, coloured ATTR T, in the screen's bottom third.
 ; In: A = its code, DE = the cell.  Out: DE = the next cell.  Changes: AF, BC, DE, HL.
 draw_letter:
         add a,a

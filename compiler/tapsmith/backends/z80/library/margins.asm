@@ -4,7 +4,7 @@
 ; nothing. Printing on the upper screen pays for this only as the position leaves a row. Graphics
 ; give up the upper screen's margins, and screen_forget gives up all of them.
 
-; row_margins: by row, as S POSN counts. There is no row 0: that byte is 0 if rows 24 to 3 are stale.
+; row_margins: by row, as S POSN counts. In place of row 0 is a flag: 0 if rows 24 to 3 are stale.
         align 32
 row_margins:
         defs 25

@@ -187,7 +187,7 @@ _no_q1:
         xor a
         jr _q2
 _complete:
-        push af                 ; B = p1, C = p0; in the shadows B = q1, C = q0, L = the byte below A
+        push af                 ; BC = p1p0; in the shadows BC = q1q0, L = the byte below A
         push bc
         ld a,c
         exx

@@ -1,6 +1,7 @@
 ; What the screen routines remember about the system variables, so that each call need not look.
 ; Whatever else may change the channel, the print position, the font or the colour masks (ROM
-; calls, USR, a POKE) runs screen_forget. With no bit set, everything goes through the ROM.
+; calls, USR, a POKE) runs screen_forget or channel_forget. With no bit set, everything goes
+; through the ROM.
 
 STATE_QUICK equ 0       ; STATE_MAY_BE_QUICK, and the colours are plain
 STATE_MAY_BE_QUICK equ 1 ; STATE_ON_SCREEN, glyphs on 8-byte boundaries, and rows 0 to 21 in use
