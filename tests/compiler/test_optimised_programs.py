@@ -65,6 +65,19 @@ PROGRAMS = {
     "a quotient and its remainder": over_bytes(
         "LET n=p*q: LET d=n-10*INT (n/10): LET n=INT (n/10): LET r=s-7*INT (s/7)+INT (s/7)*d+n"
     ),
+    "a loop that outgrows its quick version": "10 FOR s=700 TO 704: LET n=s+PEEK 15616: LET m=0\n"
+    "20 IF n>m THEN LET m=n\n30 IF n/2=INT (n/2) THEN LET n=n/2: GO TO 20\n"
+    "40 IF n>1 THEN LET n=3*n+1: GO TO 20\n50 PRINT m: NEXT s",
+    "limits of any kind": "10 FOR k=1 TO 6: READ n: LET t=0: LET u=n: FOR i=n-3 TO n\n"
+    "20 LET t=t+i-u: IF t<i THEN LET u=u+t\n30 NEXT i: PRINT t;u;i: NEXT k\n"
+    "40 DATA 9,-9,2.5,16383,32767,1e9",
+    "running products": "10 LET k=PEEK 1: FOR x=-9 TO 300 STEP 3\n"
+    "15 IF x>0 THEN POKE 16384+x,x*k/256\n20 IF x<250 THEN LET h=x*x\n30 NEXT x: PRINT h",
+    "long totals": over_bytes(
+        "LET w=p*9e3: FOR k=1 TO 40: LET w=w+s*99: LET w=w+p*q: NEXT k: LET r=w"
+    ),
+    "reciprocals": "10 LET h=0: FOR n=0 TO 255: LET h=h/2+INT (n/3)+INT (n/10)+n-7*INT (n/7)\n"
+    "20 PLOT n,h: NEXT n: PRINT h",
     "chance": "10 RANDOMIZE 5: FOR i=1 TO 60: PRINT RND<.3;.5>=RND;CHR$ (65+RND*20);: NEXT i",
     "copies": "10 FOR a=0 TO 99: POKE 16384+a,PEEK (999+a): NEXT a: PRINT AT 9,0;a\n"
     "20 FOR a=16500 TO 16390 STEP -1: POKE a+3,PEEK a: NEXT a: PRINT a\n"

@@ -1,5 +1,6 @@
 """Tight loops of the kinds that an optimiser looks for, with random and often awkward details."""
 
+from tests.support.generator_expressions import NUMBERS
 from tests.support.generator_statements import Statements
 
 
@@ -18,6 +19,7 @@ class Kernels(Statements):
             (2, None, self._recurrence),
             (3, "arrays", self._repeated_value),
             (2, None, self._slow_function),
+            (4, None, self._unbounded_loop),
             (2, None, self._fractional_limit),
         )
 
@@ -181,3 +183,23 @@ class Kernels(Statements):
             f"IF {test} THEN LET {name}={name}+1",
             "NEXT v: PRINT v;: NEXT y",
         ]
+
+    def _unbounded_loop(self):
+        """Its variables have no bound that can be proved, and may outgrow a word on the way."""
+        rng = self.rng
+        one, other, third = rng.sample(NUMBERS, 3)
+        steps = (
+            f"LET {one}={one}*{rng.choice((2, 3, -3, 10))}+{rng.choice(('1', other, 'y'))}",
+            f"LET {one}={one}{rng.choice('+-')}{other}",
+            f"LET {other}=INT ({one}/{self.divisor()})",
+            f"IF {one}/2=INT ({one}/2) THEN LET {one}={one}/2",
+            f"LET {third}={self.remainder(one, 10)}: LET {other}={other}+{third}*{third}",
+            f"IF ABS {one}>ABS {other} THEN LET {third}={one}: LET {one}={other}-y*y",
+            f"FOR v=1 TO {other}: LET {third}={third}+v*y: IF v<3 THEN NEXT v",
+            f"LET {other}={other}+{rng.choice((1, -1, 999, 8000))}",
+        )
+        start = rng.choice(("", f"LET {one}={self.unknown()}: ", f"LET {other}=INT {other}: "))
+        body = [rng.choice(steps) for _ in range(rng.randint(2, 5))]
+        # The compiler takes PEEK for any byte, and so takes the loop to be long. The byte is 0.
+        trips = f"{rng.randint(3, 12)}+PEEK 15616*PEEK 15616*PEEK 15616*PEEK 15616"
+        return [f"{start}FOR y=1 TO {trips}", *body, f"NEXT y: PRINT {one}"]

@@ -8,7 +8,7 @@ from math import sqrt
 from tapsmith.analysis.state import Cell, Slots, State
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import applies, is_square, key
+from tapsmith.ir.expressions import applies, effects, is_square, key
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Load, Program, Role, walk
 from tapsmith.ir.primitives import Primitive, Type
 from tapsmith.ir.ranges import LARGEST, Range
@@ -25,7 +25,7 @@ def both(first: Narrowing, second: Narrowing) -> Narrowing:
         return None
     merged = first | second
     for place in first.keys() & second.keys():
-        if not (common := first[place].clip(*second[place][:2])):
+        if not (common := first[place].meet(second[place])):
             return None
         merged[place] = common
     return merged
@@ -64,7 +64,9 @@ class Conditions:
                 combine = both if truth == (primitive is op.AND) else either
                 return combine(self.assume(operands[0], truth), self.assume(operands[1], truth))
             if primitive in op.OPPOSITE:
-                return self.compare(primitive if truth else op.OPPOSITE[primitive], *operands)
+                test = primitive if truth else op.OPPOSITE[primitive]
+                found = self.compare(test, *operands)
+                return both(found, self._found_whole(*operands)) if test is op.EQUAL else found
             if op.TEXT_COMPARISONS.get(primitive) is (op.EQUAL if truth else op.NOT_EQUAL):
                 return self.compare(op.EQUAL, *operands)  # equal strings have equal lengths
         return self.compare(op.NOT_EQUAL if truth else op.EQUAL, node, Constant(0))
@@ -75,6 +77,22 @@ class Conditions:
             self._one_side(op.MIRRORED[test], right, left.range),
         )
         return None if test.rule(left.range, right.range) == ranges.FALSE else found
+
+    def _found_whole(self, left: Expression, right: Expression) -> Narrowing:
+        """What `x=INT x` says of x."""
+        for node, other in ((left, right), (right, left)):
+            if not node.range.whole and _is_whole_part(other, node):
+                known = node.range.meet(ranges.WHOLE)
+                return known and self._placed(node, known)
+        return {}
+
+    def _placed(self, node: Expression, known: Range) -> Narrowing:
+        if isinstance(node, Load):
+            return (
+                {} if node.variable.role is Role.PARAMETER else {self.slots[node.variable]: known}
+            )
+        cell = self.cell(node) if isinstance(node, Element) or node in self.sums else None
+        return {cell: known} if cell else {}
 
     def _one_side(self, test: Primitive, node: Expression, other: Range) -> Narrowing:
         own = node.range
@@ -107,16 +125,10 @@ class Conditions:
                 self.landmarks[slot].add(low // 1)
             if high != node.range.high and abs(high) < ranges.EXACT:
                 self.landmarks[slot].add(-(-high // 1))
-            if known is node.range or node.variable.role is Role.PARAMETER:
-                return {}
-            place = slot if isinstance(node, Load) else self.cell(node)
-            return {} if place is None else {place: known}
-        if not isinstance(node, Apply) or depth >= _DEEPEST:
-            return {}
-        found = self._through(node, low, high, depth + 1)
-        if node in self.sums and known is not node.range and (cell := self.cell(node)):
-            return both(found, {cell: known})
-        return found
+        own = {} if known is node.range else self._placed(node, known)
+        if isinstance(node, Apply) and depth < _DEEPEST:
+            return both(own, self._through(node, low, high, depth + 1))
+        return own
 
     def _through(self, node: Apply, low: float, high: float, depth: int) -> Narrowing:
         primitive, operands = node.primitive, node.operands
@@ -173,15 +185,21 @@ class Conditions:
 
 
 def repeated_sums(program: Program) -> set[Expression]:
-    """Short sums of several variables: a bound on one of those says little about its terms."""
+    """Quotients, and short sums of several variables: a fact about one says little of its terms."""
     spellings: defaultdict[Hashable, list[Expression]] = defaultdict(list)
     for node in program.expressions():
-        if applies(node, op.ADD, op.SUBTRACT, op.MULTIPLY):
+        if applies(node, op.ADD, op.SUBTRACT, op.MULTIPLY, op.DIVIDE):
             parts = list(islice(walk(node), _LONGEST_SUM + 1))
             reads = sum(isinstance(part, Load | Element) for part in parts)
-            if len(parts) <= _LONGEST_SUM and reads > 1:
+            if len(parts) <= _LONGEST_SUM and (reads > 1 or applies(node, op.DIVIDE)):
                 spellings[key(node)].append(node)
     return {node for alike in spellings.values() if len(alike) > 1 for node in alike}
+
+
+def _is_whole_part(node: Expression, of: Expression) -> bool:
+    if applies(node, op.FLOOR_DIVIDE) and applies(of, op.DIVIDE):
+        return list(map(key, node.operands)) == list(map(key, of.operands)) and not effects(of)
+    return applies(node, op.INT) and key(node.operands[0]) == key(of) and not effects(of)
 
 
 def _without(low: float, high: float, part: Range) -> tuple[float, float]:

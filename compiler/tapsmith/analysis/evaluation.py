@@ -1,6 +1,7 @@
 """The effect of one statement on what range analysis knows."""
 
 from bisect import bisect_left
+from collections.abc import Mapping
 from functools import reduce
 
 from tapsmith.analysis.accumulators import DATA_POINTER
@@ -39,7 +40,10 @@ class Evaluator:
     An operation that is sure to fail gives 0 and the analysis goes on, so every node gets a range.
     """
 
-    def __init__(self, program: Program, thorough: bool) -> None:
+    def __init__(
+        self, program: Program, thorough: bool, proved: Mapping[Expression, Range]
+    ) -> None:
+        self.proved = proved
         self.slots = Slots()
         self.conditions = Conditions(self.slots, repeated_sums(program) if thorough else ())
         self.data = program.data
@@ -93,6 +97,8 @@ class Evaluator:
             self._element(node)
         elif isinstance(node, Invoke):
             self._invoke(node)
+        if node in self.proved:
+            node.range = node.range.meet(self.proved[node]) or node.range
         if self._sharing:
             known, codes = self._shared.get(node, (node.range, ""))
             self._shared[node] = known.join(node.range), "".join(sorted({*codes, *node.reports}))
@@ -145,7 +151,7 @@ class Evaluator:
     def _recall(self, node: Apply) -> None:
         cell = self.conditions.cell(node)
         if cell and (latest := self.state.cells.get(cell.slot)):
-            node.range = node.range.clip(*latest[1][:2]) or node.range
+            node.range = node.range.meet(latest[1]) or node.range
 
     def _survive(self, node: Expression, allowed: Range) -> None:
         """The program only goes on if the value was in range."""

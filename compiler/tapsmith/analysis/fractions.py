@@ -2,7 +2,7 @@
 
 from tapsmith.analysis.usage import written_variable
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, key
+from tapsmith.ir.expressions import applies
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -24,18 +24,12 @@ class Fractions:
 
     def __init__(self, program: Program) -> None:
         self._variables: set[Variable | None] = set()
-        nodes = list(program.expressions())
-        self._divisions = {
-            tuple(map(key, node.operands))
-            for node in nodes
-            if applies(node, op.FLOOR_DIVIDE, op.REMAINDER)
-        }
         given = [
             (written_variable(statement), statement.operands[-1])
             for statement in program.statements()
             if isinstance(statement, Assign | Store)
         ]
-        for node in nodes:
+        for node in program.expressions():
             if isinstance(node, Invoke):
                 given += zip(node.function.parameters, node.operands, strict=True)
         while found := {v for v, x in given if v not in self._variables and self.is_likely(x)}:
@@ -48,10 +42,6 @@ class Fractions:
             return node.variable in self._variables
         if isinstance(node, Invoke):
             return self.is_likely(node.function.body)
-        if applies(node, *KEEP_WHOLE) or self.is_tested_quotient(node):
+        if applies(node, *KEEP_WHOLE):
             return any(map(self.is_likely, node.operands))
         return not (isinstance(node, Apply) and node.primitive in _TYPED_IN)
-
-    def is_tested_quotient(self, node: Expression) -> bool:
-        """A quotient is probably whole if the program also asks about its whole part."""
-        return applies(node, op.DIVIDE) and tuple(map(key, node.operands)) in self._divisions

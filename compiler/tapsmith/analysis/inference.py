@@ -6,7 +6,7 @@ computed jumps, NEXTs and RETURNs are resolved along the way.
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,9 +49,12 @@ class Inference:
     padded: set[Statement]
 
 
-def infer_ranges(program: Program, thorough: bool) -> Inference:
-    """A first run takes pains only over what decides the edges. A `thorough` one relies on them."""
-    return _Flow(program, thorough).solve()
+def infer_ranges(program: Program, thorough: bool, proved: Mapping[Expression, Range]) -> Inference:
+    """A first run takes pains only over what decides the edges. A `thorough` one relies on them.
+
+    `proved` has ranges that are known to hold already.
+    """
+    return _Flow(program, thorough, proved).solve()
 
 
 def _steering(program: Program) -> set[Variable]:
@@ -74,8 +77,10 @@ def _order_by(block: Block) -> Sequence[Block]:
 
 
 class _Flow:
-    def __init__(self, program: Program, thorough: bool) -> None:
-        self.evaluator = Evaluator(program, thorough)
+    def __init__(
+        self, program: Program, thorough: bool, proved: Mapping[Expression, Range]
+    ) -> None:
+        self.evaluator = Evaluator(program, thorough, proved)
         self.conditions, self.slots = self.evaluator.conditions, self.evaluator.slots
         order = reverse_postorder(program.blocks[:1], _order_by)
         self.order = list(dict.fromkeys([*order, *program.blocks]))

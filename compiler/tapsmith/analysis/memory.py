@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
+from math import prod
 
 from tapsmith.analysis.accesses import (
     EVERYWHERE,
@@ -35,6 +36,7 @@ from zxruntime.machine.screen import ATTRIBUTES, SCREEN, SCREEN_END
 _SCREEN = range(SCREEN, SCREEN_END)
 _PIXELS = range(SCREEN, ATTRIBUTES)
 _NEIGHBOURHOOD = 2048  # how far past a known address an unbounded one is taken to reach
+_LIBRARY_ROOM, _CODE_GROWTH, _NUMBER_SIZE = 14_000, 4, 5
 _STRING_ROOM = 3072
 _LONGEST_LOADER = 120  # IR statements
 _LOAD_ADDRESS_OPCODES = (0x11, 0x21)  # ld de,nn and ld hl,nn
@@ -106,6 +108,15 @@ def memory_use(
             *of_machine_code(nodes, _possible_code(program, source, following)),
         ),
     )
+
+
+def spare_memory(program: ir.Program, use: MemoryUse) -> float:
+    """A cautious guess at the bytes that can be spent on speed without making it too big."""
+    dims = (each for each in program.statements() if isinstance(each, ir.Dim))
+    arrays = sum(_NUMBER_SIZE * prod(max(x.range.low, 1) for x in each.operands) for each in dims)
+    claimed = sum(len(range(each.start, min(each.stop, use.ceiling))) for each in use.claimed)
+    code = _LIBRARY_ROOM + _CODE_GROWTH * use.text_size
+    return use.ceiling - use.text_end - code - claimed - arrays - use.heap_growth
 
 
 def poke_needs_guard(use: MemoryUse, address: ir.Expression) -> bool:

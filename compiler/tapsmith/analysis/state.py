@@ -93,9 +93,9 @@ class State:
             self.absorb(slot)
         fact = self.facts.get(slot)
         if isinstance(fact, Array):
-            self.facts[slot] = Array(fact.shape, fact.items.clip(*bounds[:2]) or fact.items)
+            self.facts[slot] = Array(fact.shape, fact.items.meet(bounds) or fact.items)
         elif isinstance(fact, Range):
-            self.facts[slot] = fact.clip(bounds.low, bounds.high) or fact
+            self.facts[slot] = fact.meet(bounds) or fact
 
     def focus(self, cell: Cell, known: Range) -> None:
         if cell.slot in self.cells and self.cells[cell.slot][0] != cell:

@@ -75,6 +75,11 @@ class Range(NamedTuple):
             return exactly(low)
         return Range(low, high, stride) if low < high else None
 
+    def meet(self, other: "Range") -> "Range | None":
+        """The part that is also within the other, or None if there is none."""
+        own = self if self.whole or not other.whole else Range(floor(self.low), ceil(self.high))
+        return own.clip(max(self.low, other.low), min(self.high, other.high))
+
     def __str__(self) -> str:
         if self.constant:
             return f"{self.low:.10g}"
@@ -126,6 +131,8 @@ def square(a: Range) -> Range:
 
 
 def divide(a: Range, b: Range) -> Range:
+    if a.exact and b.exact and b.constant and b.low > 0 and not gcd(int(a.low), a.spacing) % b.low:
+        return Range(a.low // b.low, a.high // b.low, int(a.spacing // b.low) or 1)
     divisors = [part for part in _without_zero(b) if part]
     if not divisors or any(part.low <= 0 <= part.high for part in divisors):
         return NOT_NEGATIVE if a.low >= 0 and b.low >= 0 else ANY

@@ -1,7 +1,7 @@
 """Skips empty blocks, drops unreachable ones, and joins those that always run together."""
 
 from tapsmith.analysis.graph import predecessors, reachable
-from tapsmith.ir.nodes import Block, For, Jump, Next, Program
+from tapsmith.ir.nodes import Block, For, Jump, Next, Program, Statement
 
 
 def tidy_blocks(program: Program) -> None:
@@ -31,6 +31,15 @@ def split_edge(program: Program, source: Block, target: Block, weight: float) ->
     falls_in = program.blocks[after : after + 1] == [target]
     program.blocks.insert(after if falls_in else len(program.blocks), between)
     return between
+
+
+def split_before(program: Program, block: Block, statement: Statement) -> Block:
+    """The rest of a block, from one of its statements, as a block of its own."""
+    index = block.statements.index(statement)
+    rest = Block(statement.origin, block.end, block.body[index:], block.weight)
+    block.body, block.end = block.body[:index], Jump(statement.origin, [], [rest])
+    program.blocks.insert(program.blocks.index(block) + 1, rest)
+    return rest
 
 
 def _thread_jumps(program: Program) -> None:

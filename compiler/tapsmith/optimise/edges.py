@@ -1,5 +1,7 @@
 """Runs range analysis, and removes the edges and blocks that it shows are never taken."""
 
+from collections.abc import Mapping
+
 from tapsmith.analysis.inference import Inference, infer_ranges
 from tapsmith.ir.expressions import is_quiet
 from tapsmith.ir.nodes import (
@@ -18,17 +20,17 @@ from tapsmith.ir.nodes import (
     Stop,
     Store,
 )
-from tapsmith.ir.ranges import rounded
+from tapsmith.ir.ranges import Range, rounded
 from tapsmith.optimise.blocks import tidy_blocks
 
 
 def resolve_edges(program: Program) -> None:
-    _prune(program, infer_ranges(program, thorough=False))
+    _prune(program, infer_ranges(program, thorough=False, proved={}))
 
 
-def refine_ranges(program: Program) -> None:
+def refine_ranges(program: Program, proved: Mapping[Expression, Range] | None = None) -> None:
     """Once the edges are known, so that loops can be counted."""
-    _prune(program, infer_ranges(program, thorough=True))
+    _prune(program, infer_ranges(program, thorough=True, proved=proved or {}))
 
 
 def _prune(program: Program, found: Inference) -> None:

@@ -57,6 +57,8 @@ def _without_identity(node: Apply) -> Expression | None:
         return first
     if primitive is op.SLICE_FROM and _is(last, 1):
         return first
+    if primitive is op.AND and _is(first, 1) and last.range.within(ranges.BOOLEAN):
+        return last
     if primitive in (op.AND, op.TEXT_AND, op.OR) and is_quiet(last):
         passes = ranges.FALSE if primitive is op.OR else ranges.TRUE
         return first if ranges.truth(last.range) == passes else None

@@ -49,6 +49,8 @@ def _narrowed(node: Expression) -> Expression:
         return _code(node.operands[0]) or node
     if primitive is op.INT:
         return _floor(node.operands[0]) or node
+    if primitive is op.DIVIDE and node.range.whole:
+        node.primitive = op.FLOOR_DIVIDE
     if primitive is op.MULTIPLY:
         return _gated(node) or node
     if primitive is op.SLICE:

@@ -17,15 +17,27 @@ from tapsmith.optimise.jumps import lower_jumps
 from tapsmith.optimise.limits import make_limits_whole
 from tapsmith.optimise.narrowing import narrow_operations
 from tapsmith.optimise.promotion import promote_variables
+from tapsmith.optimise.reciprocals import multiply_by_reciprocals
 from tapsmith.optimise.reopening import mark_reopenings
 from tapsmith.optimise.sharing import share_values
+from tapsmith.optimise.strength import reduce_strength
 from tapsmith.optimise.tables import tabulate
+from tapsmith.optimise.versions import version_loops
 from tapsmith.optimise.webs import split_variables
 
 Pass = Callable[[Program], None]
 
 _RESOLVE: list[Pass] = [drop_comments, match_idioms, resolve_edges]
 _INLINE: list[Pass] = [inline_subroutines, inline_functions, match_idioms, refine_ranges]
+
+_FOR_LOOPS: list[Pass] = [
+    hoist_invariants,
+    share_values,
+    reduce_strength,
+    multiply_by_reciprocals,
+    promote_variables,
+    drop_dead_code,
+]
 
 #: These end with every range known, which is when the program's use of memory can be judged.
 EARLY: dict[str, list[Pass]] = {
@@ -41,7 +53,9 @@ def late_passes(level: str, use: MemoryUse, is_plain: Callable[[Expression], boo
     if level == "0":
         return [*needed, weigh_blocks, lower_jumps]
     for_speed = level == "2"
+    versions: list[Pass] = [weigh_blocks, partial(version_loops, use=use)]
     return [
+        *versions * for_speed,
         *needed,
         fold_constants,
         narrow_operations,
@@ -53,5 +67,5 @@ def late_passes(level: str, use: MemoryUse, is_plain: Callable[[Expression], boo
         lower_jumps,
         drop_dead_code,
         split_variables,
-        *[hoist_invariants, share_values, promote_variables, drop_dead_code] * for_speed,
+        *_FOR_LOOPS * for_speed,
     ]

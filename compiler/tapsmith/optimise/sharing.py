@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from tapsmith.analysis.fractions import Fractions
 from tapsmith.analysis.frequency import HOT
 from tapsmith.analysis.graph import predecessors
 from tapsmith.analysis.usage import Usage
@@ -38,6 +37,7 @@ from tapsmith.ir.nodes import (
 )
 from tapsmith.ir.primitives import Type
 from tapsmith.ir.ranges import BYTE, Range
+from tapsmith.optimise.narrowing import remainder_tested
 
 # Rough T-states.
 _KEEPING, _KEEPING_GENERAL = 20, 80  # to store a value, and again to load it
@@ -75,7 +75,7 @@ _Earlier = list[Expression] | None  # what a value must pass to precede its stat
 
 
 def share_values(program: Program) -> None:
-    usage, before, fractions = Usage(program), predecessors(program.blocks), Fractions(program)
+    usage, before = Usage(program), predecessors(program.blocks)
     at_end: dict[Block, _Known] = {}
     for block in program.blocks:
         if block.weight >= HOT:
@@ -83,14 +83,15 @@ def share_values(program: Program) -> None:
             follows = not others and isinstance(source.end, Branch)
             at_end[block] = at_end.get(source, {}).copy() if follows else {}
             _reuse_quotients(block)
-            sharer = _Sharer(block, at_end[block], usage, fractions)
+            sharer = _Sharer(block, at_end[block], usage)
             for statement in block.statements:
                 sharer.follow(statement)
 
 
 def _reuse_quotients(block: Block) -> None:
     """A remainder needs no division of its own, if the quotient is wanted too."""
-    nodes = walk(*(root for statement in block.statements for root in statement.operands))
+    nearby = [*block.statements, *(s for each in block.end.targets[:1] for s in each.statements)]
+    nodes = walk(*(root for statement in nearby for root in statement.operands))
     quotients = {key(node) for node in nodes if applies(node, op.FLOOR_DIVIDE)}
 
     def from_quotient(node: Expression) -> Expression:
@@ -114,7 +115,6 @@ class _Sharer:
     block: Block
     known: _Known
     usage: Usage
-    fractions: Fractions
 
     def follow(self, statement: Statement) -> None:
         roots, known = statement.operands, self.known
@@ -132,7 +132,9 @@ class _Sharer:
 
     def _visit(self, nodes: list[Expression], index: int, earlier: _Earlier) -> None:
         node = nodes[index]
-        if not (node.operands and _is_shareable(node)) or self.fractions.is_tested_quotient(node):
+        if applies(node, op.EQUAL, op.NOT_EQUAL) and remainder_tested(op.EQUAL, *node.operands):
+            return  # it is quicker whole
+        if not (node.operands and _is_shareable(node)):
             self._visit_operands(node, earlier)
         elif (first := self.known.get(name := key(node))) and self._pays(first, node):
             known = first.node.range

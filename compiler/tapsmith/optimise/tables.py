@@ -5,12 +5,12 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import reduce
-from math import prod
 from typing import NamedTuple
 
 from tapsmith.analysis.calls import subroutines
 from tapsmith.analysis.claims import MemoryUse
 from tapsmith.analysis.loops import Loop, Loops
+from tapsmith.analysis.memory import spare_memory
 from tapsmith.analysis.usage import Usage
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, clone, derive, effects, is_quiet, key, load
@@ -38,7 +38,6 @@ _SLOW = (op.POWER, op.SQR, op.SIN, op.COS, op.TAN, op.ASN, op.ACS, op.ATN, op.LN
 _LONGEST, _DEEPEST = 730, 12  # entries, and levels of an expression
 _LEAST_USE = 0.25  # of each entry, by the blocks' weights
 _MOST_BYTES, _NUMBER_SIZE = 4096, 5
-_LIBRARY_ROOM, _CODE_GROWTH = 14_000, 4  # generous, so that tables never make a program too big
 
 
 class _Domain(NamedTuple):
@@ -49,18 +48,10 @@ class _Domain(NamedTuple):
 def tabulate(program: Program, use: MemoryUse) -> None:
     if not program.uses(*_SLOW):
         return
-    tables = _Tables(program, min(_MOST_BYTES, _spare_memory(program, use)))
+    tables = _Tables(program, min(_MOST_BYTES, spare_memory(program, use)))
     for block in sorted(program.blocks, key=lambda each: -each.weight):
         tables.replace_in(block)
     program.blocks[0].body[:0] = tables.dims.values()
-
-
-def _spare_memory(program: Program, use: MemoryUse) -> float:
-    dims = (each for each in program.statements() if isinstance(each, Dim))
-    arrays = sum(_NUMBER_SIZE * prod(max(x.range.low, 1) for x in each.operands) for each in dims)
-    claimed = sum(len(range(each.start, min(each.stop, use.ceiling))) for each in use.claimed)
-    code = _LIBRARY_ROOM + _CODE_GROWTH * use.text_size
-    return use.ceiling - use.text_end - code - claimed - arrays - use.heap_growth
 
 
 class _Tables:

@@ -27,8 +27,7 @@ class Assignments(Selector):
         if place.form is Form.GENERAL:
             self._assign_general(variable, value)
         elif place.form is Form.LONG:
-            context.longs.evaluate(value)
-            context.longs.store(place.symbol)
+            context.longs.assign(variable, value)
         elif not self._step(variable, value):
             holder = self._assign_integer(variable, value)
         if home:

@@ -190,10 +190,7 @@ class Checks(Selector):
         context, out, value = self.context, self.out, node.operands[0]
         bail = context.bail
         assert bail
-        if node.primitive is pseudo.UNLESS:
-            out.jump(bail, context.conditions.flags(value))
-            context.integers.word(node.operands[1])
-        elif node.primitive is pseudo.WITHIN:
+        if node.primitive is pseudo.WITHIN:
             pages = int(node.operands[1].range.low) // 256
             context.integers.word(value)
             out.emit("ld", A, H)

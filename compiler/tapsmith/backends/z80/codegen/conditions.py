@@ -114,6 +114,13 @@ class Conditions(Selector):
         out, longs = self.out, self.context.longs
         if (
             test not in AFTER_SUBTRACTION
+            and isinstance(right, Constant)
+            and longs.is_native(left)
+            and right.range.exact
+        ):
+            test, right = _from_next(test), Constant(int(right.value) + 1)
+        if (
+            test not in AFTER_SUBTRACTION
             and left.range.exact
             and right.range.exact
             and commute(left, right)
@@ -144,10 +151,10 @@ class Conditions(Selector):
         test = op.MIRRORED[test] if swapped else test
         if test in AFTER_SUBTRACTION:
             out.emit("cp", operand)
-        else:  # a>b is a-b-1>=0
+        else:
             out.emit("scf")
             out.emit("sbc", A, operand)
-            test = op.AT_LEAST if test is op.GREATER else op.LESS
+            test = _from_next(test)
         return _BY_SIGN[test] if signed and test in _BY_SIGN else AFTER_SUBTRACTION[test]
 
     def _words(
@@ -171,7 +178,7 @@ class Conditions(Selector):
             self._or_a()
         else:
             out.emit("scf")
-            test = op.AT_LEAST if test is op.GREATER else op.LESS
+            test = _from_next(test)
         out.emit("sbc", HL, pair)
         if test in _EQUALITIES or both.within(WORD):
             return AFTER_SUBTRACTION[test]
@@ -191,7 +198,7 @@ class Conditions(Selector):
 
     def _with_constant(self, test: Primitive, node: Expression, constant: int) -> Condition:
         if test in (op.GREATER, op.AT_MOST):
-            test, constant = op.AT_LEAST if test is op.GREATER else op.LESS, constant + 1
+            test, constant = _from_next(test), constant + 1
         known = node.range
         if test not in _EQUALITIES and known.low == 0 and constant == 1:
             test, constant = op.EQUAL if test is op.LESS else op.NOT_EQUAL, 0
@@ -263,6 +270,11 @@ class Conditions(Selector):
             self.out.emit("sbc", A, byte)
         else:
             self.out.emit("cp", byte)
+
+
+def _from_next(test: Primitive) -> Primitive:
+    """For whole numbers, `a>b` is `a>=b+1` and `a<=b` is `a<b+1`."""
+    return op.AT_LEAST if test is op.GREATER else op.LESS
 
 
 def _against_whole(test: Primitive, right: Constant) -> tuple[Primitive, Constant]:

@@ -1,14 +1,14 @@
 """Whole numbers that are too big for a word but fit 32 bits, in DE and HL."""
 
 from tapsmith.backends.z80.codegen.integers import power_of_two
-from tapsmith.backends.z80.codegen.registers import BC, DE, HL, A, D, E, H, L
+from tapsmith.backends.z80.codegen.registers import BC, DE, HALVES, HL, A, D, E, H, L
 from tapsmith.backends.z80.codegen.selector import Context, Selector
 from tapsmith.backends.z80.instructions import Condition, Memory, Symbol
 from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, commute
-from tapsmith.ir.linear import fits_word
-from tapsmith.ir.nodes import Apply, Constant, Expression, Load
+from tapsmith.ir.expressions import applies, commute, key
+from tapsmith.ir.linear import fits_word, linear, total
+from tapsmith.ir.nodes import Apply, Constant, Expression, Load, Variable
 from tapsmith.ir.ranges import BYTE, SIGNED_WORD, WORD, Range
 
 _DIVISORS = Range(1, 65535)
@@ -93,6 +93,37 @@ class Longs(Selector):
     def store(self, place: Symbol) -> None:
         self.out.emit("ld", Memory(place), HL)
         self.out.emit("ld", Memory(place + 2), DE)
+
+    def assign(self, variable: Variable, value: Expression) -> None:
+        place, form = self.context.place(variable).symbol, linear(value)
+        rest = [(n, factor) for n, factor in form.terms if (key(n), factor) != (variable, 1)]
+        added = total(rest, form.constant) if len(rest) < len(form.terms) else None
+        if added and fits_word(added.range) and self.context.integers.is_native(added):
+            self._add_in_place(place, added)
+        else:
+            self.evaluate(value)
+            self.store(place)
+
+    def _add_in_place(self, place: Symbol, added: Expression) -> None:
+        """The high word seldom changes."""
+        out, signed = self.out, added.range.low < 0
+        pair = self.context.operands.pair_home(added) or out.spare_pair()
+        self.context.operands.into(pair, added, keep=[])
+        out.emit("ld", HL, Memory(place))
+        out.emit("add", HL, pair)
+        out.emit("ld", Memory(place), HL)
+        if signed:
+            out.emit("sbc", A, A)
+            out.emit("xor", HALVES[pair][0])
+        with out.unless(Condition.P if signed else Condition.NC):
+            out.emit("ld", HL, Memory(place + 2))
+            out.emit("inc", HL)
+            if signed:
+                out.emit("bit", 7, HALVES[pair][0])
+                with out.unless(Condition.Z):
+                    out.emit("dec", HL)
+                    out.emit("dec", HL)
+            out.emit("ld", Memory(place + 2), HL)
 
     def operation(self, node: Apply) -> None:
         left, right = node.operands[0], node.operands[-1]

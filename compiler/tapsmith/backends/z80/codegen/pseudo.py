@@ -53,9 +53,7 @@ WITHIN = primitive(
     gives=lambda a, bound: _part(a, Range(-bound.low, bound.low - 1)),
     reports=_LEAVES,
 )
-#: The second operand, but it leaves the quick path if the first is not 0.
-UNLESS = primitive("unless", NUMBER, NUMBER, gives=lambda remainder, value: value, reports=_LEAVES)
-GUARDS = (SMALL, POSITIVE, WITHIN, UNLESS)
+GUARDS = (SMALL, POSITIVE, WITHIN)
 
 
 def converted(node: Expression, conversion: op.Primitive) -> Expression:

@@ -29,8 +29,7 @@ class Speculation(Selector):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.site: Site | None = None
-        self._fractions = Fractions(context.program)
-        self.is_fractional = self._fractions.is_likely
+        self.is_fractional = Fractions(context.program).is_likely
 
     def has_guarded(self, small: Expression, place: Symbol) -> bool:
         """Whether every way through a quick path has found an integer at this place."""
@@ -87,7 +86,7 @@ class Speculation(Selector):
     def _small_operation(self, node: Apply) -> Expression | None:
         primitive = node.primitive
         if primitive not in (*KEEP_WHOLE, op.INT, op.SGN, op.FLOOR_DIVIDE):
-            return self._whole_quotient(node) if self._fractions.is_tested_quotient(node) else None
+            return None
         logic = primitive in (op.AND, op.OR)
         operands = []
         for operand in node.operands[: 1 if logic else 2]:
@@ -106,11 +105,6 @@ class Speculation(Selector):
         if node.range.within(SIGNED_WORD):
             result.range = node.range
         return result if result.range.within(SIGNED_WORD) else _guarded(result)
-
-    def _whole_quotient(self, node: Apply) -> Expression | None:
-        parts = (derive(each, *node.operands) for each in (op.FLOOR_DIVIDE, op.REMAINDER))
-        quotient, remainder = map(self._small_operation, parts)
-        return quotient and remainder and derive(pseudo.UNLESS, remainder, quotient)
 
 
 def _with_headroom(value: Expression, factor: Expression) -> list[Expression] | None:

@@ -1,0 +1,26 @@
+"""The passes for hot loops take effect. test_optimised_programs.py checks what they compute."""
+
+import pytest
+
+from tapsmith.pipeline import Options, emit_ir
+from tapsmith.source.reader import read_text
+
+HALVING = (
+    "10 FOR s=1 TO 99: LET n=s\n20 IF n/2=INT (n/2) THEN LET n=n/2: GO TO 20\n"
+    "30 IF n>1 THEN LET n=3*n+1: GO TO 20\n40 NEXT s"
+)
+
+
+@pytest.mark.parametrize(
+    ("listing", "sign"),
+    [
+        ("10 LET k=PEEK 1: FOR x=0 TO 200: POKE 30000+x*k/256,0: NEXT x", "add(product"),
+        ("10 FOR n=0 TO 255: POKE 30000,INT (n/10): NEXT n", "multiply(n, 205)"),
+        ("10 FOR j=1 TO 9: FOR a=0 TO 60: PLOT a,99+j*SIN (a/9): NEXT a: NEXT j", "table["),
+        (HALVING, "[1..16383]"),
+    ],
+    ids=["strength", "reciprocals", "tables", "versions"],
+)
+def test_it_is_applied_for_speed_and_not_for_size(listing, sign):
+    assert sign in emit_ir(read_text(listing))
+    assert sign not in emit_ir(read_text(listing), Options("s"))
