@@ -120,6 +120,7 @@ class Site:
     line: int
     statement: int
     silent: bool = False  # it cannot give a report
+    weight: float = 0  # how often it runs
 
 
 Item = Instruction | Label | Bytes | Words | Space | Align | Site

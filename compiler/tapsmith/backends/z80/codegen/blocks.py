@@ -66,7 +66,7 @@ class BlockGenerator:
             for variable, register in context.homes.items():
                 out.reserved |= MASKS[register]
                 needed |= MASKS[register] if after & masks[variable] else 0
-            context.speculation.site = Site(*statement.origin)
+            context.speculation.site = Site(*statement.origin, weight=block.weight)
             out.items.append(context.speculation.site)
             self._select(statement, needed)
         context.homes, out.reserved, context.speculation.site = {}, 0, None

@@ -1,5 +1,6 @@
 """Lays the variables out, and writes the routine that makes them all undefined."""
 
+from collections.abc import Collection
 from math import prod
 
 from tapsmith.backends.z80.codegen.registers import BC, DE, HL, A
@@ -69,7 +70,7 @@ class MemoryMap:
         self._pages: list[Item] = []
         self._owners: list[Item] = []  # zero while undefined
         self._checked: list[Item] = []
-        self._plain: list[Item] = []
+        self._plain: dict[str, int] = {}  # the sizes of the numbers that need no first value
         self._undefined = b""
         self._resets: list[Symbol] = []  # the bytes of descriptors on the tape that CLEAR zeroes
         for variable, array in storage.arrays.items():
@@ -82,16 +83,24 @@ class MemoryMap:
                 self._checked += [label, Space(scalar.form.size)]
                 self._undefined += UNDEFINED[scalar.form]
             else:
-                self._plain += [label, Space(scalar.form.size)]
+                self._plain[label.name] = scalar.form.size
 
     @property
     def has_undefined_numbers(self) -> bool:
         return bool(self._undefined)
 
+    def movable(self, mentioned: Collection[str]) -> dict[str, int]:
+        """The sizes of the bytes and words that only the statements use."""
+        fixed = {*mentioned, *(each.label for each in self._exports())}
+        return {name: size for name, size in self._plain.items() if size <= 2 and name not in fixed}
+
     def add_to(self, code: ObjectCode, wanted: set[str]) -> None:
         """`wanted` has the labels that the code uses."""
         code.variables += [*self._pages, *self._elements, Label("owners"), *self._owners]
-        code.variables += [Label("checked_numbers"), *self._checked, *self._plain]
+        code.variables += [Label("checked_numbers"), *self._checked]
+        embedded = {item.name for item in code.statements if isinstance(item, Label)}
+        for name, size in self._plain.items():
+            code.variables += [] if name in embedded else [Label(name), Space(size)]
         code.constants += self._constants
         code.exports += self._exports()
         numeric = (v for v in self.storage.exported if v.array and self.storage.arrays[v].form)

@@ -1,6 +1,7 @@
 """Tidies finished code: needless jumps and needless loads."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tapsmith.backends.z80.assembler import referenced
 from tapsmith.backends.z80.codegen.dead_loads import drop_dead_loads
@@ -138,6 +139,6 @@ def _mark_silent_sites(items: list[Item]) -> list[Item]:
             calls |= isinstance(item, Instruction) and item.mnemonic == "call"
             result.append(item)
         elif code:
-            result.append(Site(item.line, item.statement, silent=not calls))
+            result.append(replace(item, silent=not calls))
             code = calls = False
     return result[::-1]

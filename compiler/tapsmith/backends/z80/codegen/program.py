@@ -9,6 +9,7 @@ from tapsmith.analysis.liveness import Liveness
 from tapsmith.backends.z80.assembler import referenced
 from tapsmith.backends.z80.codegen.allocation import allocate_registers
 from tapsmith.backends.z80.codegen.blocks import BlockGenerator, Homes
+from tapsmith.backends.z80.codegen.embedding import embed_variables
 from tapsmith.backends.z80.codegen.memory_map import UNDEFINE_NUMBERS, MemoryMap, give_pages
 from tapsmith.backends.z80.codegen.peephole import tidy
 from tapsmith.backends.z80.codegen.storage import Storage
@@ -88,6 +89,8 @@ def generate(program: Program, use: MemoryUse, hot: float, roomy: bool) -> Gener
     entries = {RUN_AGAIN, *referenced(code.constants)}
     code.statements = tidy(code.statements, entries)
     code.shared = tidy(code.shared, entries.union(referenced(code.statements)))
+    movable = memory.movable(referenced([*code.shared, *code.constants]))
+    code.statements = embed_variables(code.statements, movable, hot)
     wanted = set(referenced([*code.statements, *code.shared]))
     constants, variables = context.data(wanted)
     code.constants += constants

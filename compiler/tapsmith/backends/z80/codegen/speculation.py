@@ -6,6 +6,7 @@ evaluates it again in general form.
 
 from collections.abc import Callable
 from copy import copy
+from dataclasses import replace
 
 from tapsmith.analysis.fractions import KEEP_WHOLE, Fractions
 from tapsmith.backends.z80.codegen import pseudo
@@ -57,7 +58,7 @@ class Speculation(Selector):
         quickly(rare)
         context.bail = None
         with out.aside(rare):
-            out.items += [self.site] if self.site else []
+            out.items += [replace(self.site, weight=0)] if self.site else []
             context.around_homes(slowly, ALL)
             out.jump(done)
         context.bail = outer
