@@ -9,6 +9,11 @@ HALVING = (
     "10 FOR s=1 TO 99: LET n=s\n20 IF n/2=INT (n/2) THEN LET n=n/2: GO TO 20\n"
     "30 IF n>1 THEN LET n=3*n+1: GO TO 20\n40 NEXT s"
 )
+STACKED = (
+    "10 DIM r(30): LET p=0: LET n=PEEK 1: GO SUB 20: PRINT n: STOP\n20 IF n<2 THEN RETURN\n"
+    "30 LET p=p+1: LET r(p)=n: LET n=n-1: GO SUB 20: LET t=r(p): LET r(p)=n\n"
+    "40 LET n=t-2: GO SUB 20: LET n=n+r(p): LET p=p-1: RETURN"
+)
 
 
 @pytest.mark.parametrize(
@@ -18,8 +23,10 @@ HALVING = (
         ("10 FOR n=0 TO 255: POKE 30000,INT (n/10): NEXT n", "multiply(n, 205)"),
         ("10 FOR j=1 TO 9: FOR a=0 TO 60: PLOT a,99+j*SIN (a/9): NEXT a: NEXT j", "table["),
         (HALVING, "[1..16383]"),
+        (STACKED, "r[] = r[]"),
+        ("10 LET n=PEEK 1*9999: LET d=PEEK 2+1: PRINT n-d*INT (n/d),INT (n/d)", "kept_remainder"),
     ],
-    ids=["strength", "reciprocals", "tables", "versions"],
+    ids=["strength", "reciprocals", "tables", "versions", "arrays and calls", "divisions"],
 )
 def test_it_is_applied_for_speed_and_not_for_size(listing, sign):
     assert sign in emit_ir(read_text(listing))

@@ -78,6 +78,15 @@ PROGRAMS = {
     ),
     "reciprocals": "10 LET h=0: FOR n=0 TO 255: LET h=h/2+INT (n/3)+INT (n/10)+n-7*INT (n/7)\n"
     "20 PLOT n,h: NEXT n: PRINT h",
+    "a recursion that outgrows its quick version": "10 DIM s(9): LET p=0: LET k=PEEK 1: LET n=900\n"
+    "20 FOR i=1 TO 3: LET k=k+s(1): GO SUB 30: PRINT n;s(3);k: NEXT i: STOP\n"
+    "30 IF p=4 THEN RETURN\n"
+    "40 LET p=p+1: LET s(p)=n: LET n=n+999: GO SUB 30: LET n=n+s(p): GO SUB 30: LET p=p-1: RETURN",
+    "long elements": "10 DIM a(9): FOR k=1 TO 60: FOR i=2 TO 9: LET s=a(i)*7+a(i-1)+k*PEEK 1\n"
+    "20 LET a(i)=s-100003*INT (s/100003): NEXT i: NEXT k: PRINT a(9);a(2)-a(3)",
+    "factors that are not large together": "10 DIM f(28): FOR i=1 TO 28: LET f(i)=2000: NEXT i\n"
+    "20 FOR c=27+SGN PEEK 1 TO 14 STEP -14: LET d=0: FOR b=c TO 1 STEP -1: LET g=2*b-1\n"
+    "30 LET d=d*b+f(b)*10000: LET q=INT (d/g): LET f(b)=d-q*g: LET d=q: NEXT b: PRINT d: NEXT c",
     "chance": "10 RANDOMIZE 5: FOR i=1 TO 60: PRINT RND<.3;.5>=RND;CHR$ (65+RND*20);: NEXT i",
     "copies": "10 FOR a=0 TO 99: POKE 16384+a,PEEK (999+a): NEXT a: PRINT AT 9,0;a\n"
     "20 FOR a=16500 TO 16390 STEP -1: POKE a+3,PEEK a: NEXT a: PRINT a\n"

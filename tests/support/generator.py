@@ -11,6 +11,7 @@ import random
 import re
 from contextlib import contextmanager
 
+from tests.support.generator_computations import Computation
 from tests.support.generator_expressions import FEATURES, NUMBERS, STRINGS, UNCERTAIN
 from tests.support.generator_kernels import Kernels
 
@@ -26,6 +27,8 @@ _SPACING = 10
 def generate(seed: int) -> str:
     """The listing of the program with this seed."""
     rng = random.Random(seed)
+    if seed % 8 == 7:
+        return Computation(rng).listing()
     share = rng.choice((0.15, 0.3, 0.3, 0.6))
     return _Program(rng, frozenset(each for each in FEATURES if rng.random() < share)).listing()
 

@@ -1,5 +1,6 @@
 """Tight loops of the kinds that an optimiser looks for, with random and often awkward details."""
 
+from tests.support.generator_computations import LOOKS_LONG
 from tests.support.generator_expressions import NUMBERS
 from tests.support.generator_statements import Statements
 
@@ -200,6 +201,5 @@ class Kernels(Statements):
         )
         start = rng.choice(("", f"LET {one}={self.unknown()}: ", f"LET {other}=INT {other}: "))
         body = [rng.choice(steps) for _ in range(rng.randint(2, 5))]
-        # The compiler takes PEEK for any byte, and so takes the loop to be long. The byte is 0.
-        trips = f"{rng.randint(3, 12)}+PEEK 15616*PEEK 15616*PEEK 15616*PEEK 15616"
+        trips = f"{rng.randint(3, 12)}+{LOOKS_LONG}"
         return [f"{start}FOR y=1 TO {trips}", *body, f"NEXT y: PRINT {one}"]

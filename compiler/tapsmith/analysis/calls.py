@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from tapsmith.analysis.graph import local_successors, reachable
 from tapsmith.analysis.usage import Usage
-from tapsmith.ir.nodes import Block, Call, Program
+from tapsmith.ir.nodes import Block, Call, Program, Terminator
 
 
 @dataclass(eq=False)
@@ -47,6 +47,16 @@ def subroutines(program: Program, usage: Usage) -> dict[Block, Subroutine]:
             subroutine.callees.add(found[callee])
             subroutine.writes |= own_writes[callee]
     return found
+
+
+def deepening_calls(program: Program, called: dict[Block, Subroutine]) -> set[Terminator]:
+    """The GO SUBs that may nest for ever, but for those that always follow one at their depth."""
+
+    def nests(block: Block) -> bool:
+        return isinstance(block.end, Call) and called[block.end.targets[0]].recursive
+
+    first = reachable(entries(program), lambda b: [] if nests(b) else local_successors(b))
+    return {block.end for block in first if nests(block)}
 
 
 def entries(program: Program) -> list[Block]:

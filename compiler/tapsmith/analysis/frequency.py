@@ -3,16 +3,17 @@
 from collections import defaultdict
 
 from tapsmith.analysis.calls import Subroutine, subroutines
-from tapsmith.analysis.graph import local_successors, reverse_postorder
+from tapsmith.analysis.graph import local_successors, reachable, reverse_postorder
 from tapsmith.analysis.loops import Loop, Loops
 from tapsmith.analysis.usage import Usage
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, effects
-from tapsmith.ir.nodes import Block, Call, For, Program
+from tapsmith.ir.nodes import Block, Branch, Call, For, Program
 
 HOT = 30  # from this weight, code is worth compiling for speed
 _UNKNOWN_TRIPS, _MOST_TRIPS, _WAITING_TRIPS = 160, 200, 1.2
 _RAREST = 0.2  # a block's least share of the trips of its loop
+_WRONG_GUESS = 0.05  # how often the code that a guard falls back on is taken to run
 _HEAVIEST = 1e12
 
 
@@ -21,15 +22,24 @@ def weigh_blocks(program: Program) -> None:
     loops = Loops(program)
     waiting = _waiting_blocks(program, called)
     trips = {loop: _trips(loop, waiting) for loop in loops.all}
+    usual = reachable(program.blocks[:1], _expected)
     for block in program.blocks:
         block.weight = 0
     _spread(program.blocks[0], 1, loops, trips)
     # A caller has more callees than any of them has, recursion aside, so it comes first.
     for subroutine in sorted(called.values(), key=lambda each: -len(each.callees | {each})):
         weight = max(sum(caller.weight for caller in subroutine.callers), _RAREST)
-        if subroutine.recursive:
+        if subroutine.recursive and subroutine.entry in usual:
             weight *= _UNKNOWN_TRIPS if waiting.isdisjoint(subroutine.blocks) else 0.1
         _spread(subroutine.entry, weight, loops, trips)
+    for block in program.blocks:
+        if block not in usual and block.weight > HOT:
+            block.weight = max(block.weight * _WRONG_GUESS, HOT)
+
+
+def _expected(block: Block) -> list[Block]:
+    guards = isinstance(block.end, Branch) and block.end.guards
+    return block.end.targets[:1] if guards else block.end.targets
 
 
 def _spread(entry: Block, weight: float, loops: Loops, trips: dict[Loop, float]) -> None:
@@ -47,7 +57,7 @@ def _spread(entry: Block, weight: float, loops: Loops, trips: dict[Loop, float])
         for target in targets:
             if target not in inside:
                 share[target] = 1
-            elif isinstance(block.end, For):
+            elif isinstance(block.end, For) or len(_expected(block)) == 1:
                 share[target] += own
             else:
                 share[target] += own / len(inside)

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from tapsmith.ir.nodes import Block, Call
 
 Successors = Callable[[Block], Sequence[Block]]
+_Node = TypeVar("_Node")
 
 
 def successors(block: Block) -> Sequence[Block]:
@@ -30,6 +32,10 @@ def predecessors(
 
 
 def reachable(roots: Iterable[Block], follow: Successors = successors) -> set[Block]:
+    return closure(roots, follow)
+
+
+def closure(roots: Iterable[_Node], follow: Callable[[_Node], Iterable[_Node]]) -> set[_Node]:
     found = set(roots)
     pending = list(found)
     while pending:

@@ -1,139 +1,212 @@
-"""Picks the loops whose unbounded variables are probably small integers, and would gain by it."""
+"""Guesses bounds for the variables that have none, where a region would gain by them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
 from tapsmith.analysis.fractions import KEEP_WHOLE, Fractions
 from tapsmith.analysis.frequency import HOT
-from tapsmith.analysis.loops import Loop, Loops
+from tapsmith.analysis.graph import closure
+from tapsmith.analysis.regions import Region, Regions
+from tapsmith.analysis.usage import written_variable
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, effects
+from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
-    Block,
-    Call,
+    Constant,
     Dim,
     Element,
     Expression,
-    Invoke,
     Load,
-    Next,
     Program,
-    Role,
     Statement,
-    Transfer,
+    Store,
     Variable,
     walk,
 )
 from tapsmith.ir.ranges import Range
 
-#: The sum of any two of either kind still fits a word.
-NATURAL, SIGNED = Range(0, 32767), Range(-16384, 16383)
-
-_LONGEST = 60  # statements
-_SAVING, _SLOW_STEP = 40, 1000  # rough T-states: for a mention, and of printing or a fraction
+#: By whether they are long and signed. The sum of any two of a kind still fits its form.
+_BOUNDS = {
+    (False, False): Range(0, 32767),
+    (False, True): Range(-16384, 16383),
+    (True, False): Range(0, 2**29 - 1),
+    (True, True): Range(-(2**29), 2**29 - 1),
+}
+_LARGE = 10_000  # a constant that means work with long numbers
+#: Rough T-states: what a mention of a variable or an element saves, and printing or a fraction.
+_SAVING, _ELEMENT_SAVING, _SLOW_STEP = 40, 80, 1000
 _LEAST_SAVING, _LEAST_SHARE = 25_000, 0.1
-_OPAQUE = (*op.READERS, *op.EVALUATORS, op.CLEAR)
+
+_WATCHERS = (*op.OPPOSITE, op.PEEK, op.POKE, op.PLOT, op.POINT, op.AT, op.CHARACTER)
+_Read = Load | Element
 
 
 class Guess(NamedTuple):
-    loop: Loop
+    region: Region
     bounds: dict[Variable, Range]
     saving: float
 
 
 def guesses(program: Program) -> Iterator[Guess]:
-    """For the outermost loops that suit. The blocks have their weights."""
-    if program.uses(op.OPEN_STREAM):  # what AT proves would depend on code outside the loop
+    """For the outermost regions that suit. The blocks have their weights."""
+    if program.uses(op.OPEN_STREAM):  # what AT proves would depend on code outside the region
         return
-    fractions, loops = Fractions(program), Loops(program).all
-    paired = {ends[1] for loop in loops if (ends := loop.ends())}
-    pending = [loop for loop in loops if not loop.parent]
+    regions, guesser = Regions(program), _Guesser(program)
+    for guess in filter(None, map(guesser.guess, regions.endings())):
+        if any(each.array for each in guess.bounds):  # the loops can see to the rest
+            yield guess
+    pending = [loop for loop in regions.loops.all if not loop.parent]
     while pending:
         loop = pending.pop()
-        blocks = [block for block in program.blocks if block in loop.blocks]
-        statements = [*set_up(loop), *(each for block in blocks for each in block.statements)]
-        bounds = _bounds(statements, fractions) if _is_closed(loop, statements, paired) else {}
-        if bounds and (saving := _saving(blocks, bounds, fractions)):
-            yield Guess(loop, bounds, saving)
+        if (region := regions.of_loop(loop)) and (found := guesser.guess(region)):
+            yield found
         else:
             pending += loop.children
 
 
-def set_up(loop: Loop) -> list[Statement]:
-    """What its FOR does, if it has one."""
-    ends = loop.ends()
-    return [s for s in loop.entrances[0].statements if s.origin == ends[0].origin] if ends else []
+class _Guesser:
+    def __init__(self, program: Program) -> None:
+        self.fractions = Fractions(program)
+        self.dims: defaultdict[Variable, list[Dim]] = defaultdict(list)
+        for statement in program.statements():
+            if isinstance(statement, Dim):
+                self.dims[statement.variable].append(statement)
+
+    def guess(self, region: Region) -> Guess | None:
+        known = self._unbounded(region)
+        settings = [each for each in region.weights if isinstance(each, Assign | Store)]
+        chosen = _busy(region, settings) & known.keys()
+        while spoilt := {written_variable(s) for s in settings if not _suits(s, chosen)} & chosen:
+            chosen -= spoilt
+        bounds = {}
+        for group in _groups(chosen, settings):
+            long, signed = _kind(group, region.statements)
+            has_array = any(each.array for each in group)
+            for variable in group:
+                if not known[variable].exact or (has_array and not long):
+                    bounds[variable] = _BOUNDS[long, signed and known[variable].low < 0]
+        bounds = {variable: bounds[variable] for variable in known if variable in bounds}
+        saving = self._saving(region, bounds)
+        return Guess(region, bounds, saving) if saving else None
+
+    def _unbounded(self, region: Region) -> dict[Variable, Range]:
+        """The numbers that may not fit a word, though they are probably whole."""
+        reads: defaultdict[Variable, list[_Read]] = defaultdict(list)
+        for node in walk(*(root for each in region.weights for root in each.operands)):
+            if isinstance(node, _Read) and node.type is op.Type.NUMBER:
+                reads[node.variable].append(node)
+        found = {}
+        for variable, nodes in reads.items():
+            known = reduce(Range.join, (node.range for node in nodes))
+            unsure = any({"1", "2"} & {*x.reports} or self.fractions.is_likely(x) for x in nodes)
+            if not (
+                unsure or fits_word(known) or (variable.array and self._is_old(variable, region))
+            ):
+                found[variable] = known
+        return found
+
+    def _is_old(self, array: Variable, region: Region) -> bool:
+        """Unless the region starts by making it, in the one shape that it ever has."""
+        shapes = {tuple(size.range for size in dim.operands) for dim in self.dims[array]}
+        if len(shapes) != 1 or not all(size.constant and size.whole for size in shapes.pop()):
+            return True
+        return not all(dim in region.weights for dim in self.dims[array])
+
+    def _saving(self, region: Region, bounds: dict[Variable, Range]) -> float:
+        """Zero if it would not be noticed."""
+        saving = others = 0.0
+        for statement, weight in region.weights.items():
+            for node in walk(*statement.operands):
+                if isinstance(node, _Read) and node.variable in bounds:
+                    saving += weight * (_ELEMENT_SAVING if node.variable.array else _SAVING)
+                elif isinstance(node, Apply) and self._is_slow(node):
+                    others += weight * _SLOW_STEP
+        return saving if saving > max(_LEAST_SAVING, _LEAST_SHARE * others) else 0
+
+    def _is_slow(self, node: Apply) -> bool:
+        if node.type is None:
+            return node.primitive not in (op.POKE, *op.OPENINGS)
+        return node.primitive is not op.DIVIDE and self.fractions.is_likely(node)
 
 
-def _is_closed(loop: Loop, statements: list[Statement], paired: set[Next]) -> bool:
-    """All that it does with variables can be seen in it."""
-    if not loop.sealed or loop.header.weight < HOT or len(statements) > _LONGEST:
-        return False
-    for statement in statements:
-        strays = isinstance(statement, Next) and statement not in paired
-        if strays or isinstance(statement, Call | Dim | Transfer):
-            return False
-        for node in walk(*statement.operands):
-            shapeless = isinstance(node, Element) and not node.shape
-            if shapeless or isinstance(node, Invoke) or applies(node, *_OPAQUE):
-                return False
-    return not effects(*(x for each in statements for x in each.operands)) & op.Effect.WAITS
-
-
-def _bounds(statements: list[Statement], fractions: Fractions) -> dict[Variable, Range]:
-    reads: dict[Variable, list[Load]] = {}
-    used: set[Variable] = set()  # for anything but their own next values, as totals are not
-    for statement in statements:
-        for node in walk(*statement.operands):
-            if isinstance(node, Load) and node.type is op.Type.NUMBER:
-                reads.setdefault(node.variable, []).append(node)
-                if not (isinstance(statement, Assign) and statement.variable is node.variable):
-                    used.add(node.variable)
-    chosen = {
-        variable: reduce(Range.join, (node.range for node in nodes))
-        for variable, nodes in reads.items()
-        if variable in used and not any(x.reports or fractions.is_likely(x) for x in nodes)
+def _busy(region: Region, settings: list[Assign | Store]) -> set[Variable]:
+    """What hot code works with, and what that is made from. A mere total may outgrow a word."""
+    found = {
+        node.variable
+        for statement, weight in region.weights.items()
+        if weight >= HOT and not any(applies(x, op.PRINT_NUMBER) for x in statement.operands)
+        for node in walk(*statement.operands)
+        if isinstance(node, _Read) and node.variable is not written_variable(statement)
     }
-    chosen = {variable: known for variable, known in chosen.items() if not known.exact}
-    settings = [each for each in statements if isinstance(each, Assign)]
-    while spoilt := [
-        each.variable
-        for each in settings
-        if each.variable in chosen and not _is_integer(each.operands[0], chosen)
-    ]:
-        chosen = {variable: known for variable, known in chosen.items() if variable not in spoilt}
-    written = {each.variable for each in settings if each.variable.role is Role.USER}
-    return {
-        variable: SIGNED if known.low < 0 and (variable in written or known.whole) else NATURAL
-        for variable, known in chosen.items()
-    }
+    sources: defaultdict[Variable | None, list[Variable]] = defaultdict(list)
+    for setting in settings:
+        sources[written_variable(setting)] += _terms(setting.operands[-1])
+    return closure(found, sources.__getitem__)
 
 
-def _is_integer(node: Expression, chosen: dict[Variable, Range]) -> bool:
+def _suits(setting: Assign | Store, chosen: set[Variable]) -> bool:
+    """A Store that fails its test is begun again, so that must not show."""
+    value = setting.operands[-1]
+    once = isinstance(setting, Store) and effects(*setting.operands) & op.Effect.ACTS
+    return _is_integer(value, chosen) and (not once or value.range.within(Range(0, 16383)))
+
+
+def _is_integer(node: Expression, chosen: set[Variable]) -> bool:
     """Whether it would be, if the chosen variables were."""
-    if node.range.exact or (isinstance(node, Load) and node.variable in chosen):
+    if node.range.exact or (isinstance(node, _Read) and node.variable in chosen):
         return True
     keeps = applies(node, *KEEP_WHOLE, op.INT, op.FLOOR_DIVIDE, op.LEFT_OVER, op.RANDOM_BELOW)
     whole = keeps or (applies(node, op.DIVIDE) and node.range.whole)
     return whole and all(_is_integer(each, chosen) for each in node.operands)
 
 
-def _saving(blocks: list[Block], bounds: dict[Variable, Range], fractions: Fractions) -> float:
-    """Zero if it would not be noticed."""
-    saving = others = 0.0
-    for block in blocks:
-        for node in walk(*(root for each in block.statements for root in each.operands)):
-            if isinstance(node, Load) and node.variable in bounds:
-                saving += _SAVING * block.weight
-            elif isinstance(node, Apply) and _is_slow(node, fractions):
-                others += _SLOW_STEP * block.weight
-    return saving if saving > max(_LEAST_SAVING, _LEAST_SHARE * others) else 0
+def _parts(node: Expression) -> Iterator[Expression]:
+    """The nodes of its own arithmetic, without subscripts, tests and the like."""
+    yield node
+    if applies(node, *KEEP_WHOLE, op.INT, op.DIVIDE, op.FLOOR_DIVIDE, op.LEFT_OVER):
+        for operand in node.operands[: 1 if applies(node, op.AND, op.OR) else None]:
+            yield from _parts(operand)
 
 
-def _is_slow(node: Apply, fractions: Fractions) -> bool:
-    if node.type is None:
-        return node.primitive not in (op.POKE, *op.OPENINGS)
-    return node.primitive is not op.DIVIDE and fractions.is_likely(node)
+def _terms(node: Expression) -> list[Variable]:
+    return [part.variable for part in _parts(node) if isinstance(part, _Read)]
+
+
+def _groups(chosen: set[Variable], settings: list[Assign | Store]) -> Iterator[set[Variable]]:
+    """Those that are made from one another."""
+    linked: defaultdict[Variable, list[Variable]] = defaultdict(list)
+    for setting in settings:
+        if (target := written_variable(setting)) in chosen:
+            for source in chosen.intersection(_terms(setting.operands[-1])):
+                linked[source].append(target)
+                linked[target].append(source)
+    left = chosen.copy()
+    while left:
+        left -= (group := closure([left.pop()], linked.__getitem__))
+        yield group
+
+
+def _kind(group: set[Variable], statements: list[Statement]) -> tuple[bool, bool]:
+    """Whether there are signs that these are long, and that they can be negative."""
+    settings = (each for each in statements if isinstance(each, Assign | Store))
+    made = [each.operands[-1] for each in settings if written_variable(each) in group]
+    nodes = walk(*(root for each in statements for root in each.operands))
+    uses = [x for x in nodes if any(group.intersection(_terms(each)) for each in x.operands)]
+    tests = [x for x in uses if applies(x, *op.OPPOSITE)]
+    parts = [part for value in made for part in _parts(value)]
+    compared = [part for test in tests for side in test.operands for part in _parts(side)]
+    constants = [part.range.low for part in (*parts, *compared) if isinstance(part, Constant)]
+    differences = [part.operands for part in parts if applies(part, op.SUBTRACT)]
+    taken = [b for a, b in differences if isinstance(a, _Read) and a.variable in group]
+    is_watched = any(isinstance(x, Element) or applies(x, *_WATCHERS) for x in uses)
+    signs = (
+        min(constants, default=0) < 0,
+        any(applies(x, op.ABS, op.SGN, op.NEGATE) for x in (*uses, *parts)),
+        any(applies(x, op.LESS, op.AT_LEAST) and x.operands[1].range.high == 0 for x in tests),
+        any(not (is_watched and isinstance(amount, Constant)) for amount in taken),
+    )
+    return max(constants, default=0) >= _LARGE, any(signs)

@@ -13,7 +13,7 @@ from typing import Any
 from tapsmith.analysis.accumulators import count_trips, counted_loops
 from tapsmith.analysis.conditions import Narrowing, both, either, narrow
 from tapsmith.analysis.evaluation import Evaluator
-from tapsmith.analysis.graph import reverse_postorder
+from tapsmith.analysis.graph import closure, reverse_postorder
 from tapsmith.analysis.state import TOP_LEVEL, Array, Fact, Fors, State, joined
 from tapsmith.analysis.usage import bits, written_variable
 from tapsmith.analysis.widening import widen, widen_array, widest
@@ -64,11 +64,7 @@ def _steering(program: Program) -> set[Variable]:
     sources: defaultdict[Variable | None, set[Variable]] = defaultdict(set)
     for statement in program.statements() if found else ():
         sources[written_variable(statement)] |= variables(*statement.operands)
-    pending = list(found)
-    while pending:
-        pending += sources[variable := pending.pop()] - found
-        found |= sources[variable]
-    return found
+    return closure(found, sources.__getitem__)
 
 
 def _order_by(block: Block) -> Sequence[Block]:

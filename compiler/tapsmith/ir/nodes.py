@@ -142,7 +142,10 @@ class Assign(Statement):
 
 @dataclass(eq=False, slots=True)
 class Store(Statement):
-    """Operands: a target (an Element, or slices of an Element or a Load), then the value."""
+    """Operands: a target (an Element, or slices of an Element or a Load), then the value.
+
+    Between numeric Elements that have no subscripts, it copies a whole array of constant shape.
+    """
 
 
 @dataclass(eq=False, slots=True)
@@ -184,6 +187,8 @@ class Jump(Terminator):
 @dataclass(eq=False, slots=True)
 class Branch(Terminator):
     """To the first target if the operand is not 0, otherwise to the second."""
+
+    guards: bool = False  # it tests a guess, so the second way is rare
 
 
 @dataclass(eq=False, slots=True)

@@ -379,6 +379,10 @@ SPEND = command("spend", NUMBER)
 INKEY_CODE = primitive("inkey_code", gives=ranges.BYTE, reports="L", effects=Effect.ACTS)
 SCREEN_CODE = primitive("screen_code", SIGNED, SIGNED, gives=ranges.BYTE, effects=Effect.OBSERVES)
 NEXT_SEED = primitive("next_seed", gives=ranges.WORD, effects=Effect.ACTS)  # RND*65536
+DIVIDE_KEEPING = primitive(  # INT (a/b) of whole numbers, b a word; KEPT_REMAINDER must come next
+    "divide_keeping", NUMBER, NUMBER, gives=ranges.floor_divide, effects=Effect.ACTS
+)
+KEPT_REMAINDER = primitive("kept_remainder", gives=ranges.WORD, effects=Effect.OBSERVES)
 WHOLE_ROOT = primitive(  # INT SQR n, of a word
     "whole_root",
     NUMBER,

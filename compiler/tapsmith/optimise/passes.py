@@ -8,6 +8,7 @@ from tapsmith.analysis.frequency import weigh_blocks
 from tapsmith.ir.nodes import Expression, Program
 from tapsmith.optimise.block_moves import move_blocks
 from tapsmith.optimise.dead_code import drop_comments, drop_dead_code, drop_unreached
+from tapsmith.optimise.divisions import pair_divisions
 from tapsmith.optimise.edges import refine_ranges, resolve_edges
 from tapsmith.optimise.folding import fold_constants
 from tapsmith.optimise.hoisting import hoist_invariants
@@ -22,7 +23,7 @@ from tapsmith.optimise.reopening import mark_reopenings
 from tapsmith.optimise.sharing import share_values
 from tapsmith.optimise.strength import reduce_strength
 from tapsmith.optimise.tables import tabulate
-from tapsmith.optimise.versions import version_loops
+from tapsmith.optimise.versions import version_regions
 from tapsmith.optimise.webs import split_variables
 
 Pass = Callable[[Program], None]
@@ -53,9 +54,9 @@ def late_passes(level: str, use: MemoryUse, is_plain: Callable[[Expression], boo
     if level == "0":
         return [*needed, weigh_blocks, lower_jumps]
     for_speed = level == "2"
-    versions: list[Pass] = [weigh_blocks, partial(version_loops, use=use)]
+    first: list[Pass] = [weigh_blocks, partial(version_regions, use=use), pair_divisions]
     return [
-        *versions * for_speed,
+        *first * for_speed,
         *needed,
         fold_constants,
         narrow_operations,

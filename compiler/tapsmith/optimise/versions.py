@@ -1,21 +1,23 @@
-"""Gives a hot loop a second version, which runs for as long as its variables are small integers.
+"""Gives hot code a second version, which runs for as long as its variables keep to guessed bounds.
 
 The copy has variables of its own, and tests each value that it gives them. Range analysis of the
 copy then proves what it could not of the original. If a test fails, the values go back to the
-original variables, and the original loop carries on from the next statement.
+original variables, and the original code carries on from the same place.
 """
 
 from collections import defaultdict
 from dataclasses import replace
 from functools import reduce
-from typing import TypeVar
+from math import prod
 
+from tapsmith.analysis.calls import subroutines
 from tapsmith.analysis.claims import MemoryUse
-from tapsmith.analysis.guesses import NATURAL, Guess, guesses, set_up
-from tapsmith.analysis.liveness import Liveness
+from tapsmith.analysis.guesses import Guess, guesses
 from tapsmith.analysis.memory import spare_memory
+from tapsmith.analysis.usage import Usage
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, clone
+from tapsmith.ir.expressions import applies, clone, derive, load
+from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -23,217 +25,162 @@ from tapsmith.ir.nodes import (
     Branch,
     Constant,
     Dim,
+    Do,
     Element,
     Expression,
     Jump,
     Load,
-    Next,
-    Origin,
     Program,
     Role,
     Statement,
-    Stop,
     Store,
-    Terminator,
     Variable,
-    walk,
 )
-from tapsmith.ir.ranges import ANY, SIGNED_WORD, WORD, Range
+from tapsmith.ir.ranges import ANY, BOOLEAN, WORD, Range
 from tapsmith.optimise.blocks import split_before, tidy_blocks
 from tapsmith.optimise.edges import refine_ranges
+from tapsmith.optimise.guarding import GuardedCopy
 
-_S = TypeVar("_S", bound=Statement)
-_ROOM_FOR_ONE, _MOST_LOOPS = 3000, 6  # bytes
-_SMALL_FACTOR, _ROOM_TAKEN = 16, 1.9  # by a multiple, as a share of its variable's bounds
+_ROOM_FOR_ONE, _MOST_COPIES = 3000, 6  # bytes
 
 
-def version_loops(program: Program, use: MemoryUse) -> None:
-    done: set[Block] = set()
-    for _ in range(min(_MOST_LOOPS, int(spare_memory(program, use)) // _ROOM_FOR_ONE)):
-        found = (guess for guess in guesses(program) if done.isdisjoint(guess.loop.blocks))
+def version_regions(program: Program, use: MemoryUse) -> None:
+    done: set[Statement] = set()
+    room = spare_memory(program, use)
+    for _ in range(_MOST_COPIES):
+        found = [
+            g for g in guesses(program) if done.isdisjoint(g.region.weights) and _size(g) < room
+        ]
         if not (best := max(found, key=lambda guess: guess.saving, default=None)):
             return
-        done |= best.loop.blocks
-        _Copy(program, best).add()
+        room -= _size(best)
+        done.update(best.region.weights)
+        copy = GuardedCopy(program, best)
+        _analyse(copy, program)
+        _Joiner(program, copy).join()
         tidy_blocks(program)
 
 
-class _Copy:
-    """It is analysed as a program of its own, whose ways back to the original are STOPs."""
-
-    def __init__(self, program: Program, guess: Guess) -> None:
-        self.program, self.bounds = program, guess.bounds
-        self.head = guess.loop.header
-        if statements := set_up(guess.loop):
-            (block,) = (each for each in program.blocks if each.end is statements[-1])
-            self.head = split_before(program, block, statements[0])
-        self.originals = [b for b in program.blocks if b in guess.loop.blocks or b is self.head]
-        self.own = {variable: replace(variable) for variable in guess.bounds}
-        liveness = Liveness(program)
-        self.usage = liveness.usage
-        self.live = {s: mask for b in program.blocks for s, mask, _ in liveness.backwards(b)}
-        self.copies = {block: Block(block.origin, block.end) for block in self.originals}
-        self.blocks: list[Block] = []
-        self.ways_back: dict[Terminator, Statement] = {}  # to where the original goes on
-        self.facts: dict[Expression, tuple[Range, str]] = {}  # the original nodes'
-        self.refits: dict[Statement, tuple[Expression, Range]] = {}
-
-    def add(self) -> None:
-        entry = self._entry()
-        for block in self.originals:
-            self._copy_block(block)
-        givens = self._givens()
-        entry.body[:0] = givens
-        copy = Program(self.blocks)
-        refine_ranges(copy, {node: known for node, (known, _) in self.facts.items()})
-        self._restore_checks(copy)
-        for block in copy.blocks:
-            block.body = [s for s in block.body if s not in givens and not self._is_idle(s)]
-        self._attach(copy.blocks)
-
-    def _entry(self) -> Block:
-        origin, first = self.head.origin, self.head.statements[0]
-        entry = block = self._new_block(origin)
-        for variable in self._live_before(first):
-            whole = Apply(op.EQUAL, Load(variable), Apply(op.INT, Load(variable)))
-            for test in (whole, _within(variable, self.bounds[variable])):
-                block = self._go_on_if(block, test, self._way_back(first, begun=False))
-            block.body.append(Assign(origin, [Load(variable)], self.own[variable]))
-        block.end = Jump(origin, [], [self.copies[self.head]])
-        return entry
-
-    def _copy_block(self, original: Block) -> None:
-        block, statements = self.copies[original], original.statements
-        self.blocks.append(block)
-        for statement, following in zip(original.body, statements[1:], strict=True):
-            twin = self._copied(statement)
-            steps = isinstance(following, Next)  # whose limit bounds it
-            if isinstance(statement, Assign) and statement.variable in self.own and not steps:
-                block = self._leave_room(block, statement)
-                block.body.append(twin)
-                block = self._test_result(block, statement.variable, twin, following)
-            else:
-                block.body.append(twin)
-        block.end = self._copied(original.end)
-        block.end.targets = [self._target(each) for each in original.end.targets]
-
-    def _leave_room(self, block: Block, statement: Assign) -> Block:
-        """A small multiple stays in sixteen bits, if its variable is tested first."""
-        for node in walk(*statement.operands):
-            for read, by in (
-                (node.operands, node.operands[::-1]) if applies(node, op.MULTIPLY) else ()
-            ):
-                small = isinstance(by, Constant) and 2 < by.range.magnitude <= _SMALL_FACTOR
-                if small and isinstance(read, Load) and read.variable in self.own:
-                    low, high, _ = self.bounds[read.variable]
-                    share = _ROOM_TAKEN / by.range.magnitude
-                    test = _within(self.own[read.variable], Range(low * share, high * share))
-                    block = self._go_on_if(block, test, self._way_back(statement))
-        return block
-
-    def _test_result(
-        self, block: Block, variable: Variable, twin: Statement, following: Statement
-    ) -> Block:
-        own, bounds = self.own[variable], self.bounds[variable]
-        block = self._go_on_if(block, _within(own, bounds), self._way_back(following))
-        # A new life for the variable, in case the value that was tested needs a wider form.
-        block.body.append(refit := Assign(twin.origin, [Load(own)], own))
-        self.refits[refit] = twin.operands[0], WORD if bounds is NATURAL else SIGNED_WORD
-        return block
-
-    def _copied(self, statement: _S) -> _S:
-        twin = replace(statement, operands=list(map(clone, statement.operands)))
-        for node in (twin, *walk(*twin.operands)):
-            if isinstance(node, Assign | Load):
-                node.variable = self.own.get(node.variable, node.variable)
-            if isinstance(node, Expression):
-                self.facts[node] = node.range, node.reports
-        return twin
-
-    def _target(self, block: Block) -> Block:
-        return self.copies.get(block) or self._way_back(block.statements[0])
-
-    def _go_on_if(self, block: Block, test: Expression, otherwise: Block) -> Block:
-        rest = self._new_block(otherwise.origin)
-        block.end = Branch(otherwise.origin, [test], [rest, otherwise])
-        return rest
-
-    def _way_back(self, statement: Statement, begun: bool = True) -> Block:
-        variables = self._live_before(statement) if begun else []
-        block = self._new_block(statement.origin)
-        block.body = [Assign(statement.origin, [Load(self.own[v])], v) for v in variables]
-        self.ways_back[block.end] = statement
-        return block
-
-    def _new_block(self, origin: Origin) -> Block:
-        self.blocks.append(Block(origin, Stop(origin, [], [], None)))
-        return self.blocks[-1]
-
-    def _live_before(self, statement: Statement) -> list[Variable]:
-        return [each for each in self.own if self.live[statement] & self.usage.mask(each)]
-
-    def _givens(self) -> list[Statement]:
-        """Stand-ins for what the loop starts with: any value that it reads is in a read's range."""
-        origin, reads = self.head.origin, defaultdict(list)
-        for node, (known, _) in self.facts.items():
-            if isinstance(node, Load | Element) and node.variable not in self.own.values():
-                reads[node.variable].append((node, known))
-        givens: list[Statement] = [Assign(origin, [_any_of(ANY)], each) for each in self.own]
-        for variable, found in reads.items():
-            known = reduce(Range.join, (known for _, known in found))
-            if variable.array:
-                shapes = (node.shape or () for node, _ in found if isinstance(node, Element))
-                sizes = [_any_of(reduce(Range.join, axis)) for axis in zip(*shapes, strict=True)]
-                givens.append(Dim(origin, sizes, variable))
-                if variable.type is op.Type.NUMBER:
-                    element = Element(variable, [_any_of(each.range) for each in sizes])
-                    givens.append(Store(origin, [element, _any_of(known)]))
-            elif variable.role is not Role.LOOP:
-                givens.append(Assign(origin, [_any_of(known, variable.type)], variable))
-        return givens
-
-    def _restore_checks(self, copy: Program) -> None:
-        """Only the original's analysis knew which variables are defined."""
-        for node in copy.expressions():
-            if node in self.facts:
-                before = self.facts[node][1]
-                if isinstance(node, Load | Element):
-                    node.reports = "".join(c for c in before if c in f"12{node.reports}")
-            elif isinstance(node, Load):
-                node.reports = ""
-
-    def _is_idle(self, statement: Statement) -> bool:
-        value, form = self.refits.get(statement, (None, ANY))
-        return value is not None and value.range.within(form)
-
-    def _attach(self, blocks: list[Block]) -> None:
-        program = self.program
-        for block in program.blocks:
-            if block not in self.originals:
-                block.end.targets = [blocks[0] if t is self.head else t for t in block.end.targets]
-        rare = [block for block in blocks if block.end in self.ways_back]
-        for block in rare:
-            statement = self.ways_back[block.end]
-            (holder,) = (each for each in program.blocks if statement in each.statements)
-            if statement is not holder.statements[0]:
-                holder = split_before(program, holder, statement)
-            block.end = Jump(block.end.origin, [], [holder])
-        place = program.blocks.index(self.originals[0])
-        program.blocks[place:place] = [block for block in blocks if block not in rare] + rare
+def _size(guess: Guess) -> float:
+    dims = {s.variable: s for s in guess.region.weights if isinstance(s, Dim)}
+    return _ROOM_FOR_ONE + sum(
+        prod(size.range.high for size in dims[array].operands) * (2 if fits_word(bounds) else 4)
+        for array, bounds in guess.bounds.items()
+        if array.array
+    )
 
 
-def _within(variable: Variable, bounds: Range) -> Expression:
-    above = Apply(op.AT_LEAST, Load(variable), Constant(_page(bounds.low)))
-    below = Apply(op.LESS, Load(variable), Constant(_page(bounds.high + 1)))
-    return Apply(op.AND, above, below)
+def _analyse(copy: GuardedCopy, original: Program) -> None:
+    """As a program of its own, whose ways back to the original are STOPs."""
+    givens = _givens(copy)
+    copy.blocks[0].body[:0] = givens
+    program = Program(copy.blocks, original.data)
+    refine_ranges(program, {node: known for node, (known, _) in copy.facts.items()})
+    copy.blocks = program.blocks
+    copy.blocks[0].body = [each for each in copy.blocks[0].body if each not in givens]
+    for node in Program(copy.blocks).expressions():
+        if node in copy.facts and (isinstance(node, Load | Element) or applies(node, *op.READERS)):
+            # Only the original's analysis knew which variables are defined, and which DATA is next.
+            kept = node.reports if isinstance(node, Apply) else f"12{node.reports}"
+            node.reports = "".join(code for code in copy.facts[node][1] if code in kept)
+        elif isinstance(node, Load):
+            node.reports = ""
+    copy.drop_idle_statements()
 
 
-def _page(bound: float) -> int:
-    """Towards zero, to where only the high byte need be compared."""
-    return int(bound / 256) * 256
+def _givens(copy: GuardedCopy) -> list[Statement]:
+    """Stand-ins for what it starts with: any value that it reads is in a read's range."""
+    origin, reads = copy.head.origin, defaultdict(list)
+    for node, (known, _) in copy.facts.items():
+        if isinstance(node, Load | Element) and node.variable not in copy.own.values():
+            reads[node.variable].append((node, known))
+    givens: list[Statement] = [Do(origin, [Apply(op.RESTORE, _any_of(WORD))])]
+    givens += [Assign(origin, [_any_of(ANY)], each) for each in copy.own if not each.array]
+    for variable, found in reads.items():
+        known = reduce(Range.join, (known for _, known in found))
+        if variable.array:
+            shapes = (node.shape or () for node, _ in found if isinstance(node, Element))
+            sizes = [_any_of(reduce(Range.join, axis)) for axis in zip(*shapes, strict=True)]
+            givens.append(Dim(origin, sizes, variable))
+            if variable.type is op.Type.NUMBER:
+                element = Element(variable, [_any_of(each.range) for each in sizes])
+                givens.append(Store(origin, [element, _any_of(known)]))
+        elif variable.role is not Role.LOOP:
+            givens.append(Assign(origin, [_any_of(known, variable.type)], variable))
+    return givens
 
 
 def _any_of(known: Range, type: op.Type = op.Type.NUMBER) -> Expression:
     node = Apply(op.primitive("given", gives=known, type=type, effects=op.Effect.OBSERVES))
     node.range = known
     return node
+
+
+class _Joiner:
+    """Puts an analysed copy in the program."""
+
+    def __init__(self, program: Program, copy: GuardedCopy) -> None:
+        self.program, self.copy = program, copy
+        self.dims = {s.variable: s for s in program.statements() if isinstance(s, Dim)}
+
+    def join(self) -> None:
+        program, copy = self.program, self.copy
+        for block in program.blocks:
+            if block not in copy.originals:
+                targets = block.end.targets
+                block.end.targets = [copy.blocks[0] if t is copy.head else t for t in targets]
+        leaving = [block for block in copy.blocks if block.end in copy.ways_back]
+        staying = [block for block in copy.blocks if block not in leaving]
+        checks = self._watch_returns(leaving)
+        for block in leaving:
+            statement, live = copy.ways_back[block.end]
+            block.body += [s for each in live if each.array for s in self._handed_back(each, block)]
+            block.end = Jump(block.end.origin, [], [self._block_from(statement)])
+        order = [b for block in staying for b in (block, *checks.get(block, ())[:1])]
+        order += [*leaving, *(b for pair in checks.values() for b in pair[1:])]
+        place = program.blocks.index(copy.originals[0])
+        program.blocks[place:place] = order
+
+    def _block_from(self, statement: Statement) -> Block:
+        (block,) = (each for each in self.program.blocks if statement in each.statements)
+        is_first = statement is block.statements[0]
+        return block if is_first else split_before(self.program, block, statement)
+
+    def _watch_returns(self, leaving: list[Block]) -> dict[Block, list[Block]]:
+        """If a subroutine leaves the copy, the original RETURNs to it, so its callers leave too."""
+        copy, alone = self.copy, Program(self.copy.blocks)
+        has_left, checks = Variable("left", role=Role.TEMPORARY), {}
+        for called in subroutines(alone, Usage(alone)).values():
+            inside = {block for each in (called, *called.callees) for block in each.blocks}
+            if inside.isdisjoint(leaving):
+                continue
+            for caller in called.callers:
+                if pair := self._watch(caller, has_left):
+                    checks[caller] = pair
+        for block in (copy.blocks[0], *leaving) if checks else ():
+            block.body.insert(0, Assign(block.origin, [Constant(int(block in leaving))], has_left))
+        return checks
+
+    def _watch(self, caller: Block, has_left: Variable) -> list[Block]:
+        call, origin = self.copy.calls[caller.end], caller.end.origin
+        if len(call.targets) < 2:
+            return []
+        back = Block(origin, Jump(origin, [], call.targets[1:]))
+        for variable in self.copy.passing(call):
+            back.body += self._handed_back(variable, back)
+        added = [back]
+        if going_on := caller.end.targets[1:]:
+            test = derive(op.NOT, load(has_left, BOOLEAN))
+            added.insert(0, Block(origin, Branch(origin, [test], [*going_on, back], guards=True)))
+        caller.end.targets[1:] = added[:1]
+        return added
+
+    def _handed_back(self, variable: Variable, block: Block) -> list[Statement]:
+        origin, own = block.origin, self.copy.own[variable]
+        if not variable.array:
+            return [Assign(origin, [load(own, ANY)], variable)]
+        dim, wholes = self.dims[variable], [Element(variable, ()), Element(own, ())]
+        for each in wholes:
+            each.reports = ""
+        sizes = list(map(clone, dim.operands))
+        return [replace(dim, origin=origin, operands=sizes), Store(origin, list(wholes))]

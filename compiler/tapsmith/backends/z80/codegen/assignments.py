@@ -4,6 +4,7 @@ from functools import partial
 
 from tapsmith.backends.z80.codegen.registers import AT_HL, BC, DE, HALVES, HL, MASKS, A
 from tapsmith.backends.z80.codegen.selector import Selector
+from tapsmith.backends.z80.codegen.storage import Array
 from tapsmith.backends.z80.instructions import Condition, Memory, Register, Symbol
 from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import primitives as op
@@ -123,6 +124,9 @@ class Assignments(Selector):
             context.texts.overwrite(target, value)
             return
         assert isinstance(target, Element)
+        if isinstance(value, Element) and not value.operands:
+            self._widen(context.storage.arrays[target.variable], value.variable)
+            return
         form = context.storage.arrays[target.variable].form
         address = context.addresses.element(target)
         fixed = context.addresses.fixed(address)
@@ -132,11 +136,23 @@ class Assignments(Selector):
             context.numbers.store(fixed, value)
         elif form is Form.GENERAL:
             self._store_element(address, value)
+        elif form is Form.LONG:
+            context.longs.store_element(address, value)
         elif fixed is not None:
             context.integers.word(value)
             out.emit("ld", Memory(fixed), HL)
         else:
             self._store_word(address, value)
+
+    def _widen(self, target: Array, variable: Variable) -> None:
+        """Copies a whole array of integers."""
+        out, storage = self.out, self.context.storage
+        source, signed = storage.arrays[variable], storage.values[variable].low < 0
+        out.emit("ld", HL, source.elements)
+        out.emit("ld", DE, target.elements)
+        out.emit("ld", BC, source.size // source.item_size)
+        out.emit("ld", A, source.item_size + 128 * signed)
+        out.call("widen_array")
 
     def _store_element(self, address: Expression, value: Expression) -> None:
         """In general form."""

@@ -206,15 +206,8 @@ class Checks(Selector):
             out.jump(bail, Condition.NC)
         elif isinstance(value, Load | Element) and not context.integers.is_native(value):
             self.guard_stored(value, HL)
-        elif isinstance(value, Load) and not fits_word(value.range):
-            out.emit("ld", HL, Memory(context.place(value.variable).symbol + 1))
-            out.emit("ld", A, L)
-            out.emit("and", 128)
-            out.emit("or", H)
-            out.emit("ld", HL, context.place(value.variable).symbol + 3)
-            out.emit("or", AT_HL)
-            out.jump(bail, Condition.NZ)
-            context.operands.simple_word(HL, value)
+        elif isinstance(value, Load | Element) and not fits_word(value.range):
+            self._guard_long(value, bail)
         elif applies(value, op.MULTIPLY):
             context.operands.arguments(*zip((HL, DE), value.operands, strict=True))
             out.call("multiply_checked")
@@ -230,6 +223,20 @@ class Checks(Selector):
             context.integers.word(value)
             out.emit("bit", 7, H)
             out.jump(bail, Condition.NZ)
+
+    def _guard_long(self, value: Load | Element, bail: str) -> None:
+        out = self.out
+        self.context.numbers.point_at(value)
+        out.emit("inc", HL)
+        out.emit("ld", A, AT_HL)
+        out.emit("and", 128)
+        for _ in range(2):
+            out.emit("inc", HL)
+            out.emit("or", AT_HL)
+        out.jump(bail, Condition.NZ)
+        for _ in range(3):
+            out.emit("dec", HL)
+        self.context.addresses.word_at_hl(HL)
 
     def guard_stored(self, value: Load | Element, pair: Register) -> None:
         out, bail = self.out, self.context.bail

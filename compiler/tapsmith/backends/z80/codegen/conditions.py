@@ -130,6 +130,9 @@ class Conditions(Selector):
         native = difference.range.exact and longs.is_native(left) and longs.is_native(right)
         if test not in AFTER_SUBTRACTION or not native:
             return self.context.numbers.compare(test, left, right)
+        if isinstance(right, Constant) and test not in _EQUALITIES:
+            longs.compare(left, int(right.value))
+            return AFTER_SUBTRACTION[test]
         longs.add(left, right, subtract=True)
         out.emit("ld", A, D)
         if test in _EQUALITIES:

@@ -14,7 +14,7 @@ from tapsmith.backends.z80.codegen.registers import (
     L,
 )
 from tapsmith.backends.z80.codegen.selector import Selector
-from tapsmith.backends.z80.instructions import Condition, Memory, Register
+from tapsmith.backends.z80.instructions import Condition, Memory, Register, Symbol
 from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, is_quiet
@@ -37,7 +37,9 @@ _BYTE_VALUED |= {pseudo.BYTE_AT, pseudo.TO_BYTE, pseudo.TO_MAGNITUDE}
 _TESTS = {*op.OPPOSITE, *op.TEXT_COMPARISONS, op.NOT}
 _CHECKS = {pseudo.TO_WORD, pseudo.TO_SIGNED, pseudo.INDEX, *pseudo.GUARDS}
 _WORD_VALUED = {op.LEN, op.USR, op.USR_TEXT, op.NEXT_SEED, *_CHECKS}
+_WORD_VALUED |= {op.DIVIDE_KEEPING, op.KEPT_REMAINDER}
 _DIVISIONS = (op.FLOOR_DIVIDE, op.REMAINDER)
+KEPT = Memory(Symbol("kept_remainder"))
 
 
 def fits_byte(known: Range) -> bool:
@@ -62,9 +64,9 @@ class Integers(Selector):
         if isinstance(node, Constant):
             return node.range.exact
         if isinstance(node, Load):
-            return node.variable in context.immediates or self._form(node) is not Form.GENERAL
+            return node.variable in context.immediates or self.form(node) is not Form.GENERAL
         if isinstance(node, Element):
-            return self._form(node) is not Form.GENERAL
+            return self.form(node) is not Form.GENERAL
         if isinstance(node, Invoke):
             return fits_word(node.function.body.range)
         assert isinstance(node, Apply)
@@ -81,7 +83,7 @@ class Integers(Selector):
             return fits_word(node.range) and fits_word(operands[0].range)
         return is_modular(node)
 
-    def _form(self, node: Load | Element) -> Form | None:
+    def form(self, node: Load | Element) -> Form | None:
         if isinstance(node, Element):
             return self.context.storage.arrays[node.variable].form
         return self.context.place(node.variable).form
@@ -91,7 +93,7 @@ class Integers(Selector):
         if not fits_byte(node.range):
             return False
         if isinstance(node, Element):
-            return self._form(node) in (Form.BYTE, Form.SIGNED_BYTE)
+            return self.form(node) in (Form.BYTE, Form.SIGNED_BYTE)
         if isinstance(node, Apply) and self.is_native(node):
             if node.primitive is pseudo.INDEX:
                 return fits_byte(node.operands[0].range)
@@ -204,8 +206,10 @@ class Integers(Selector):
             context.checks.word(node)
         elif primitive in _DIVISIONS and _divides_natively(node):
             self._divide(node)
-        elif primitive in _DIVISIONS:
+        elif primitive in (*_DIVISIONS, op.DIVIDE_KEEPING):
             context.longs.operation(node)
+        elif primitive is op.KEPT_REMAINDER:
+            out.emit("ld", HL, KEPT)
         elif primitive is op.MULTIPLY and Constant not in map(type, operands):
             self._multiply(*operands)
         elif primitive in (op.AND, op.OR):

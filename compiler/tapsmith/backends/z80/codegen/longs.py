@@ -1,14 +1,14 @@
 """Whole numbers that are too big for a word but fit 32 bits, in DE and HL."""
 
-from tapsmith.backends.z80.codegen.integers import power_of_two
+from tapsmith.backends.z80.codegen.integers import KEPT, power_of_two
 from tapsmith.backends.z80.codegen.registers import BC, DE, HALVES, HL, A, D, E, H, L
 from tapsmith.backends.z80.codegen.selector import Context, Selector
-from tapsmith.backends.z80.instructions import Condition, Memory, Symbol
+from tapsmith.backends.z80.instructions import Condition, Memory, Operand, Symbol
 from tapsmith.backends.z80.objects import Form
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, commute, key
 from tapsmith.ir.linear import fits_word, linear, total
-from tapsmith.ir.nodes import Apply, Constant, Expression, Load, Variable
+from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Load, Variable
 from tapsmith.ir.ranges import BYTE, SIGNED_WORD, WORD, Range
 
 _DIVISORS = Range(1, 65535)
@@ -28,7 +28,7 @@ class Longs(Selector):
     def _is_native(self, node: Expression) -> bool:
         if not node.range.exact:
             return False
-        if isinstance(node, Load) and self._is_stored(node):
+        if self._is_stored(node):
             return True
         if isinstance(node, Constant) or (fits_word(node.range) and not self.divides(node)):
             return self.context.integers.is_native(node)
@@ -39,7 +39,7 @@ class Longs(Selector):
             return suits and all(map(self.is_native, node.operands))
         if applies(node, op.ADD, op.SUBTRACT, op.NEGATE):
             return all(map(self.is_native, node.operands))
-        return self.divides(node)
+        return self.divides(node) or applies(node, op.DIVIDE_KEEPING)
 
     def divides(self, node: Expression) -> bool:
         """Whether it is a division of a long number."""
@@ -49,28 +49,35 @@ class Longs(Selector):
         suits = bottom.range.within(_DIVISORS) or power_of_two(bottom) == 16
         return suits and top.range.low >= 0 and not fits_word(top.range) and self.is_native(top)
 
-    def _is_stored(self, node: Load) -> bool:
-        context = self.context
-        return (
-            node.variable not in context.immediates
-            and context.place(node.variable).form is Form.LONG
-        )
+    def _is_stored(self, node: Expression) -> bool:
+        if not isinstance(node, Load | Element) or node.variable in self.context.immediates:
+            return False
+        return self.context.integers.form(node) is Form.LONG
+
+    def _halves(self, node: Expression) -> list[Operand] | None:
+        """Its low word and its high one, if no code is needed to find them."""
+        if isinstance(node, Constant):
+            return [*divmod(int(node.value) % 2**32, 65536)[::-1]]
+        if isinstance(node, Load) and self._is_stored(node):
+            return _halves_at(self.context.place(node.variable).symbol)
+        return None
 
     def evaluate(self, node: Expression) -> None:
         context, out = self.context, self.out
-        if isinstance(node, Constant):
-            high, low = divmod(int(node.value) % 2**32, 65536)
-            out.emit("ld", HL, low)
-            out.emit("ld", DE, high)
-        elif fits_word(node.range):
+        if fits_word(node.range) and not isinstance(node, Constant):
             self._extended(node)
+        elif halves := self._halves(node):
+            out.emit("ld", HL, halves[0])
+            out.emit("ld", DE, halves[1])
         elif not self.is_native(node):
             out.spoil_pair(DE)
             context.speculation.attempt([node], self._extended, lambda: self._from_general(node))
-        elif isinstance(node, Load):
-            symbol = context.place(node.variable).symbol
-            out.emit("ld", HL, Memory(symbol))
-            out.emit("ld", DE, Memory(symbol + 2))
+        elif isinstance(node, Element):
+            context.addresses.point_at(node)
+            context.addresses.word_at_hl(DE)
+            out.emit("inc", HL)
+            context.addresses.word_at_hl(HL)
+            out.emit("ex", DE, HL)
         else:
             assert isinstance(node, Apply)
             self.operation(node)
@@ -93,6 +100,13 @@ class Longs(Selector):
     def store(self, place: Symbol) -> None:
         self.out.emit("ld", Memory(place), HL)
         self.out.emit("ld", Memory(place + 2), DE)
+
+    def store_element(self, address: Expression, value: Expression) -> None:
+        self.context.addresses.load_hl(address)
+        self.out.emit("push", HL)
+        self.evaluate(value)
+        self.out.emit("pop", BC)
+        self.out.call("long_store")
 
     def assign(self, variable: Variable, value: Expression) -> None:
         place, form = self.context.place(variable).symbol, linear(value)
@@ -134,6 +148,8 @@ class Longs(Selector):
             self._multiply(left, right)
         elif node.primitive in (op.ADD, op.SUBTRACT):
             self.add(left, right, subtract=node.primitive is op.SUBTRACT)
+        elif node.primitive is op.DIVIDE_KEEPING:
+            self._divide_keeping(left, right)
         else:
             self._divide(left, right, remainder=node.primitive is op.REMAINDER)
 
@@ -154,15 +170,38 @@ class Longs(Selector):
             with out.unless(Condition.NC):
                 out.emit("dec" if subtract else "inc", DE)
             return
-        self.evaluate(left)
-        self.store(held := self.context.scratch())
-        self.evaluate(right)
+        if subtract and isinstance(right, Constant):
+            right, subtract = Constant(-int(right.value)), False
+        if halves := self._halves(right):
+            self.evaluate(left)
+        else:
+            if not (halves := self._halves(left)):
+                self.evaluate(left)
+                self.store(held := self.context.scratch())
+                halves = _halves_at(held)
+            self.evaluate(right)
+            if subtract:
+                out.call("negate_long")
+            subtract = False
         if subtract:
-            out.call("negate_long")
-        for mnemonic, offset in (("add", 0), ("adc", 2)):
-            out.emit("ld", BC, Memory(held + offset))
+            out.emit("or", A)
+        mnemonics = ("sbc", "sbc") if subtract else ("add", "adc")
+        for mnemonic, half in zip(mnemonics, halves, strict=True):
+            out.emit("ld", BC, half)
             out.emit(mnemonic, HL, BC)
             out.emit("ex", DE, HL)
+
+    def compare(self, left: Expression, bound: int) -> None:
+        """Sets the carry if it is lower. Their difference must be exact."""
+        self.evaluate(left)
+        places = list(zip((L, H, E, D), (bound % 2**32).to_bytes(4, "little"), strict=True))
+        while places[1:] and not places[0][1]:
+            del places[0]
+        for index, (register, byte) in enumerate(places):
+            self.out.emit("ld", A, register)
+            self.out.emit(*(("sbc", A, byte) if index else ("sub", byte)))
+        if min(left.range.low, bound) < 0:
+            self.out.emit("rla")
 
     def _multiply(self, left: Expression, right: Expression) -> None:
         context, out = self.context, self.out
@@ -194,7 +233,22 @@ class Longs(Selector):
                 out.emit("ld", A, shift % 8)
                 out.call("shift_right")
             return
-        self._with_word(top, bottom)
-        out.call("divide_long_word" if bottom.range.high < 32768 else "divide_long_any_word")
+        self._divide_long(top, bottom)
         if remainder:
             self.context.operands.move(HL, BC)
+
+    def _divide_long(self, top: Expression, bottom: Expression) -> None:
+        self._with_word(top, bottom)
+        self.out.call("divide_long_word" if bottom.range.high < 32768 else "divide_long_any_word")
+
+    def _divide_keeping(self, top: Expression, bottom: Expression) -> None:
+        if is_word := top.range.within(WORD):
+            self.context.operands.arguments((HL, top), (DE, bottom))
+            self.out.call("divide_words")
+        else:
+            self._divide_long(top, bottom)
+        self.out.emit("ld", KEPT, DE if is_word else BC)
+
+
+def _halves_at(place: Symbol) -> list[Operand]:
+    return [Memory(place), Memory(place + 2)]

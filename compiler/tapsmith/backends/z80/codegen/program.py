@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from tapsmith.analysis.calls import deepening_calls
 from tapsmith.analysis.claims import MemoryUse
 from tapsmith.analysis.graph import predecessors
 from tapsmith.analysis.liveness import Liveness
@@ -30,7 +31,7 @@ from tapsmith.ir.nodes import (
 )
 from tapsmith.ir.primitives import CIRCLE
 
-_RARE = 0.02  # how often a quick path is taken to be left
+_RARE = 0.1  # how often a quick path is taken to be left
 
 
 @dataclass
@@ -52,11 +53,11 @@ def generate(program: Program, use: MemoryUse, hot: float, roomy: bool) -> Gener
     memory = MemoryMap(storage)
     generator = BlockGenerator(program, storage, use, liveness, hot)
     context, out = generator.context, generator.context.out
-    context.statements.recursive = {e for e, sub in liveness.subroutines.items() if sub.recursive}
+    context.statements.deepening = deepening_calls(program, liveness.subroutines)
     context.statements.zeroed = _first_dims(program)
     homes = allocate_registers(generator)
 
-    code = ObjectCode(recursive=bool(context.statements.recursive))
+    code = ObjectCode(recursive=bool(context.statements.deepening))
     out.items, out.cold = code.statements, []
     if memory.has_undefined_numbers:
         out.call(UNDEFINE_NUMBERS)

@@ -11,7 +11,7 @@ from tapsmith.ir import nodes
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import derive, is_quiet
 from tapsmith.ir.linear import fits_word
-from tapsmith.ir.nodes import Apply, Block, Constant, Expression, Load
+from tapsmith.ir.nodes import Apply, Constant, Expression, Load
 from tapsmith.ir.primitives import Type
 
 _LARGEST_DIMENSION = 65281
@@ -21,7 +21,7 @@ class Statements(Selector):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.labels = {block: f"b_{index}" for index, block in enumerate(context.program.blocks)}
-        self.recursive: set[Block] = set()  # the entries of subroutines that may nest for ever
+        self.deepening: set[nodes.Terminator] = set()  # GO SUBs that must check for room
         self.zeroed: set[nodes.Statement] = set()  # DIMs whose elements are zero already
         self.tables: dict[nodes.Statement, list[Item]] = {}
 
@@ -62,6 +62,8 @@ class Statements(Selector):
             context.addresses.view(node)
         elif node.type is Type.TEXT:
             context.texts.evaluate(node)
+        elif isinstance(node, nodes.Element):
+            self.discard(context.addresses.element(node))
         elif context.numbers.is_stored(node):
             context.numbers.point_at(node)
         elif fits_word(node.range) and context.integers.is_native(node):
@@ -122,7 +124,7 @@ class Statements(Selector):
                 out.report(end.report)
         else:
             if isinstance(end, nodes.Call):
-                if end.targets[0] in self.recursive:
+                if end in self.deepening:
                     self._check_stack()
                 out.call(labels.pop(0))
             for label in labels:

@@ -153,14 +153,14 @@ class Storage:
     def _form(self, variable: Variable, may_be_undefined: bool = False) -> Form | None:
         if variable.type is Type.TEXT:
             return None
-        return form_for(self.values.get(variable, ranges.FALSE), may_be_undefined)
+        values = self.values.get(variable, ranges.FALSE)
+        form = form_for(values, may_be_undefined)
+        seen = may_be_undefined or variable in self.exported or variable in self._transferred
+        return Form.LONG if form is Form.GENERAL and values.exact and not seen else form
 
     def _scalar(self, variable: Variable) -> Scalar:
         checked = variable in self._checked
         form = self._form(variable, checked)
-        private = not checked and variable not in self.exported
-        if form is Form.GENERAL and private and self.values[variable].exact:
-            form = Form.LONG
         original = self.scalars.get(variable.twin_of) if variable.twin_of else None
         if original and original.form and form and original.form.size == form.size:
             return Scalar(original.symbol, form)  # unless it gets a register, it need not be a copy

@@ -354,3 +354,7 @@ _next:
         ld l,c
         pop bc
         ret
+
+; kept_remainder: where generated code leaves the remainder of a division that gives both.
+kept_remainder:
+        defs 2

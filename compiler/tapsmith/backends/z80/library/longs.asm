@@ -93,3 +93,67 @@ _done:
         ld d,a
         ld e,a
         ret
+
+; long_store: a long number to memory.
+; In: DEHL, BC = address.  Changes: A, BC.
+long_store:
+        ld a,l
+        ld (bc),a
+        inc bc
+        ld a,h
+        ld (bc),a
+        inc bc
+        ld a,e
+        ld (bc),a
+        inc bc
+        ld a,d
+        ld (bc),a
+        ret
+
+; widen_array: copy an array of integers to one of general numbers.
+; In: HL = source, DE = destination, BC = how many, A = the bytes in each, plus 128 if it is signed.
+; Changes: AF, BC, DE, HL, IX.
+widen_array:
+        push hl
+        pop ix
+_next:  push bc
+        push af
+        push de
+        ld c,a
+        and 7
+        ld b,a
+        cpl
+        add a,5
+        push af                         ; the bytes that it lacks
+_fetch: ld l,h
+        ld h,e
+        ld e,d
+        ld d,(ix+0)
+        inc ix
+        djnz _fetch
+        ld a,d
+        and c
+        rla
+        sbc a,a
+        pop bc
+        inc b
+        jr _test
+_extend:
+        ld l,h
+        ld h,e
+        ld e,d
+        ld d,a
+_test:  djnz _extend
+        call num_from_long
+        pop bc
+        push bc
+        call num_store
+        pop hl
+        ld de,5
+        add hl,de
+        ex de,hl
+        pop af
+        pop bc
+        cpi                             ; only to count BC down
+        jp pe,_next
+        ret
