@@ -23,10 +23,22 @@ STACKED = (
         ("10 FOR n=0 TO 255: POKE 30000,INT (n/10): NEXT n", "multiply(n, 205)"),
         ("10 FOR j=1 TO 9: FOR a=0 TO 60: PLOT a,99+j*SIN (a/9): NEXT a: NEXT j", "table["),
         (HALVING, "[1..16383]"),
+        (
+            "10 DIM a(99): LET n=PEEK 1: FOR j=1 TO 99: FOR i=1 TO n: LET a(i)=j: NEXT i: NEXT j",
+            " a[",
+        ),
         (STACKED, "r[] = r[]"),
         ("10 LET n=PEEK 1*9999: LET d=PEEK 2+1: PRINT n-d*INT (n/d),INT (n/d)", "kept_remainder"),
     ],
-    ids=["strength", "reciprocals", "tables", "versions", "arrays and calls", "divisions"],
+    ids=[
+        "strength",
+        "reciprocals",
+        "tables",
+        "versions",
+        "extents",
+        "arrays and calls",
+        "divisions",
+    ],
 )
 def test_it_is_applied_for_speed_and_not_for_size(listing, sign):
     assert sign in emit_ir(read_text(listing))

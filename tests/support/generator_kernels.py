@@ -6,7 +6,7 @@ from tests.support.generator_statements import Statements
 
 
 class Kernels(Statements):
-    """Each method gives whole lines. They count with `v` and `y`, which nothing else uses."""
+    """Each method gives whole lines. They count with `v`, `y` and `z`, which nothing else uses."""
 
     def kernel(self):
         return self.pick(
@@ -22,6 +22,7 @@ class Kernels(Statements):
             (2, None, self._slow_function),
             (4, None, self._unbounded_loop),
             (2, None, self._fractional_limit),
+            (2, "arrays", self._loose_limit),
         )
 
     def _sweep(self, low, high):
@@ -183,6 +184,17 @@ class Kernels(Statements):
             f"FOR y={rng.choice((1, 3, 7, 14))} TO 17: FOR v=1 TO {limit}",
             f"IF {test} THEN LET {name}={name}+1",
             "NEXT v: PRINT v;: NEXT y",
+        ]
+
+    def _loose_limit(self):
+        """The compiler cannot tell whether the loop stays within the array, or within a byte."""
+        rng, name, size = self.rng, self.target(), self.arrays["a"][0]
+        first, last = rng.choice((("2", "y"), ("2", "y-1"), ("y", "2 STEP -1"), ("1", "y+1")))
+        body = rng.choice((f"LET a(v)={name}", f"IF v<{size} THEN LET a(v+1)=v", "LET y=v*3"))
+        return [
+            f"LET y={rng.choice((size - 2, size, size + 1, 200, 255))}+PEEK 15616",
+            f"FOR z=1 TO 2+PEEK 15616: FOR v={first} TO {last}: {body}",
+            f"LET {name}={name}+v: NEXT v: NEXT z: PRINT v;y",
         ]
 
     def _unbounded_loop(self):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
+from tapsmith.analysis.extents import extents
 from tapsmith.analysis.fractions import KEEP_WHOLE, Fractions
 from tapsmith.analysis.frequency import HOT
 from tapsmith.analysis.graph import closure
@@ -37,8 +38,8 @@ _BOUNDS = {
     (True, True): Range(-(2**29), 2**29 - 1),
 }
 _LARGE = 10_000  # a constant that means work with long numbers
-#: Rough T-states: what a mention of a variable or an element saves, and printing or a fraction.
-_SAVING, _ELEMENT_SAVING, _SLOW_STEP = 40, 80, 1000
+_SAVING, _ELEMENT_SAVING = 40, 80  # rough T-states, for each mention
+_SLOW_STEP, _DIVISION = 1000, 400  # the first is for printing or a fraction
 _LEAST_SAVING, _LEAST_SHARE = 25_000, 0.1
 
 _WATCHERS = (*op.OPPOSITE, op.PEEK, op.POKE, op.PLOT, op.POINT, op.AT, op.CHARACTER)
@@ -90,8 +91,12 @@ class _Guesser:
                 if not known[variable].exact or (has_array and not long):
                     bounds[variable] = _BOUNDS[long, signed and known[variable].low < 0]
         bounds = {variable: bounds[variable] for variable in known if variable in bounds}
-        saving = self._saving(region, bounds)
-        return Guess(region, bounds, saving) if saving else None
+        saving, others = self._saving(region, bounds)
+        for variable, extent, gain in extents(region):
+            bounds[variable] = bounds.get(variable, extent).meet(extent) or extent
+            saving += gain
+        is_noticed = saving > max(_LEAST_SAVING, _LEAST_SHARE * others)
+        return Guess(region, bounds, saving) if is_noticed else None
 
     def _unbounded(self, region: Region) -> dict[Variable, Range]:
         """The numbers that may not fit a word, though they are probably whole."""
@@ -116,8 +121,8 @@ class _Guesser:
             return True
         return not all(dim in region.weights for dim in self.dims[array])
 
-    def _saving(self, region: Region, bounds: dict[Variable, Range]) -> float:
-        """Zero if it would not be noticed."""
+    def _saving(self, region: Region, bounds: dict[Variable, Range]) -> tuple[float, float]:
+        """With the time that goes on slow work in any case."""
         saving = others = 0.0
         for statement, weight in region.weights.items():
             for node in walk(*statement.operands):
@@ -125,7 +130,9 @@ class _Guesser:
                     saving += weight * (_ELEMENT_SAVING if node.variable.array else _SAVING)
                 elif isinstance(node, Apply) and self._is_slow(node):
                     others += weight * _SLOW_STEP
-        return saving if saving > max(_LEAST_SAVING, _LEAST_SHARE * others) else 0
+                elif applies(node, op.FLOOR_DIVIDE, op.REMAINDER):
+                    others += weight * _DIVISION
+        return saving, others
 
     def _is_slow(self, node: Apply) -> bool:
         if node.type is None:

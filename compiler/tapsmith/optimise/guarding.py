@@ -134,7 +134,9 @@ class GuardedCopy:
         products = (node for node in walk(twin.operands[-1]) if applies(node, op.MULTIPLY))
         for product in products:
             for read, by in (product.operands, product.operands[::-1]):
-                if not (isinstance(read, Load) and read.variable in bounds):
+                if fits_word(read.range) or not (
+                    isinstance(read, Load) and read.variable in bounds
+                ):
                     continue
                 if test := self._room_for(product, read.variable, by, bounds[read.variable]):
                     block = self._go_on_if(block, test, self._way_back(statement))
