@@ -87,6 +87,13 @@ PROGRAMS = {
     "factors that are not large together": "10 DIM f(28): FOR i=1 TO 28: LET f(i)=2000: NEXT i\n"
     "20 FOR c=27+SGN PEEK 1 TO 14 STEP -14: LET d=0: FOR b=c TO 1 STEP -1: LET g=2*b-1\n"
     "30 LET d=d*b+f(b)*10000: LET q=INT (d/g): LET f(b)=d-q*g: LET d=q: NEXT b: PRINT d: NEXT c",
+    "a loop straight after a GO SUB": "10 LET t=1: LET n=0: GO SUB 40\n"
+    "20 LET b=t: LET n=n+1: IF n<24 THEN GO TO 20\n30 PRINT b: GO SUB 40: PRINT t: GO TO 60\n"
+    "40 LET t=t+1: PRINT t;t;t;t;t;t;t;t;t: IF t>=2 THEN LET t=t-2\n50 RETURN",
+    "a function that folding makes whole": "10 DEF FN f(x)=PEEK 1+x: LET d=1: LET t=0\n"
+    "20 LET t=FN f(VAL CHR$ 100*t): PRINT t",
+    "a FOR that GO TO enters again": "10 LET d=1: LET n=0: FOR i=1 TO 7: FOR j=1 TO 3\n"
+    "20 LET d=d+1: NEXT j: LET n=n+1: IF n<12 THEN LET j=1: GO TO 20\n30 NEXT i: PRINT d",
     "chance": "10 RANDOMIZE 5: FOR i=1 TO 60: PRINT RND<.3;.5>=RND;CHR$ (65+RND*20);: NEXT i",
     "copies": "10 FOR a=0 TO 99: POKE 16384+a,PEEK (999+a): NEXT a: PRINT AT 9,0;a\n"
     "20 FOR a=16500 TO 16390 STEP -1: POKE a+3,PEEK a: NEXT a: PRINT a\n"

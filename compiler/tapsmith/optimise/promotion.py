@@ -116,7 +116,7 @@ def _range_inside(
 
 
 def _last_value(block: Block, variable: Variable) -> Expression | None:
-    for statement in reversed(block.body):
+    for statement in () if isinstance(block.end, Call) else reversed(block.body):
         if isinstance(statement, Assign) and statement.variable is variable:
             value = statement.operands[0]
             return clone(value) if isinstance(value, Constant) else None

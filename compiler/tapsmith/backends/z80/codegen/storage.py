@@ -113,6 +113,8 @@ class Storage:
         for node in nodes:
             if isinstance(node, Load | Element) and node.type is Type.NUMBER:
                 _tighten(node, self.values.get(node.variable, ranges.FALSE))
+            elif isinstance(node, Invoke) and node.type is Type.NUMBER:
+                _tighten(node, node.function.body.range)  # folding may have made that whole
 
     def _survey(self, program: Program, nodes: list[Expression]) -> None:
         for node in nodes:
