@@ -72,6 +72,7 @@ class Computation:
             f"LET {u}={v}-INT ({v}/{divisor})*{divisor}: LET {v}=INT ({v}/{divisor})",
             f"IF {u}>={base} THEN LET {u}={u}-{base}: LET {v}={v}+1",
             f"IF {cell}+{u}>{other} THEN LET {other}={cell}+{u}",
+            f"IF {u}<{rng.choice((9, 99))} THEN LET {u}={u}+{rng.choice((2, 90))}: LET {u}={u}-1",
             f"IF {u}<0 THEN LET {u}=-{u}",
             f"IF {u}>0 AND {u}<10 THEN LET t({u})=t({u})+{v}",
             f"LET t({rng.choice((u, 'y*2'))})={rng.choice((v, cell))}+t(y+p)",

@@ -12,6 +12,7 @@ from tapsmith.ir.nodes import Block, Branch, Call, For, Program
 
 HOT = 30  # from this weight, code is worth compiling for speed
 _UNKNOWN_TRIPS, _MOST_TRIPS, _WAITING_TRIPS = 160, 200, 1.2
+_RECURSIONS = 600  # for each call from outside
 _RAREST = 0.2  # a block's least share of the trips of its loop
 _WRONG_GUESS = 0.05  # how often the code that a guard falls back on is taken to run
 _HEAVIEST = 1e12
@@ -30,7 +31,7 @@ def weigh_blocks(program: Program) -> None:
     for subroutine in sorted(called.values(), key=lambda each: -len(each.callees | {each})):
         weight = max(sum(caller.weight for caller in subroutine.callers), _RAREST)
         if subroutine.recursive and subroutine.entry in usual:
-            weight *= _UNKNOWN_TRIPS if waiting.isdisjoint(subroutine.blocks) else 0.1
+            weight *= _RECURSIONS if waiting.isdisjoint(subroutine.blocks) else 0.1
         _spread(subroutine.entry, weight, loops, trips)
     for block in program.blocks:
         if block not in usual and block.weight > HOT:

@@ -28,16 +28,13 @@ from tapsmith.ir.nodes import (
     Variable,
     walk,
 )
-from tapsmith.ir.ranges import Range
+from tapsmith.ir.ranges import BYTE, SIGNED_BYTE, Range
 
-#: By whether they are long and signed. The sum of any two of a kind still fits its form.
-_BOUNDS = {
-    (False, False): Range(0, 32767),
-    (False, True): Range(-16384, 16383),
-    (True, False): Range(0, 2**29 - 1),
-    (True, True): Range(-(2**29), 2**29 - 1),
-}
-_LARGE = 10_000  # a constant that means work with long numbers
+#: Unsigned and signed. The sum of any two words, or of any two long numbers, still fits that form.
+_BYTES = BYTE, SIGNED_BYTE
+_WORDS = Range(0, 32767), Range(-16384, 16383)
+_LONGS = Range(0, 2**29 - 1), Range(-(2**29), 2**29 - 1)
+_SMALL, _LARGE = 100, 10_000  # constants that mean work with bytes, and with long numbers
 _SAVING, _ELEMENT_SAVING = 40, 80  # rough T-states, for each mention
 _SLOW_STEP, _DIVISION = 1000, 400  # the first is for printing or a fraction
 _LEAST_SAVING, _LEAST_SHARE = 25_000, 0.1
@@ -58,7 +55,7 @@ def guesses(program: Program) -> Iterator[Guess]:
         return
     regions, guesser = Regions(program), _Guesser(program)
     for guess in filter(None, map(guesser.guess, regions.endings())):
-        if any(each.array for each in guess.bounds):  # the loops can see to the rest
+        if guess.region.recurses or any(v.array for v in guess.bounds):  # a loop's copy is shorter
             yield guess
     pending = [loop for loop in regions.loops.all if not loop.parent]
     while pending:
@@ -85,11 +82,11 @@ class _Guesser:
             chosen -= spoilt
         bounds = {}
         for group in _groups(chosen, settings):
-            long, signed = _kind(group, region.statements)
+            kind, signed = _kind(group, region.statements)
             has_array = any(each.array for each in group)
             for variable in group:
-                if not known[variable].exact or (has_array and not long):
-                    bounds[variable] = _BOUNDS[long, signed and known[variable].low < 0]
+                if not known[variable].exact or (has_array and kind is not _LONGS):
+                    bounds[variable] = kind[signed and known[variable].low < 0]
         bounds = {variable: bounds[variable] for variable in known if variable in bounds}
         saving, others = self._saving(region, bounds)
         for variable, extent, gain in extents(region):
@@ -197,8 +194,8 @@ def _groups(chosen: set[Variable], settings: list[Assign | Store]) -> Iterator[s
         yield group
 
 
-def _kind(group: set[Variable], statements: list[Statement]) -> tuple[bool, bool]:
-    """Whether there are signs that these are long, and that they can be negative."""
+def _kind(group: set[Variable], statements: list[Statement]) -> tuple[tuple[Range, Range], bool]:
+    """The size that the signs point to, and whether there are any of negative values."""
     settings = (each for each in statements if isinstance(each, Assign | Store))
     made = [each.operands[-1] for each in settings if written_variable(each) in group]
     nodes = walk(*(root for each in statements for root in each.operands))
@@ -206,14 +203,21 @@ def _kind(group: set[Variable], statements: list[Statement]) -> tuple[bool, bool
     tests = [x for x in uses if applies(x, *op.OPPOSITE)]
     parts = [part for value in made for part in _parts(value)]
     compared = [part for test in tests for side in test.operands for part in _parts(side)]
-    constants = [part.range.low for part in (*parts, *compared) if isinstance(part, Constant)]
+    constants = [part.range.low for part in (*parts, *compared) if part.range.exact]
     differences = [part.operands for part in parts if applies(part, op.SUBTRACT)]
     taken = [b for a, b in differences if isinstance(a, _Read) and a.variable in group]
     is_watched = any(isinstance(x, Element) or applies(x, *_WATCHERS) for x in uses)
     signs = (
-        min(constants, default=0) < 0,
-        any(applies(x, op.ABS, op.SGN, op.NEGATE) for x in (*uses, *parts)),
+        any(isinstance(x, Constant) and x.range.low < 0 for x in (*parts, *compared)),
+        any(applies(x, op.ABS, op.SGN, op.NEGATE) for x in (*uses, *parts, *compared)),
         any(applies(x, op.LESS, op.AT_LEAST) and x.operands[1].range.high == 0 for x in tests),
-        any(not (is_watched and isinstance(amount, Constant)) for amount in taken),
+        any(not (is_watched and amount.range.within(BYTE)) for amount in taken),
     )
-    return max(constants, default=0) >= _LARGE, any(signs)
+    if max(constants, default=0) >= _LARGE:
+        return _LONGS, any(signs)
+    # Such as a depth or a coordinate: it goes both ways by little steps, and has a low ceiling.
+    ceilings = [x.range.high for x in compared if isinstance(x, Constant) and x.range.high > 1]
+    # What _suits lets by untested is then within a byte too.
+    little = all(x.range.magnitude <= _SMALL for x in parts if x.range.exact)
+    steps = taken and little and not any(applies(x, op.MULTIPLY) for x in parts)
+    return _BYTES if steps and 0 < max(ceilings, default=0) <= _SMALL else _WORDS, any(signs)

@@ -33,6 +33,7 @@ class Region(NamedTuple):
     head: Block  # of which it may have only the last statements
     blocks: list[Block]
     weights: dict[Statement, float]  # in order
+    recurses: bool
 
     @property
     def statements(self) -> list[Statement]:
@@ -87,7 +88,9 @@ class Regions:
         ranks = {(x.variable, len(x.shape or ())) for x in nodes if isinstance(x, Element)}
         strays = any(isinstance(s, Next) and self._fors.get(s) not in weights for s in weights)
         muddled = strays or len(dict(ranks)) < len(ranks) or any(map(self._is_opaque, weights))
-        return None if muddled or len(weights) > _LONGEST else Region(head, blocks, weights)
+        recurses = any(each.recursive for entry, each in self._subroutines.items() if entry in rest)
+        too_long = len(weights) > _LONGEST
+        return None if muddled or too_long else Region(head, blocks, weights, recurses)
 
     def _is_opaque(self, statement: Statement) -> bool:
         saved = isinstance(statement, Dim) and statement.contents is not None
