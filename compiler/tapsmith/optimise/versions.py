@@ -74,7 +74,9 @@ def _analyse(copy: GuardedCopy, original: Program) -> None:
     """As a program of its own, whose ways back to the original are STOPs."""
     givens = _givens(copy)
     copy.blocks[0].body[:0] = givens
-    program = Program(copy.blocks, original.data)
+    program = Program(copy.blocks)
+    if program.uses(*op.READERS):  # then the DATA is all constants, which analysis leaves alone
+        program.data = original.data
     refine_ranges(program, {node: known for node, (known, _) in copy.facts.items()})
     copy.blocks = program.blocks
     copy.blocks[0].body = [each for each in copy.blocks[0].body if each not in givens]

@@ -97,17 +97,7 @@ _done:
 ; long_store: a long number to memory.
 ; In: DEHL, BC = address.  Changes: A, BC.
 long_store:
-        ld a,l
-        ld (bc),a
-        inc bc
-        ld a,h
-        ld (bc),a
-        inc bc
-        ld a,e
-        ld (bc),a
-        inc bc
-        ld a,d
-        ld (bc),a
+        store_at_bc
         ret
 
 ; widen_array: copy an array of integers to one of general numbers.

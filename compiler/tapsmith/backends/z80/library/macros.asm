@@ -36,6 +36,21 @@
         ld upper,a
         endm
 
+; Stores DEHL from BC upwards. Changes A and BC.
+        macro store_at_bc
+        ld a,l
+        ld (bc),a
+        inc bc
+        ld a,h
+        ld (bc),a
+        inc bc
+        ld a,e
+        ld (bc),a
+        inc bc
+        ld a,d
+        ld (bc),a
+        endm
+
 ; Shifts DEHL right.
         macro halve_mantissa
         srl d

@@ -34,17 +34,7 @@ num_store:
         push af
         ld (bc),a
         inc bc
-        ld a,l
-        ld (bc),a
-        inc bc
-        ld a,h
-        ld (bc),a
-        inc bc
-        ld a,e
-        ld (bc),a
-        inc bc
-        ld a,d
-        ld (bc),a
+        store_at_bc
         pop af
         ret
 
