@@ -96,6 +96,8 @@ PROGRAMS = {
     "20 LET d=d+1: NEXT j: LET n=n+1: IF n<12 THEN LET j=1: GO TO 20\n30 NEXT i: PRINT d",
     "computed DATA beside a copied loop": "10 LET n=PEEK 15616: FOR y=1 TO n*n*n*n\n"
     "20 LET c=y: NEXT y: READ b: DATA SQR t",
+    "a NEXT that runs again after its last trip": "10 FOR t=0 TO PI STEP .1\n"
+    "20 PLOT 128+50*SIN t,t*9: NEXT t: IF t<9 THEN GO TO 20",
     "chance": "10 RANDOMIZE 5: FOR i=1 TO 60: PRINT RND<.3;.5>=RND;CHR$ (65+RND*20);: NEXT i",
     "copies": "10 FOR a=0 TO 99: POKE 16384+a,PEEK (999+a): NEXT a: PRINT AT 9,0;a\n"
     "20 FOR a=16500 TO 16390 STEP -1: POKE a+3,PEEK a: NEXT a: PRINT a\n"

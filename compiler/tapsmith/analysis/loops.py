@@ -24,7 +24,7 @@ class Loop:
             return None
         first, last = self.entrances[0].end, self.latches[0].end
         if isinstance(first, For) and isinstance(last, Next):
-            paired = last.identities == [first.identity]
+            paired = last.identities == [first.identity] and last.targets[0] not in self.blocks
             if paired and first.targets[0] is last.targets[1] is self.header:
                 return first, last
         return None
