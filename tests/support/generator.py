@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from tests.support.generator_computations import Computation
 from tests.support.generator_expressions import FEATURES, NUMBERS, STRINGS, UNCERTAIN
 from tests.support.generator_kernels import Kernels
+from tests.support.generator_tangles import tangle
 
 #: Whatever `scroll?` and INKEY$ take from these, the rest is still something that INPUT accepts.
 KEYS = "12\n3\na+1\n7.5\nb\n-2\n300\nc-1\n40000\n" * 40
@@ -29,6 +30,8 @@ def generate(seed: int) -> str:
     rng = random.Random(seed)
     if seed % 8 == 7:
         return Computation(rng).listing()
+    if seed % 8 == 6:
+        return tangle(rng)
     share = rng.choice((0.15, 0.3, 0.3, 0.6))
     return _Program(rng, frozenset(each for each in FEATURES if rng.random() < share)).listing()
 
