@@ -1,7 +1,5 @@
 """Arcs and circles, which the ROM draws as polygons."""
 
-from functools import lru_cache
-
 from zxruntime.basic import costs
 from zxruntime.basic.context import context
 from zxruntime.basic.functions import PI, cos, sin, sqr
@@ -16,6 +14,7 @@ from zxruntime.basic.numbers import (
     to_signed_byte,
 )
 from zxruntime.basic.pixels import line
+from zxruntime.basic.results import remembered
 from zxruntime.machine.sysvars import COORDS
 
 _MOST_SEGMENTS = 252
@@ -51,7 +50,7 @@ class _Polygon:
             )
 
 
-_polygon = lru_cache(maxsize=256)(_Polygon)
+_polygon = remembered(_Polygon)
 
 
 def arc(memory: bytearray, dx: Value, dy: Value, angle: Value) -> bool:

@@ -9,14 +9,12 @@ from zxruntime.basic import costs, functions, numbers
 from zxruntime.basic.context import context
 from zxruntime.basic.digits import format_number
 from zxruntime.basic.numbers import Value, add, divide, multiply
+from zxruntime.basic.results import remembered
 
 Numeric: TypeAlias = "Number | int | float"
 
-#: How many results of each slow function are kept. Nested loops keep asking for the same ones.
-REMEMBERED = 4096
-
 _new = object.__new__
-_remembered_power = lru_cache(maxsize=REMEMBERED)(functions.power)
+_remembered_power = remembered(functions.power)
 
 
 def _operator(operation: Callable[[Value, Value], Value]) -> "Callable[[Number, Numeric], Number]":
@@ -177,7 +175,7 @@ def raw(number: Numeric) -> Value:
     return _literal(number)
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=4096)
 def _literal(number: str | float) -> Value:
     text = str(number)
     return -numbers.from_literal(text[1:]) if text[:1] == "-" else numbers.from_literal(text)

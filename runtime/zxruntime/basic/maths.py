@@ -1,20 +1,20 @@
 """BASIC's numeric functions, for programs: they take any number and spend Spectrum time."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from math import floor as floor_to_int
 
 from zxruntime.basic import costs, functions, numbers
 from zxruntime.basic.context import context
-from zxruntime.basic.exact import REMEMBERED, Number, Numeric, raw, word_of, wrap
+from zxruntime.basic.exact import Number, Numeric, raw, word_of, wrap
 from zxruntime.basic.numbers import Value
+from zxruntime.basic.results import remembered
 from zxruntime.machine.sysvars import FRAMES, SEED
 
 PI = wrap(functions.PI)
 
 
 def _timed(function: Callable[[Value], Value], tstates: int) -> Callable[[Numeric], Number]:
-    @lru_cache(maxsize=REMEMBERED)
+    @remembered
     def result(x: Value) -> Number:
         return wrap(function(x))
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from zxruntime.basic import emulated, markers, workspace
 from zxruntime.basic.context import context
+from zxruntime.basic.results import forget_results
 from zxruntime.basic.scope import forget_variables
 from zxruntime.basic.system import set_ramtop
 from zxruntime.basic.tapes import Chain, Program
@@ -77,6 +78,7 @@ def _deep_calls() -> Iterator[None]:
 def play(program: Program, world: World) -> Report:
     """Run a program, and any that it loads, on the world's machine."""
     context.attach(world)
+    forget_results()
     while True:
         try:
             with _deep_calls():
