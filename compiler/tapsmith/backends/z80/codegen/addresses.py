@@ -12,7 +12,7 @@ from tapsmith.ir.expressions import applies, derive, is_quiet
 from tapsmith.ir.linear import Linear, fits_word, linear
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Load
 from tapsmith.ir.primitives import Type
-from tapsmith.ir.ranges import Range
+from tapsmith.ir.ranges import WORD, Range
 
 _SIZES = Range(1, 65535)
 
@@ -184,7 +184,8 @@ class Addresses(Selector):
         return isinstance(text, Constant | Load)
 
     def _has_width(self, text: Expression) -> bool:
-        wide = text.range.constant and text.range.low > 0
+        first, last = (end.range for end in text.operands[1:])
+        wide = text.range.constant and text.range.low > 0 and fits_word(first) and last.within(WORD)
         return (
             wide
             and (self.out.hot or not text.reports)
