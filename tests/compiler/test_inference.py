@@ -11,6 +11,7 @@ from tapsmith.ir.verifier import MalformedError, verify
 from tapsmith.pipeline import Options, compile_tape, emit_ir
 from tapsmith.source.reader import read_source, read_text
 from tapsmith.syntax.parser import parse
+from tests.compiler.test_loop_passes import STACKED
 
 PROBES = sorted((Path(__file__).parents[1] / "differential" / "probes").glob("*.bas"))
 
@@ -57,6 +58,11 @@ def test_a_variable_gets_the_narrowest_form_that_holds_it(listing, name, form):
 def test_each_life_of_a_variable_has_its_own_form():
     found = rows("10 FOR i=0 TO 1 STEP .1: PRINT i: NEXT i\n20 FOR i=1 TO 9: PRINT i: NEXT i", "i")
     assert ["float" in row for row in found] == [True, False]
+
+
+def test_explain_leaves_out_what_only_a_wrong_guess_would_use():
+    found = rows(STACKED, "r()")
+    assert ["word array" in row for row in found] == [True]
 
 
 def test_explain_names_the_line_that_made_a_variable_slow():

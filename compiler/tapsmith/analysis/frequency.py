@@ -23,7 +23,7 @@ def weigh_blocks(program: Program) -> None:
     loops = Loops(program)
     waiting = _waiting_blocks(program, called)
     trips = {loop: _trips(loop, waiting) for loop in loops.all}
-    usual = reachable(program.blocks[:1], _expected)
+    usual = usual_blocks(program)
     for block in program.blocks:
         block.weight = 0
     _spread(program.blocks[0], 1, loops, trips)
@@ -36,6 +36,11 @@ def weigh_blocks(program: Program) -> None:
     for block in program.blocks:
         if block not in usual and block.weight > HOT:
             block.weight = max(block.weight * _WRONG_GUESS, HOT)
+
+
+def usual_blocks(program: Program) -> set[Block]:
+    """Those that can run while every guess holds."""
+    return reachable(program.blocks[:1], _expected)
 
 
 def _expected(block: Block) -> list[Block]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
+from tapsmith.analysis.frequency import usual_blocks
 from tapsmith.backends.z80.codegen.storage import Storage, form_for, given_values
 from tapsmith.backends.z80.fitting import Fitted
 from tapsmith.backends.z80.objects import Form
@@ -24,7 +25,9 @@ _FORMS = {
 
 
 def explain(name: str, fitted: Fitted) -> str:
-    variables = sorted(dict.fromkeys(_variables(fitted.generated.storage)))
+    program = fitted.generated.program
+    usual = {each for block in usual_blocks(program) for each in block.body}
+    variables = sorted(dict.fromkeys(_variables(fitted.generated.storage, usual)))
     areas = [
         (f"{area.addresses.start}-{area.addresses.stop - 1}", f"{len(area.addresses):,}", area.name)
         for area in fitted.image.areas
@@ -40,11 +43,11 @@ def explain(name: str, fitted: Fitted) -> str:
     )
 
 
-def _variables(storage: Storage) -> Iterator[tuple[str, ...]]:
-    """A name has a row for each of its separate lives."""
+def _variables(storage: Storage, usual: set[Statement]) -> Iterator[tuple[str, ...]]:
+    """A name has a row for each of its separate lives, but for those after a wrong guess."""
     lives: defaultdict[Variable, list[Statement]] = defaultdict(list)
     for variable, writers in storage.writers.items():
-        if variable.role is Role.USER:
+        if variable.role is Role.USER and not usual.isdisjoint(writers):
             lives[variable.twin_of or variable] += writers
     for variable, writers in lives.items():
         array = storage.arrays.get(variable)

@@ -9,7 +9,7 @@ from tapsmith.analysis.graph import predecessors
 from tapsmith.analysis.liveness import Liveness
 from tapsmith.backends.z80.assembler import referenced
 from tapsmith.backends.z80.codegen.allocation import allocate_registers
-from tapsmith.backends.z80.codegen.blocks import BlockGenerator, Homes
+from tapsmith.backends.z80.codegen.blocks import BlockGenerator
 from tapsmith.backends.z80.codegen.embedding import embed_variables
 from tapsmith.backends.z80.codegen.memory_map import UNDEFINE_NUMBERS, MemoryMap, give_pages
 from tapsmith.backends.z80.codegen.peephole import tidy
@@ -41,7 +41,7 @@ class Generated:
     heap: int  # what the arrays that are not static are sure to need
     calls: dict[str, float]  # how often each routine is called, by the blocks' weights
     storage: Storage
-    homes: Homes
+    program: Program
 
 
 def generate(program: Program, use: MemoryUse, hot: float, roomy: bool) -> Generated:
@@ -97,7 +97,7 @@ def generate(program: Program, use: MemoryUse, hot: float, roomy: bool) -> Gener
     code.constants += constants
     memory.add_to(code, wanted)
     code.variables += variables
-    return Generated(code, memory.saved, memory.heap, calls, storage, homes)
+    return Generated(code, memory.saved, memory.heap, calls, storage, program)
 
 
 def _extra_circles(block: Block) -> float:
