@@ -100,6 +100,9 @@ PROGRAMS = {
     "20 PLOT 128+50*SIN t,t*9: NEXT t: IF t<9 THEN GO TO 20",
     "a slice whose end is no word": '10 LET y=65536+PEEK 15616: LET a$="abc": FOR i=1 TO 99\n'
     '20 LET a$(3 TO y)="z": NEXT i',
+    "a DIM in a loop that may not run": "10 LET t=0: LET n=PEEK 15616\n"
+    "20 FOR g=1 TO n*n*n*n: DIM c(6): FOR i=2 TO 6: LET c(i)=c(i-1)*2+g\n"
+    "30 IF c(i)>c(i-1)+9 THEN LET t=t+1\n40 NEXT i: NEXT g: PRINT c(1)",
     "chance": "10 RANDOMIZE 5: FOR i=1 TO 60: PRINT RND<.3;.5>=RND;CHR$ (65+RND*20);: NEXT i",
     "copies": "10 FOR a=0 TO 99: POKE 16384+a,PEEK (999+a): NEXT a: PRINT AT 9,0;a\n"
     "20 FOR a=16500 TO 16390 STEP -1: POKE a+3,PEEK a: NEXT a: PRINT a\n"

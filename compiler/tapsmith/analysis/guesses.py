@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import reduce
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from tapsmith.analysis.extents import extents
 from tapsmith.analysis.fractions import KEEP_WHOLE, Fractions
 from tapsmith.analysis.frequency import HOT
 from tapsmith.analysis.graph import closure
+from tapsmith.analysis.liveness import Liveness
 from tapsmith.analysis.regions import Region, Regions
 from tapsmith.analysis.usage import written_variable
 from tapsmith.ir import primitives as op
@@ -68,7 +69,7 @@ def guesses(program: Program) -> Iterator[Guess]:
 
 class _Guesser:
     def __init__(self, program: Program) -> None:
-        self.fractions = Fractions(program)
+        self.program, self.fractions = program, Fractions(program)
         self.dims: defaultdict[Variable, list[Dim]] = defaultdict(list)
         for statement in program.statements():
             if isinstance(statement, Dim):
@@ -116,7 +117,15 @@ class _Guesser:
         shapes = {tuple(size.range for size in dim.operands) for dim in self.dims[array]}
         if len(shapes) != 1 or not all(size.constant and size.whole for size in shapes.pop()):
             return True
-        return not all(dim in region.weights for dim in self.dims[array])
+        if not all(dim in region.weights for dim in self.dims[array]):
+            return True
+        first, liveness = region.statements[0], self._liveness
+        (live,) = (before for each, before, _ in liveness.backwards(region.head) if each is first)
+        return bool(live & liveness.usage.mask(array))  # some way through passes the DIM by
+
+    @cached_property
+    def _liveness(self) -> Liveness:
+        return Liveness(self.program)
 
     def _saving(self, region: Region, bounds: dict[Variable, Range]) -> tuple[float, float]:
         """With the time that goes on slow work in any case."""
