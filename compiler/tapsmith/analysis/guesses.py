@@ -24,7 +24,6 @@ from tapsmith.ir.nodes import (
     Expression,
     Load,
     Program,
-    Statement,
     Store,
     Variable,
     walk,
@@ -83,7 +82,7 @@ class _Guesser:
             chosen -= spoilt
         bounds = {}
         for group in _groups(chosen, settings):
-            kind, signed = _kind(group, region.statements)
+            kind, signed = _kind(group, region, settings)
             has_array = any(each.array for each in group)
             for variable in group:
                 if not known[variable].exact or (has_array and kind is not _LONGS):
@@ -99,7 +98,7 @@ class _Guesser:
     def _unbounded(self, region: Region) -> dict[Variable, Range]:
         """The numbers that may not fit a word, though they are probably whole."""
         reads: defaultdict[Variable, list[_Read]] = defaultdict(list)
-        for node in walk(*(root for each in region.weights for root in each.operands)):
+        for node in walk(*region.roots):
             if isinstance(node, _Read) and node.type is op.Type.NUMBER:
                 reads[node.variable].append(node)
         found = {}
@@ -203,11 +202,12 @@ def _groups(chosen: set[Variable], settings: list[Assign | Store]) -> Iterator[s
         yield group
 
 
-def _kind(group: set[Variable], statements: list[Statement]) -> tuple[tuple[Range, Range], bool]:
+def _kind(
+    group: set[Variable], region: Region, settings: list[Assign | Store]
+) -> tuple[tuple[Range, Range], bool]:
     """The size that the signs point to, and whether there are any of negative values."""
-    settings = (each for each in statements if isinstance(each, Assign | Store))
     made = [each.operands[-1] for each in settings if written_variable(each) in group]
-    nodes = walk(*(root for each in statements for root in each.operands))
+    nodes = walk(*region.roots)
     uses = [x for x in nodes if any(group.intersection(_terms(each)) for each in x.operands)]
     tests = [x for x in uses if applies(x, *op.OPPOSITE)]
     parts = [part for value in made for part in _parts(value)]

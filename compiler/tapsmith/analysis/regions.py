@@ -16,6 +16,7 @@ from tapsmith.ir.nodes import (
     Constant,
     Dim,
     Element,
+    Expression,
     Invoke,
     Next,
     Program,
@@ -39,6 +40,10 @@ class Region(NamedTuple):
     def statements(self) -> list[Statement]:
         return list(self.weights)
 
+    @property
+    def roots(self) -> list[Expression]:
+        return [root for each in self.weights for root in each.operands]
+
 
 class Regions:
     def __init__(self, program: Program) -> None:
@@ -61,8 +66,7 @@ class Regions:
             head = loop.entrances[0]
             first = [each.origin for each in head.statements].index(ends[0].origin)
         region = self._region(head, first, loop.blocks | called)
-        roots = (root for each in region.weights for root in each.operands) if region else ()
-        return None if effects(*roots) & op.Effect.WAITS else region
+        return None if not region or effects(*region.roots) & op.Effect.WAITS else region
 
     def endings(self) -> Iterator[Region]:
         """Each runs to the end of the program, from as early as it can."""
@@ -84,13 +88,16 @@ class Regions:
         blocks = [block for block in self.program.blocks if block in rest or block is head]
         weights = dict.fromkeys(head.statements[first:], head.weight)
         weights |= {each: b.weight for b in blocks if b is not head for each in b.statements}
-        nodes = walk(*(root for each in weights for root in each.operands))
-        ranks = {(x.variable, len(x.shape or ())) for x in nodes if isinstance(x, Element)}
-        strays = any(isinstance(s, Next) and self._fors.get(s) not in weights for s in weights)
-        muddled = strays or len(dict(ranks)) < len(ranks) or any(map(self._is_opaque, weights))
         recurses = any(each.recursive for entry, each in self._subroutines.items() if entry in rest)
-        too_long = len(weights) > _LONGEST
-        return None if muddled or too_long else Region(head, blocks, weights, recurses)
+        region = Region(head, blocks, weights, recurses)
+        return region if len(weights) <= _LONGEST and self._is_closed(region) else None
+
+    def _is_closed(self, region: Region) -> bool:
+        """Each NEXT has its FOR here, each array has one rank, and nothing is hidden."""
+        inside, nodes = region.weights, walk(*region.roots)
+        ranks = {(x.variable, len(x.shape or ())) for x in nodes if isinstance(x, Element)}
+        strays = any(isinstance(s, Next) and self._fors.get(s) not in inside for s in inside)
+        return not (strays or len(dict(ranks)) < len(ranks) or any(map(self._is_opaque, inside)))
 
     def _is_opaque(self, statement: Statement) -> bool:
         saved = isinstance(statement, Dim) and statement.contents is not None

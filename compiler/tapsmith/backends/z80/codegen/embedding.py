@@ -7,6 +7,7 @@ variable that is loaded far more often than it is stored can be in several such 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import NamedTuple
 
 from tapsmith.backends.z80.assembler import referenced, tstates
@@ -43,6 +44,8 @@ class _Uses:
 
 def embed_variables(items: list[Item], sizes: Mapping[str, int], hot: float) -> list[Item]:
     """`sizes` has the labels of the variables that may move. The items define those that do."""
+    if hot == inf:  # all of it is compiled for size
+        return items
     items, owners = items.copy(), {}
     for name, uses in _survey(items, sizes, hot).items():
         for rank, load in enumerate(sorted(uses.loads, reverse=True)):

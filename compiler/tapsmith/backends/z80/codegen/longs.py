@@ -174,22 +174,27 @@ class Longs(Selector):
             right, subtract = Constant(-int(right.value)), False
         if halves := self._halves(right):
             self.evaluate(left)
-        else:
-            if not (halves := self._halves(left)):
-                self.evaluate(left)
-                self.store(held := self.context.scratch())
-                halves = _halves_at(held)
-            self.evaluate(right)
-            if subtract:
-                out.call("negate_long")
-            subtract = False
+            self._add_halves(halves, subtract)
+            return
+        halves = self._halves(left) or self._set_aside(left)
+        self.evaluate(right)
         if subtract:
-            out.emit("or", A)
+            out.call("negate_long")
+        self._add_halves(halves, subtract=False)
+
+    def _set_aside(self, node: Expression) -> list[Operand]:
+        self.evaluate(node)
+        self.store(held := self.context.scratch())
+        return _halves_at(held)
+
+    def _add_halves(self, halves: list[Operand], subtract: bool) -> None:
+        if subtract:
+            self.out.emit("or", A)
         mnemonics = ("sbc", "sbc") if subtract else ("add", "adc")
         for mnemonic, half in zip(mnemonics, halves, strict=True):
-            out.emit("ld", BC, half)
-            out.emit(mnemonic, HL, BC)
-            out.emit("ex", DE, HL)
+            self.out.emit("ld", BC, half)
+            self.out.emit(mnemonic, HL, BC)
+            self.out.emit("ex", DE, HL)
 
     def compare(self, left: Expression, bound: int) -> None:
         """Sets the carry if it is lower. Their difference must be exact."""

@@ -87,17 +87,7 @@ _halves:
         exx
         ld b,a
         ex af,af'
-        rept 7                  ; q3 * p3p2p1
-        local _shift
-        rr b
-        jr nc,_shift
-        add hl,de
-        adc a,c
-_shift:
-        rra
-        rr h
-        rr l
-        endm
+        multiply_bits 7         ; q3 * p3p2p1
         rr b
         add hl,de
         adc a,c

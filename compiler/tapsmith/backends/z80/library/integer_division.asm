@@ -271,19 +271,9 @@ _either:
         jp p,divide_words
 _negative:
         push de                 ; the complement of the quotient of the complement
-        ld a,h
-        cpl
-        ld h,a
-        ld a,l
-        cpl
-        ld l,a
+        complement_hl
         call divide_words
-        ld a,h
-        cpl
-        ld h,a
-        ld a,l
-        cpl
-        ld l,a
+        complement_hl
         ex (sp),hl
         scf
         sbc hl,de

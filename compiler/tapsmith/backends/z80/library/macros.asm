@@ -51,6 +51,31 @@
         ld (bc),a
         endm
 
+; Complements HL. Changes A.
+        macro complement_hl
+        ld a,h
+        cpl
+        ld h,a
+        ld a,l
+        cpl
+        ld l,a
+        endm
+
+; For so many low bits of B: adds CDE to AHL if the bit is set, and shifts AHL right.
+        macro multiply_bits,count
+        rept count
+        local _shift
+        rr b
+        jr nc,_shift
+        add hl,de
+        adc a,c
+_shift:
+        rra
+        rr h
+        rr l
+        endm
+        endm
+
 ; Shifts DEHL right.
         macro halve_mantissa
         srl d

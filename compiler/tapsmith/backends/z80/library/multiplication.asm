@@ -215,17 +215,7 @@ _complete:
         ret nc
         jp raise_mantissa
 _row:
-        rept 8                  ; AHLB = AHL + CDE*B
-        local _shift
-        rr b
-        jr nc,_shift
-        add hl,de
-        adc a,c
-_shift:
-        rra
-        rr h
-        rr l
-        endm
+        multiply_bits 8         ; AHLB = AHL + CDE*B
         rr b
         ret
 

@@ -22,12 +22,7 @@ whole_below:
 _negative:
         call lower_mantissa     ; INT -x is the complement of the whole part of just under x
         call whole_part
-        ld a,h
-        cpl
-        ld h,a
-        ld a,l
-        cpl
-        ld l,a
+        complement_hl
         xor a
         ret
 _fraction:
