@@ -1,5 +1,6 @@
 """Puts a guarded copy into the program: the ways in, and the ways back to the general code."""
 
+from collections import Counter, defaultdict
 from functools import reduce
 from itertools import chain
 
@@ -34,7 +35,7 @@ from tapsmith.optimise.speculation.padding import pad_arrays
 
 _COLD = HOT / 2  # heavy enough that the library's quick routines are linked for the general code
 _RARE = 0.01
-_MOST_WRITTEN_OUT = 60  # assignments on the ways back, beyond which they share a subroutine
+_MOST_WRITTEN_OUT = 60  # assignments on the ways back, beyond which some share a subroutine
 
 _Helds = dict[Variable, Held]
 
@@ -63,7 +64,8 @@ class _Joiner:
         #: While the general code runs this is 1, so that a RETURN to the copy can leave it again.
         self.has_left = Variable("left", role=Role.TEMPORARY)
         self.unset: dict[Variable, float] = {}  # for the numbers that are not always set
-        self.shared: Block | None = None
+        self.shared: Block | None = None  # the subroutine that hands back `in_routine`
+        self.in_routine: list[Variable] = []
         self.helpers: list[Block] = []
 
     def run(self) -> None:
@@ -138,17 +140,40 @@ class _Joiner:
             if any(each.variable in self.changed.values() for each in reads)
         ]
         wanted = [self._among(held, mask) for held, mask in places]
-        if is_shared := sum(map(len, wanted)) > _MOST_WRITTEN_OUT:
-            found = {v: joined((h for h, _ in places), own) for v, own in self.changed.items()}
-            wanted = [{variable: held for variable, held in found.items() if held}]
-        for variable in (v for each in wanted for v, held in each.items() if not held.is_defined):
-            own = self.changed[variable]
-            self.unset[own] = unset_value(self.values[own])
-        if is_shared:
+        self.in_routine = self._to_share(wanted)
+        helds = [held for held, _ in places]
+        shared = {v: held for v in self.in_routine if (held := joined(helds, self.changed[v]))}
+        for each in (*wanted, shared):
+            for own in (self.changed[v] for v, held in each.items() if not held.is_defined):
+                self.unset[own] = unset_value(self.values[own])
+        if shared:
             writer = self._routine()
-            self._hand_back(writer, wanted[0])
+            self._hand_back(writer, shared)
             self.shared = writer.blocks[0]
             self.helpers += writer.blocks
+
+    def _to_share(self, wanted: list[_Helds]) -> list[Variable]:
+        """The numbers that go back through one subroutine, so that the ways back stay short.
+
+        Such a number must be kept up to date even where it is dead, so those that hot code
+        changes are taken last.
+        """
+        places = Counter(variable for each in wanted for variable in each)
+        changes: defaultdict[Variable | None, float] = defaultdict(float)
+        for block in self.copy.blocks:
+            for statement in block.body:
+                changes[written_variable(statement)] += block.weight
+
+        def harm(variable: Variable) -> float:
+            needless = len(wanted) - places[variable]
+            return changes[self.changed[variable]] * needless / places[variable] ** 2
+
+        chosen, left = [], places.total()
+        for variable in sorted(places, key=harm):
+            if left > _MOST_WRITTEN_OUT:
+                chosen.append(variable)
+                left -= places[variable]
+        return chosen
 
     def _among(self, held: _Helds, mask: int) -> _Helds:
         """What may have been set of the numbers in a mask, by their originals."""
@@ -169,12 +194,10 @@ class _Joiner:
             )
 
     def _hand_back_or_call(self, writer: Writer, held: _Helds, mask: int) -> None:
-        if not (wanted := self._among(held, mask)):
-            return
-        if self.shared:
+        wanted = self._among(held, mask)
+        if self.shared and not wanted.keys().isdisjoint(self.in_routine):
             _call(writer, self.shared)
-        else:
-            self._hand_back(writer, wanted)
+        self._hand_back(writer, {v: x for v, x in wanted.items() if v not in self.in_routine})
 
     def _rebuild_blocks(self) -> None:
         """Puts what each marker stands for in its place."""
