@@ -11,6 +11,7 @@ from tapsmith.ir.nodes import Program
 from tapsmith.optimise.arcs import draw_known_arcs
 from tapsmith.optimise.block_moves import move_blocks
 from tapsmith.optimise.blocks import tidy_blocks
+from tapsmith.optimise.characters import keep_codes
 from tapsmith.optimise.dead_code import drop_comments, drop_dead_code, drop_unreached
 from tapsmith.optimise.dispatches import share_dispatches
 from tapsmith.optimise.divisions import pair_divisions
@@ -91,6 +92,7 @@ def _for_speed(use: MemoryUse, training: Training | None) -> list[Pass]:
     profile = Profile()
     return [
         mark_reopenings,  # before anything can split a PRINT, or take a STR$ out of it
+        keep_codes,
         split_variables,
         partial(run_trial, training=training, profile=profile),
         partial(weigh_blocks, profile=profile),

@@ -4,12 +4,13 @@ This is SSA form with the phis coalesced: an `i` that counts to 10 in one place 
 although it holds a fraction in another. What FN, READ, VAL or INPUT may read keeps the original.
 """
 
+from collections import defaultdict
 from dataclasses import replace
 
 from tapsmith.analysis.flow.liveness import Liveness
 from tapsmith.analysis.flow.usage import Usage, bits, is_clear
 from tapsmith.ir.contracts import contract
-from tapsmith.ir.nodes import Assign, Block, Load, Next, Program, Property, Variable, walk
+from tapsmith.ir.nodes import Assign, Block, Load, Next, Program, Property, walk
 from tapsmith.ir.primitives import Type
 
 
@@ -20,17 +21,25 @@ def split_variables(program: Program) -> None:
 
 def split_lives(program: Program, usage: Usage) -> None:
     """The same, for a back end that has its own view of what each statement reads."""
-    _Webs(program, usage).rename()
+    for mentions in separate_lives(program, usage, Type.NUMBER):
+        variable = replace(mentions[0].variable)
+        for mention in mentions:
+            mention.variable = variable
+
+
+def separate_lives(program: Program, usage: Usage, kind: Type) -> list[list[Load | Assign]]:
+    """The reads and assignments of each life that could have a variable of its own."""
+    return _Webs(program, usage, kind).lives()
 
 
 class _Webs:
     """A union-find over values: each assignment, and each variable as it enters each block."""
 
-    def __init__(self, program: Program, usage: Usage) -> None:
+    def __init__(self, program: Program, usage: Usage, kind: Type) -> None:
         self.liveness = liveness = Liveness(program, usage)
         self.usage = usage
         assigned = [each.variable for each in program.statements() if isinstance(each, Assign)]
-        self.scalars = usage.mask_of(v for v in assigned if v.type is Type.NUMBER)
+        self.scalars = usage.mask_of(v for v in assigned if v.type is kind and not v.array)
         self.parents = list(range(len(usage.variables)))  # the first values are the originals
         self.mentions: list[tuple[Load | Assign, int]] = []
         self.entering = {
@@ -66,13 +75,11 @@ class _Webs:
             current[bit] = self._fresh()
         return current[bit]
 
-    def rename(self) -> None:
-        named: dict[int, Variable] = dict(enumerate(self.usage.variables))
+    def lives(self) -> list[list[Load | Assign]]:
+        found: defaultdict[int, list[Load | Assign]] = defaultdict(list)
         for mention, value in self.mentions:
-            web = self._find(value)
-            if web not in named:
-                named[web] = replace(mention.variable)
-            mention.variable = named[web]
+            found[self._find(value)].append(mention)
+        return [mentions for web, mentions in found.items() if web >= len(self.usage.variables)]
 
     def _fresh(self) -> int:
         self.parents.append(len(self.parents))
