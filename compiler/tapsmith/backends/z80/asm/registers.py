@@ -37,6 +37,7 @@ OPPOSITE = {
 }
 OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
 
+BLOCK_MOVES = ("ldi", "ldir", "lddr")
 JUMPS = ("jp", "jump")
 #: The instructions that combine a byte with A, or compare the two.
 ARITHMETIC = ("add", "adc", "sub", "sbc", "and", "or", "xor", "cp")
@@ -59,7 +60,7 @@ _IMPLIED = {
     **dict.fromkeys(("inc", "dec"), (0, OTHER_FLAGS, True)),
     **dict.fromkeys(("rla", "rra"), (MASKS[A] | CARRY, MASKS[A] | CARRY, False)),
     **dict.fromkeys(("rlca", "rrca"), (MASKS[A], MASKS[A] | CARRY, False)),
-    **dict.fromkeys(("ldir", "lddr"), (_BLOCK | CARRY, _BLOCK | FLAGS, False)),
+    **dict.fromkeys(BLOCK_MOVES, (_BLOCK | CARRY, _BLOCK | FLAGS, False)),
     **dict.fromkeys(("push", "call", "ret", *JUMPS), (0, 0, False)),
     "cp": (MASKS[A], FLAGS, False),
     "cpl": (MASKS[A], MASKS[A], False),

@@ -18,6 +18,7 @@ from tapsmith.backends.z80.asm.instructions import (
 from tapsmith.backends.z80.asm.registers import (
     ARITHMETIC,
     AT_HL,
+    BLOCK_MOVES,
     BYTES,
     EXCHANGE,
     HL,
@@ -118,7 +119,7 @@ class _Contents:
         if mnemonic == "call" and not callee(instruction).startswith("report_"):
             written = changed_by(callee(instruction))
             self.memory.clear()
-        elif mnemonic in ("ldir", "lddr"):
+        elif mnemonic in BLOCK_MOVES:
             self._forget_pointed_at()
         elif mnemonic in ("inc", "dec") and isinstance(operands[0], Memory):
             self._set(operands[0], [object()])

@@ -3,6 +3,7 @@
 from tapsmith.backends.z80.asm.instructions import Instruction, Item, Memory, Register, Site
 from tapsmith.backends.z80.asm.registers import (
     AT_HL,
+    BLOCK_MOVES,
     BYTES,
     CARRY,
     FLAGS,
@@ -15,7 +16,7 @@ from tapsmith.backends.z80.finish.liveness import EXPECT, live_after
 
 _FURTHEST = 6  # items between two instructions that are looked at together
 _CONTROL = (*JUMPS, "call", "ret", EXPECT)
-_NEVER_DEAD = (*_CONTROL, "push", "pop", "out", "ldir", "lddr")
+_NEVER_DEAD = (*_CONTROL, "push", "pop", "out", *BLOCK_MOVES)
 #: Each of these can become the second, if these registers and flags are dead after it.
 _SHORTER = {
     Instruction("ld", (A, 0)): (Instruction("xor", (A,)), FLAGS),

@@ -1,4 +1,4 @@
-"""Finds elements and characters in memory, and checks their subscripts."""
+"""Finds elements in memory, and checks their subscripts."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -14,9 +14,9 @@ from tapsmith.backends.z80.lower.forms import Stored, size_for
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.backends.z80.storage.places import DIMENSIONS, PAGE, RANK, Array, Scalar
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, derive
+from tapsmith.ir.expressions import derive
 from tapsmith.ir.linear import fits_word, linear
-from tapsmith.ir.nodes import Constant, Element, Expression, Load
+from tapsmith.ir.nodes import Constant, Element, Expression
 from tapsmith.ir.primitives import Type
 from tapsmith.ir.ranges import BYTE, SIGNED_WORD, WORD, Range
 
@@ -34,7 +34,7 @@ class Address(NamedTuple):
     page: Expression | None = None
 
     def plus(self, amount: Expression | int) -> "Address":
-        return self._replace(offset=_modular(op.ADD, self.offset, amount))
+        return self._replace(offset=modular(op.ADD, self.offset, amount))
 
 
 def pointer(lower: Lowering, address: Address) -> Operand:
@@ -49,7 +49,7 @@ def pointer(lower: Lowering, address: Address) -> Operand:
     return sums.total(lower, offset, 1, base.offset) + sums.total(lower, page, 1, extra=first_page)
 
 
-def _modular(primitive: op.Primitive, left: Expression, right: Expression | int) -> Expression:
+def modular(primitive: op.Primitive, left: Expression, right: Expression | int) -> Expression:
     """A sum or a product of which only the low sixteen bits matter."""
     node = derive(primitive, left, right)
     if node.range.within(WORD):
@@ -74,7 +74,7 @@ def element(lower: Lowering, node: Element) -> Address:
     shape = array.shape or node.shape
     if shape and ("2" in node.reports or op.ANY_REPORT in node.reports):
         check_exists(lower, array.descriptor)
-    sizes = [_size(node, array, axis) for axis in range(len(shape) if shape else rank)]
+    sizes = [size_of_axis(node, array, axis) for axis in range(len(shape) if shape else rank)]
     if not shape:
         subscripts = _subscripts_and_rank(lower, node, array, sizes)
     elif len(shape) != rank:
@@ -85,12 +85,12 @@ def element(lower: Lowering, node: Element) -> Address:
         subscripts = _subscripts(lower, node, sizes)
     offset: Expression = Constant(0)
     for axis, size in enumerate(sizes):
-        offset = _modular(op.MULTIPLY, offset, size) if axis else offset
+        offset = modular(op.MULTIPLY, offset, size) if axis else offset
         if axis < len(subscripts):
-            within = _modular(op.ADD, subscripts[axis], -1)
-            offset = _modular(op.ADD, offset, within) if axis else within
-    offset = _modular(op.MULTIPLY, offset, array.item_size)
-    return Address(0, _modular(op.ADD, offset, word_at(array.descriptor)), _area(array))
+            within = modular(op.ADD, subscripts[axis], -1)
+            offset = modular(op.ADD, offset, within) if axis else within
+    offset = modular(op.MULTIPLY, offset, array.item_size)
+    return Address(0, modular(op.ADD, offset, word_at(array.descriptor)), _area(array))
 
 
 def _static(lower: Lowering, node: Element, array: Array, sizes: list[Expression]) -> Address:
@@ -99,11 +99,11 @@ def _static(lower: Lowering, node: Element, array: Array, sizes: list[Expression
         array.start, Constant(0), _area(array), Constant(0) if array.is_paged else None
     )
     for subscript, stride in zip(subscripts, array.strides, strict=False):
-        within = _modular(op.ADD, subscript, -1)
+        within = modular(op.ADD, subscript, -1)
         if array.is_paged and stride == PAGE:
             address = address._replace(page=within)
         else:
-            address = address.plus(_modular(op.MULTIPLY, within, stride))
+            address = address.plus(modular(op.MULTIPLY, within, stride))
     return address
 
 
@@ -118,7 +118,7 @@ def _wrong_rank(lower: Lowering, node: Element, sizes: list[Expression]) -> Addr
     return Address(0, Constant(0), low.MACHINE)
 
 
-def _size(node: Element, array: Array, axis: int) -> Expression:
+def size_of_axis(node: Element, array: Array, axis: int) -> Expression:
     if array.shape:
         return Constant(array.shape[axis])
     known = node.shape[axis] if node.shape else _SIZES
@@ -159,7 +159,7 @@ def subscript(lower: Lowering, node: Expression, size: Expression | None) -> Exp
     known = node.range
     if size is None or (known.low >= 1 and known.high <= size.range.low):
         return lower.settled(node)
-    if known.low < 0 or not _is_cheap(lower, node):
+    if known.low < 0 or not is_cheap(lower, node):
         node = lower.evaluated(node)
     _check_subscript(lower, node, size)
     return node
@@ -194,45 +194,9 @@ def _check_subscript(lower: Lowering, node: Expression, size: Expression) -> Non
         out.check(is_wrong, report, *detail)
 
 
-def _is_cheap(lower: Lowering, node: Expression, most: int = 1) -> bool:
+def is_cheap(lower: Lowering, node: Expression, most: int = 1) -> bool:
     """Whether it is better evaluated twice than kept."""
     terms = linear(node).terms
     return len(terms) <= most and all(
         abs(factor) == 1 and lower.forms.is_simple(term) for term, factor in terms
     )
-
-
-def has_view(lower: Lowering, text: Expression) -> bool:
-    """Whether `view` can give a text's address and length."""
-    if isinstance(text, Element):
-        static = lower.storage.arrays[text.variable].shape
-        return len(static or text.shape or ()) == len(text.operands) + 1
-    if applies(text, op.CHARACTER) or (applies(text, op.SLICE) and _has_width(lower, text)):
-        return has_view(lower, text.operands[0])
-    return isinstance(text, Constant | Load)
-
-
-def _has_width(lower: Lowering, text: Expression) -> bool:
-    first, last = (end.range for end in text.operands[1:])
-    is_wide = text.range.constant and text.range.low > 0 and fits_word(first) and last.within(WORD)
-    is_cheap = all(_is_cheap(lower, end, most=2) for end in text.operands[1:])
-    return is_wide and is_cheap and (lower.out.hot or not text.reports)
-
-
-def view(lower: Lowering, text: Expression) -> tuple[Address, Expression]:
-    if isinstance(text, Constant):
-        data = str(text.value).encode("latin-1")
-        return Address(lower.scope.literal(data), Constant(0), CHARACTERS), Constant(len(data))
-    if isinstance(text, Load):
-        owner = lower.forms.place(text).symbol
-        if text.reports:
-            check_exists(lower, owner)
-        return Address(0, word_at(owner), CHARACTERS), word_at(owner + 2, text.range)
-    if isinstance(text, Element):
-        array = lower.storage.arrays[text.variable]
-        return element(lower, text), _size(text, array, len(text.operands))
-    start, length = view(lower, text.operands[0])
-    first, *_ = (
-        subscript(lower, end, length if text.reports else None) for end in text.operands[1:]
-    )
-    return start.plus(_modular(op.ADD, first, -1)), Constant(int(text.range.low))

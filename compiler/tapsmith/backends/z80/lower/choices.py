@@ -41,11 +41,12 @@ def first_that_holds(
     cases: Iterable[tuple[Callable[[Block, Block], None], Callable[[], Operand]]],
     otherwise: Callable[[], Operand],
     size: int,
+    is_rare_otherwise: bool = False,
 ) -> Operand:
     """Each case is a branch, to one block if it holds and another if not, and then its value."""
     out, results, done = lower.out, temporaries(size), lower.out.new_block()
     for branch, value in cases:
-        holds, fails = out.new_block(), out.new_block()
+        holds, fails = out.new_block(), out.rare_block() if is_rare_otherwise else out.new_block()
         branch(holds, fails)
         out.start(holds)
         out.copy(results, value())

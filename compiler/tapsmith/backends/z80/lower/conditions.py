@@ -7,7 +7,7 @@ from tapsmith.backends.z80.asm.instructions import Condition
 from tapsmith.backends.z80.low import nodes as low
 from tapsmith.backends.z80.low.builder import Question, below, equal, is_zero
 from tapsmith.backends.z80.low.nodes import Block, Order
-from tapsmith.backends.z80.lower import general, numbers, pixels, sums, texts
+from tapsmith.backends.z80.lower import general, numbers, pixels, sums, text_comparisons
 from tapsmith.backends.z80.lower.forms import Evaluated
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.ir import primitives as op
@@ -49,10 +49,9 @@ def branch(lower: Lowering, node: Expression, yes: Block, no: Block) -> None:
             out.start(middle)
             branch(lower, _given(second, first, node), yes, no)
             return
-    if isinstance(node, Apply) and (like := op.TEXT_COMPARISONS.get(node.primitive)) in _EQUALITIES:
-        same, different = (yes, no) if like is op.EQUAL else (no, yes)
-        if texts.branch_on_equality(lower, node.operands[0], node.operands[1], same, different):
-            return
+    if isinstance(node, Apply) and text_comparisons.is_in_line(lower, node):
+        text_comparisons.branch(lower, node, yes, no)
+        return
     out.branch(question(lower, node), yes, no)
 
 
@@ -87,7 +86,7 @@ def question(lower: Lowering, node: Expression) -> Question:
         if primitive in op.OPPOSITE:
             return _compare(lower, primitive, *operands)
         if primitive in op.TEXT_COMPARISONS:
-            return texts.compare(lower, op.TEXT_COMPARISONS[primitive], *operands)
+            return text_comparisons.question(lower, node)
         if bounds := _bounded(lower, node):
             is_outside = sums.is_outside(lower, *bounds) or ~_ALWAYS
             return ~is_outside if primitive is op.AND else is_outside

@@ -11,6 +11,7 @@ from tapsmith.backends.z80.lower import (
     integers,
     numbers,
     texts,
+    views,
 )
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.ir import primitives as op
@@ -46,7 +47,7 @@ class Expressions(Lowering):
             for operand in node.operands:
                 self.discard(operand)
         elif node.type is op.Type.TEXT and isinstance(node, Load):
-            addresses.view(self, node)
+            views.view(self, node)
         elif node.type is op.Type.TEXT:
             self.text(node)
         elif isinstance(node, Element):

@@ -4,7 +4,7 @@ from tapsmith.backends.z80.low.nodes import Operand
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, walk_calls
-from tapsmith.ir.nodes import Constant, Expression, Invoke
+from tapsmith.ir.nodes import Constant, Expression, Invoke, walk
 from tapsmith.ir.primitives import Type
 
 _PARTS = (op.SLICE, op.SLICE_FROM, op.CHARACTER, op.TEXT_AND, op.REOPENED)
@@ -20,6 +20,12 @@ def makes_temporaries(lower: Lowering, *roots: Expression) -> bool:
     if any(isinstance(node, Invoke) and node.type is Type.TEXT for node in nodes):
         makers += _WRITE_DIGITS  # text_to_keep copies a function's result before these
     return any(applies(node, *makers) for node in nodes)
+
+
+def uses_free_heap(lower: Lowering, *roots: Expression) -> bool:
+    """Whether these may put anything in the free heap, as temporaries and VAL do."""
+    users = op.JOIN, *op.EVALUATORS, *(op.READERS if lower.scope.data.computed else ())
+    return any(isinstance(node, Invoke) or applies(node, *users) for node in walk(*roots))
 
 
 def text_to_keep(lower: Lowering, node: Expression, *later: Expression) -> Operand:

@@ -1,60 +1,141 @@
-"""Lowers assignments to strings and to parts of them."""
+"""Lowers assignments to strings and to parts of them.
 
+Hot code works in the variable's own block, in line, and calls the library only when that is too
+small. Either way, the statement's temporaries are released at the end.
+"""
+
+from tapsmith.analysis.flow.usage import stored_variable
 from tapsmith.backends.z80.asm.instructions import Symbol
 from tapsmith.backends.z80.low import nodes as low
-from tapsmith.backends.z80.low.builder import below
-from tapsmith.backends.z80.low.nodes import Operand
+from tapsmith.backends.z80.low.builder import Question, below, is_zero
+from tapsmith.backends.z80.low.nodes import Block, Operand, Routine
 from tapsmith.backends.z80.lower import addresses, texts
 from tapsmith.backends.z80.lower.addresses import CHARACTERS
 from tapsmith.backends.z80.lower.assignments import store_at
 from tapsmith.backends.z80.lower.functions import share_text
-from tapsmith.backends.z80.lower.lifetimes import lasts, makes_temporaries
+from tapsmith.backends.z80.lower.lifetimes import lasts, makes_temporaries, uses_free_heap
 from tapsmith.backends.z80.lower.lowering import Lowering
+from tapsmith.backends.z80.lower.views import PARTS, has_view, view
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, derive
-from tapsmith.ir.nodes import Assign, Constant, Expression, Load, Variable
+from tapsmith.ir.expressions import applies, derive, is_removable, variables
+from tapsmith.ir.nodes import Assign, Element, Expression, Load, Variable
 from tapsmith.ir.ranges import TRUE as ONE
+from tapsmith.ir.ranges import Range
+
+_LENGTH, _CAPACITY = 2, 4  # offsets in a variable, after its address
+_LONGEST_COPIED = 8  # a constant of more characters is quicker to share
+_LONGEST_UNROLLED = 8
 
 
 def assign_text(lower: Lowering, variable: Variable, value: Expression) -> None:
-    """The library releases the statement's temporaries."""
     storage = lower.storage
     if variable.array:
         descriptor = storage.arrays[variable].descriptor
         lower.call("text_array_assign", low.constant(descriptor), lower.text(value))
         return
-    owner = storage.scalars[variable].symbol
+    owner, (first, *others) = storage.scalars[variable].symbol, texts.pieces(value)
     if lower.out.hot and _only_shares(lower, variable):
         share_text(lower, owner, _lasting(lower, value))
+    elif lower.out.hot and _is_independent(lower, others, variable):
+        _assign_piece(lower, variable, first)
+        for piece in others:
+            _append(lower, owner, piece)
+    elif lower.out.hot and _is_part(first, variable) and _is_one_character(others):
+        kept, character = lower.text(first), texts.code(lower, *others)
+        lower.call("text_narrow", low.constant(owner), kept)
+        _append_character(lower, owner, character)
+    else:
+        _assign_by_library(lower, variable, value)
         return
-    if tail := _appended(variable, value):
-        lower.discard(_first_piece(value))
-        is_single = tail.range == ONE
-        name = "text_append_char" if is_single else "text_append"
-        operand = texts.code(lower, tail) if is_single else lower.text(tail)
-        if is_single and lower.out.hot and not makes_temporaries(lower, tail):
-            _append_in_line(lower, owner, operand)
-            return
-    elif lower.out.hot and _shifts_character(variable, value):
-        lower.discard(value.operands[0].operands[0])
-        name, operand = "text_shift_char", texts.code(lower, value.operands[1])
+    if makes_temporaries(lower, first, *others):
+        lower.call("text_release")
+
+
+def _assign_by_library(lower: Lowering, variable: Variable, value: Expression) -> None:
+    (first, *others), owner = texts.pieces(value), lower.storage.scalars[variable].symbol
+    if others and _is_itself(first, variable):
+        lower.discard(first)
+        tail = others[0]
+        for piece in others[1:]:
+            tail = derive(op.JOIN, tail, piece)
+        if tail.range == ONE:
+            name, operand = "text_append_char", texts.code(lower, tail)
+        else:
+            name, operand = "text_append", lower.text(tail)
     elif _prepends_character(variable, value):
         name, operand = "text_prepend_char", texts.code(lower, value.operands[0])
-    elif _can_last(lower, value) and variable not in storage.sliced:
+    elif _can_last(lower, value) and variable not in lower.storage.sliced:
         name, operand = "text_assign_literal", _lasting(lower, value)
     else:
         name, operand = "text_assign", lower.text(value)
     lower.call(name, low.constant(owner), operand)
 
 
-def _append_in_line(lower: Lowering, owner: Symbol, character: Operand) -> None:
+def _assign_piece(lower: Lowering, variable: Variable, piece: Expression) -> None:
+    owner = lower.storage.scalars[variable].symbol
+    if _is_itself(piece, variable):
+        lower.discard(piece)
+    elif _is_part(piece, variable):
+        lower.call("text_narrow", low.constant(owner), lower.text(piece))
+    elif lasts(lower, piece) and piece.range.high > _LONGEST_COPIED:
+        _assign_by_library(lower, variable, piece)
+    else:
+        _replace(lower, owner, piece)
+
+
+def _replace(lower: Lowering, owner: Symbol, piece: Expression) -> None:
+    """A block of a page or more is left to the library, which frees what is not needed."""
+    out, text = lower.out, lower.text(piece)
+    unsuited, done = out.rare_block(), out.new_block()
+    for high_byte in (text[3:], lower.load_fixed(owner + (_CAPACITY + 1), 1)):
+        _go_on_if(lower, is_zero(high_byte), unsuited)
+    capacity, length = lower.load_fixed(owner + _CAPACITY, 1), text[2:3]
+    if piece.range.high:
+        _go_on_if(lower, below(out.add(length, -1), capacity), unsuited)  # and it is not empty
+    else:
+        _go_on_if(lower, ~is_zero(capacity), unsuited)
+    lower.store_fixed(owner + _LENGTH, length)
+    if piece.range.high:
+        known = piece.range.clip(1, 255) or ONE
+        _copy(lower, lower.load_fixed(owner, 2), text[:2] + (*length, 0), known)
+    out.jump(done)
+    out.start(unsuited)
+    lower.call("text_assign", low.constant(owner), text)
+    out.jump(done)
+    out.start(done)
+
+
+def _append(lower: Lowering, owner: Symbol, piece: Expression) -> None:
+    out = lower.out
+    if piece.range == ONE:
+        _append_character(lower, owner, texts.code(lower, piece))
+        return
+    done = out.new_block()
+    if applies(piece, op.TEXT_AND) and is_removable(piece.operands[0]):
+        lower.branch(piece.operands[1], wanted := out.new_block(), done)
+        out.start(wanted)
+        _append(lower, owner, piece.operands[0])
+    else:
+        text, full = lower.text(piece), out.rare_block()
+        length = lower.load_fixed(owner + _LENGTH, 2)
+        total = out.sum(2, [(length, 1), (text[2:], 1)])
+        _go_on_if(lower, ~below(lower.load_fixed(owner + _CAPACITY, 2), total), full)
+        lower.store_fixed(owner + _LENGTH, total)
+        _copy(lower, out.sum(2, [(lower.load_fixed(owner, 2), 1), (length, 1)]), text, piece.range)
+        out.jump(done)
+        out.start(full)
+        lower.call("text_append", low.constant(owner), text)
+    out.jump(done)
+    out.start(done)
+
+
+def _append_character(lower: Lowering, owner: Symbol, character: Operand) -> None:
     """A length is at most its capacity, unless that is 0, so their low bytes can show room."""
     out = lower.out
-    roomy, full, done = out.new_block(), out.rare_block(), out.new_block()
-    length = lower.load_fixed(owner + 2, 2)
-    out.branch(below(length[:1], lower.load_fixed(owner + 4, 1)), roomy, full)
-    out.start(roomy)
-    lower.store_fixed(owner + 2, out.add(length[:1], 1))
+    full, done = out.rare_block(), out.new_block()
+    length = lower.load_fixed(owner + _LENGTH, 2)
+    _go_on_if(lower, below(length[:1], lower.load_fixed(owner + _CAPACITY, 1)), full)
+    lower.store_fixed(owner + _LENGTH, out.add(length[:1], 1))
     out.store(out.sum(2, [(lower.load_fixed(owner, 2), 1), (length, 1)]), character, CHARACTERS)
     out.jump(done)
     out.start(full)
@@ -63,11 +144,59 @@ def _append_in_line(lower: Lowering, owner: Symbol, character: Operand) -> None:
     out.start(done)
 
 
+def _go_on_if(lower: Lowering, question: Question, otherwise: Block) -> None:
+    lower.out.branch(question, onward := lower.out.new_block(), otherwise)
+    lower.out.start(onward)
+
+
+def _copy(lower: Lowering, target: Operand, text: Operand, lengths: Range) -> None:
+    """Copies a text upwards, from its first character."""
+    out, source = lower.out, text[:2]
+    if lengths == ONE:
+        out.store(target, out.load(source, 1, CHARACTERS), CHARACTERS)
+    elif lengths.constant and 0 < lengths.low <= _LONGEST_UNROLLED:
+        code = " / ".join(["ldi"] * int(lengths.low))
+        out.call(Routine("ldi", "de, hl ->", code=code), target, source)
+    elif lengths.low:
+        out.call(Routine("ldir", "de, hl, bc ->", code="ldir"), target, source, text[2:])
+    else:
+        lower.call("text_copy", target, source, text[2:])
+
+
 def overwrite(lower: Lowering, target: Expression, value: Expression) -> None:
-    if target.range == value.range == ONE and addresses.has_view(lower, target):
-        store_at(lower, addresses.view(lower, target)[0], texts.code(lower, value))
+    fits = target.range.constant and target.range == value.range and has_view(lower, target)
+    if fits and target.range == ONE:
+        store_at(lower, view(lower, target).start, texts.code(lower, value))
+    elif fits and lower.out.hot and not _may_overlap(lower, target, value):
+        start, text = view(lower, target).start, lower.text(value)
+        _copy(lower, addresses.pointer(lower, start), text, value.range)
     else:
         lower.call("text_overwrite", texts.second_of_pair(lower, target, value))
+
+
+def _may_overlap(lower: Lowering, target: Expression, value: Expression) -> bool:
+    """Two whole rows of an array are either apart or the same."""
+    are_rows = isinstance(target, Element) and isinstance(value, Element)
+    return not (are_rows or _is_independent(lower, [value], stored_variable(target)))
+
+
+def _is_independent(lower: Lowering, pieces: list[Expression], variable: Variable) -> bool:
+    """Whether these give the same if the variable is changed before they are evaluated."""
+    return variable not in variables(*pieces) and not uses_free_heap(lower, *pieces)
+
+
+def _is_one_character(pieces: list[Expression]) -> bool:
+    return len(pieces) == 1 and pieces[0].range == ONE
+
+
+def _is_itself(node: Expression, variable: Variable) -> bool:
+    return isinstance(node, Load) and node.variable is variable
+
+
+def _is_part(node: Expression, variable: Variable) -> bool:
+    if not applies(node, *PARTS):
+        return False
+    return _is_itself(node.operands[0], variable) or _is_part(node.operands[0], variable)
 
 
 def _only_shares(lower: Lowering, variable: Variable) -> bool:
@@ -84,35 +213,8 @@ def _lasting(lower: Lowering, node: Expression) -> Operand:
     return lower.text(node) if lasts(lower, node) else texts.single(lower, texts.code(lower, node))
 
 
-def _first_piece(node: Expression) -> Expression:
-    while applies(node, op.JOIN):
-        node = node.operands[0]
-    return node
-
-
 def _prepends_character(variable: Variable, value: Expression) -> bool:
     if not applies(value, op.JOIN):
         return False
     head, rest = value.operands
-    is_itself = isinstance(rest, Load) and rest.variable is variable and not rest.reports
-    return is_itself and head.range == ONE
-
-
-def _shifts_character(variable: Variable, value: Expression) -> bool:
-    """Whether it is `a$=a$(2 TO )+x`, for one character x, as a scrolling message has it."""
-    if not (applies(value, op.JOIN) and applies(value.operands[0], op.SLICE_FROM)):
-        return False
-    (whole, first), last = value.operands[0].operands, value.operands[1]
-    is_itself = isinstance(whole, Load) and whole.variable is variable
-    return is_itself and isinstance(first, Constant) and first.value == 2 and last.range == ONE
-
-
-def _appended(variable: Variable, value: Expression) -> Expression | None:
-    """The x of `a$=a$+x`."""
-    if not applies(value, op.JOIN):
-        return None
-    left, right = value.operands
-    if isinstance(left, Load) and left.variable is variable:
-        return right
-    earlier = _appended(variable, left)
-    return derive(op.JOIN, earlier, right) if earlier else None
+    return _is_itself(rest, variable) and not rest.reports and head.range == ONE

@@ -1,26 +1,25 @@
-"""Lowers expressions whose values are texts, and the functions and comparisons of those."""
+"""Lowers expressions whose values are texts, and the functions of those."""
 
-from tapsmith.backends.z80.asm.instructions import Condition, Part, Symbol
+from tapsmith.backends.z80.asm.instructions import Part, Symbol
 from tapsmith.backends.z80.low import nodes as low
-from tapsmith.backends.z80.low.builder import Question, equal, temporaries
-from tapsmith.backends.z80.low.nodes import Block, Operand, Routine
-from tapsmith.backends.z80.lower import addresses, functions, sums
+from tapsmith.backends.z80.low.builder import temporaries
+from tapsmith.backends.z80.low.nodes import Operand, Routine
+from tapsmith.backends.z80.lower import addresses, functions
 from tapsmith.backends.z80.lower.addresses import CHARACTERS
 from tapsmith.backends.z80.lower.arguments import as_word, checked, plain_call
 from tapsmith.backends.z80.lower.choices import choose
-from tapsmith.backends.z80.lower.lifetimes import text_to_keep
+from tapsmith.backends.z80.lower.lifetimes import text_to_keep, uses_free_heap
 from tapsmith.backends.z80.lower.lowering import Lowering
-from tapsmith.backends.z80.lower.numbers import AFTER_SUBTRACTION, carrying_if_equal
-from tapsmith.backends.z80.lower.routines import TEXT, routine
+from tapsmith.backends.z80.lower.routines import TEXT
+from tapsmith.backends.z80.lower.views import has_view, view
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, commute
 from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Invoke, Load
-from tapsmith.ir.primitives import Primitive
-from tapsmith.ir.ranges import BYTE, WORD
+from tapsmith.ir.ranges import BYTE
 
 _LONGEST_INLINE = 255
-_LONGEST_UNROLLED = 4  # characters that are compared one by one, in hot code
+_TEMP_TOP = Symbol("temp_top")
 
 
 def inline_text(text: str) -> bytes:
@@ -34,9 +33,8 @@ def is_inline(node: Expression) -> bool:
 def text(lower: Lowering, node: Expression) -> Operand:
     if isinstance(node, Load) and not lower.out.hot:
         return lower.call("text_load", low.constant(lower.forms.place(node).symbol))
-    if addresses.has_view(lower, node):
-        address, size = addresses.view(lower, node)
-        return addresses.pointer(lower, address) + lower.word(size)
+    if has_view(lower, node):
+        return view(lower, node).operand(lower)
     if isinstance(node, Element):
         return _any_element(lower, node)
     if isinstance(node, Invoke):
@@ -63,7 +61,7 @@ def _any_element(lower: Lowering, node: Element) -> Operand:
 def _operation(lower: Lowering, node: Apply) -> Operand:
     primitive, operands = node.primitive, node.operands
     if primitive is op.JOIN:
-        return lower.call("text_join", second_of_pair(lower, *operands))
+        return _joined(lower, node)
     if primitive in (op.SLICE, op.SLICE_FROM, op.CHARACTER):
         return _slice(lower, node)
     if primitive is op.TEXT_AND:
@@ -81,6 +79,26 @@ def _operation(lower: Lowering, node: Apply) -> Operand:
     if primitive is op.VAL_TEXT:
         return functions.call_with_parameters(lower, "val_text", node, lower.text(operands[0]))
     return fail(lower, node, 4) if primitive is op.FAIL_TEXT else plain_call(lower, node)
+
+
+def pieces(node: Expression) -> list[Expression]:
+    """The texts that are joined to make one."""
+    return [x for each in node.operands for x in pieces(each)] if applies(node, op.JOIN) else [node]
+
+
+def _joined(lower: Lowering, node: Apply) -> Operand:
+    """Hot code copies each piece straight to the end of the result, if none needs that memory."""
+    parts = pieces(node)
+    if not lower.out.hot or uses_free_heap(lower, *parts):
+        return lower.call("text_join", second_of_pair(lower, *node.operands))
+    start: Operand = ()
+    end: Operand = ()
+    for part in parts:
+        piece = lower.text(part)
+        start = start or lower.load_fixed(_TEMP_TOP, 2)
+        end = lower.call("temp_put", end or start, piece[:2], piece[2:])
+    lower.store_fixed(_TEMP_TOP, end)
+    return start + lower.out.sum(2, [(end, 1), (start, -1)])
 
 
 def fail(lower: Lowering, node: Apply, size: int) -> Operand:
@@ -147,74 +165,12 @@ def code(lower: Lowering, node: Expression) -> Operand:
         return (ord(str(node.value)[:1] or "\0"),)
     if node.range.low == 0:
         return lower.call("text_code", lower.text(node))
-    if addresses.has_view(lower, node):
-        return lower.out.load(
-            addresses.pointer(lower, addresses.view(lower, node)[0]), 1, CHARACTERS
-        )
+    if has_view(lower, node):
+        return lower.out.load(addresses.pointer(lower, view(lower, node).start), 1, CHARACTERS)
     return lower.out.load(lower.text(node)[:2], 1, CHARACTERS)
 
 
 def length(lower: Lowering, node: Expression, size: int) -> Operand:
-    if isinstance(node, Load):
-        return lower.integer(addresses.view(lower, node)[1], size)
+    if isinstance(node, Load) or (lower.out.hot and has_view(lower, node)):
+        return lower.integer(view(lower, node).length, size)
     return lower.text(node)[2:]
-
-
-def compare(lower: Lowering, test: Primitive, left: Expression, right: Expression) -> Question:
-    """`test` is the comparison of numbers that it is like."""
-    if test in (op.EQUAL, op.NOT_EQUAL):
-        left, right = (right, left) if isinstance(left, Constant) else (left, right)
-        if isinstance(right, Constant) and is_inline(right):
-            lower.call("text_equals_inline", lower.text(left), inline=inline_text(str(right.value)))
-            return Question(AFTER_SUBTRACTION[test])
-    elif test not in AFTER_SUBTRACTION and commute(left, right):
-        test, left, right = op.MIRRORED[test], right, left
-    called, second = routine("text_compare"), second_of_pair(lower, left, right)
-    if test in AFTER_SUBTRACTION:
-        lower.out.call(called, second)
-        return Question(AFTER_SUBTRACTION[test])
-    lower.out.call(carrying_if_equal(called), second)
-    return Question(Condition.C if test is op.AT_MOST else Condition.NC)
-
-
-def branch_on_equality(
-    lower: Lowering, left: Expression, right: Expression, yes: Block, no: Block
-) -> bool:
-    """In hot code, compares lengths and first characters in line. False if it does not apply."""
-    out = lower.out
-    left, right = (right, left) if isinstance(left, Constant) else (left, right)
-    if not (out.hot and addresses.has_view(lower, left) and addresses.has_view(lower, right)):
-        return False
-    if (
-        not left.range.meet(right.range)
-        or max(left.range.low, right.range.low) == 0 == right.range.high
-    ):
-        return False
-    (first, size), (second, other_size) = (addresses.view(lower, each) for each in (left, right))
-
-    def require(question: Question, last: bool = False) -> None:
-        out.branch(question, onward := yes if last else out.new_block(), no)
-        if not last:
-            out.start(onward)
-
-    if isinstance(other_size, Constant) and not isinstance(size, Constant):
-        require(sums.is_equal(lower, size, int(other_size.value)))
-    elif not isinstance(other_size, Constant):
-        width = 1 if size.range.within(BYTE) and other_size.range.within(BYTE) else 2
-        require(equal(lower.integer(size, width), lower.integer(other_size, width)))
-    literal = str(right.value) if isinstance(right, Constant) else ""
-    if 0 < len(literal) <= _LONGEST_UNROLLED:
-        pointer = addresses.pointer(lower, first)
-        for index, character in enumerate(literal):
-            found = out.load(out.add(pointer, index), 1, CHARACTERS)
-            require(equal(found, (ord(character),)), last=index + 1 == len(literal))
-        return True
-    if max(left.range.low, right.range.low) == 0:
-        assert size.range.within(WORD)
-        out.branch(sums.is_equal(lower, size, 0), yes, onward := out.new_block())
-        out.start(onward)
-    pointers = [addresses.pointer(lower, each) for each in (first, second)]
-    require(equal(*(out.load(each, 1, CHARACTERS) for each in pointers)))
-    lower.call("text_same", *pointers, lower.word(other_size if literal else size))
-    require(Question(Condition.Z), last=True)
-    return True

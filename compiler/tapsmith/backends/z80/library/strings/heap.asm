@@ -2,7 +2,7 @@
 ;
 ; Blocks follow each other upwards from just above the machine stack. Each has a header of two
 ; words, its owner and its capacity. An owner is six bytes: address, length, capacity. A block is
-; live while its owner points at it, so nothing is ever freed: collecting slides the live ones down.
+; live while its owner points into it, so nothing is ever freed: collecting slides the live ones down.
 ;
 ; Temporaries lie where the next block's data will, so the first of them can become a variable
 ; without being copied. Their views cannot be moved, so collecting happens only at the end of an
@@ -14,6 +14,10 @@ HEAP_HEADER equ 4
 heap_next:
         defs 2
 temp_top:
+        defs 2
+
+; heap_last: the newest block's data.
+heap_last:
         defs 2
 
 ; heap_limit: the heap_next at which to collect, and the room to give a growing string.
@@ -69,6 +73,7 @@ text_release:
 heap_claim:
         ex de,hl
         ld hl,(heap_next)
+        ld (heap_last),hl
         push hl
         dec hl
         ld (hl),b
@@ -168,8 +173,9 @@ heap_compact:
         ld (heap_next),hl
         pop hl
         ld de,-HEAP_HEADER
-_dead:  add hl,de
-_block: ld c,(hl)
+        add hl,de
+_block:
+        ld c,(hl)
         inc hl
         ld b,(hl)
         inc hl
@@ -177,22 +183,35 @@ _block: ld c,(hl)
         inc hl
         ld d,(hl)
         inc hl
-        ld a,(bc)
-        cp l
-        jp nz,_dead
+        inc d
+        jr z,_done
+        dec d
+        add hl,de
+        ld a,(bc)               ; the owner of a dead block nearly always points past its end
+        scf
+        sbc a,l
         inc bc
         ld a,(bc)
-        cp h
-        jr nz,_dead
-        ld a,d
-        inc a
-        jr z,_done
+        sbc a,h
+        jp nc,_block
         push hl
-        add hl,de
-        ex (sp),hl
+        and a
+        sbc hl,de
+        ld a,(bc)
+        ld d,a
         dec bc
-        push bc
+        ld a,(bc)
+        ld e,a
+        scf
+        sbc hl,de
+        pop hl
+        jr nc,_block
         push hl
+        push bc
+        push de
+        and a
+        sbc hl,de
+        ex de,hl                ; the capacity from where the owner points
         ld h,b
         ld l,c
         inc hl

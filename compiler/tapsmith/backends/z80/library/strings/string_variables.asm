@@ -80,6 +80,7 @@ _done:  ld hl,(heap_next)
 _adopt: ld a,(heap_next+1)      ; text_assign_new in one breath, for the first temporary
         cp d
         jr nz,_copy
+        ld (heap_last),de
         push hl
         ld (hl),e
         inc hl
@@ -248,20 +249,10 @@ _grow:  pop bc
         call text_load
         push de
         push bc
-        inc hl
-        ld a,(hl)
-        inc hl
-        ld h,(hl)
-        ld l,a
-        add hl,de
-        push de
-        ld de,(heap_next)
-        dec de
-        dec de
-        dec de
-        dec de
+        ld hl,(heap_last)
+        and a
         sbc hl,de
-        pop hl
+        ex de,hl
         jr nz,_join
         ld (heap_next),hl       ; the last block turns back into a temporary, which can be extended
         add hl,bc
@@ -319,43 +310,40 @@ text_prepend_char:
         ld (de),a
         ret
 
-; text_shift_char: drop the first character of a variable that is defined, and add another.
-; In: HL = variable, A.  Changes: AF, BC, DE, HL.
-text_shift_char:
-        ld (BREG),a
-        push hl
-        fetch_text
+; text_narrow: assign a part of a variable to it, without moving that part. Once the length is in
+; another page it is moved, so that the rest of the block is soon free.
+; In: HL = variable, DE, BC.  Changes: AF, BC, DE, HL.
+text_narrow:
         inc hl
+        inc hl
+        inc hl
+        ld a,b
+        cp (hl)
+        dec hl
+        ld (hl),c
+        dec hl
+        dec hl
+        jp nz,text_assign_new
         ld a,(hl)
+        ld (hl),e
         inc hl
-        or (hl)
-        pop hl
-        jr z,_shared
-        ld a,b
-        or c
-        jr z,_append
-        ld h,d
-        ld l,e
+        ld (hl),d
+        sub e                   ; minus the characters dropped from the front
+        ret z
         inc hl
-        dec bc
-        ld a,b
-        or c
-        call nz,copy_quickly
-        ld a,(BREG)
-        ld (de),a
-        jp text_release
-_shared:
-        ld a,b
-        or c
-        jr z,_append
-        inc de
-        dec bc
-        push hl
-        call text_assign_new
-        pop hl
-_append:
-        ld a,(BREG)
-        jp text_append_byte
+        inc hl
+        inc hl
+        add a,(hl)
+        jr c,_fewer
+        inc hl
+        inc (hl)
+        dec (hl)
+        ret z                   ; it shares a constant
+        dec (hl)
+        dec hl
+_fewer:
+        ld (hl),a
+        ret
 
 ; text_overwrite: fill a target from a text, cutting it or padding it with spaces.
 ; In: the target on the stack, DE, BC.  Changes: AF, BC, DE, HL.

@@ -118,13 +118,19 @@ _tie:   ex af,af'
         ret
 
 ; text_same: compare two texts of one length, which is not 0.
-; In: HL and DE = their addresses, BC = the length.  Out: Z if equal.  Changes: AF, BC, DE, HL.
+; In: DE = the first, HL = the second, BC = the length.  Out: Z if equal, carry if less.
+; Changes: AF, BC, DE, HL.
 text_same:
         ld a,(de)
         inc de
         cpi
-        ret nz
+        jr nz,_differs
         jp pe,text_same
+        xor a
+        ret
+_differs:
+        dec hl
+        cp (hl)
         ret
 
 ; text_equals_inline: compare a text with a constant.

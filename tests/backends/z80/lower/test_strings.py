@@ -1,0 +1,49 @@
+"""Hot code assigns, slices and compares strings in line, and gives the ROM's results."""
+
+import pytest
+
+from tests.oracle.differential import assert_same
+
+ZERO = "1 LET z=PEEK 23681\n"  # which the compiler cannot know
+LISTINGS = {
+    "a queue that is eaten from the front, while the heap is collected": """
+        10 LET a$="abcdefg": LET b$="": FOR i=1 TO 400
+        20 LET c$=a$(1): LET a$=a$(2 TO ): LET a$=a$+c$+CHR$ (65+i-26*INT (i/26))
+        30 LET b$=a$+a$: IF i/3=INT (i/3) THEN LET a$=a$(3+z TO )
+        40 NEXT i: PRINT LEN a$;a$;b$( TO 40)""",
+    "a string that is narrowed to nothing, and across pages": """
+        10 LET a$="xy": FOR i=1 TO 9: LET a$=a$+a$(LEN a$)+a$(2 TO ): NEXT i
+        20 FOR i=1 TO 99: LET a$=a$(i+z TO ): LET b$=a$+"!": PRINT LEN a$;a$( TO LEN a$>0);: NEXT i
+        30 LET a$=a$+"end": PRINT a$;b$""",
+    "a narrowed constant is not written to": """
+        10 FOR i=1 TO 3: LET a$="a long constant": LET a$=a$(i TO 9): LET a$=a$+"+"
+        20 LET a$(2)="*": PRINT a$: NEXT i""",
+    "a piece names the variable that is assigned": """
+        10 LET a$="abc": LET b$="de": FOR i=1 TO 4: LET a$=b$+a$(2 TO )+a$(1)
+        20 LET b$=b$(2 TO )+b$+a$(i): LET a$=a$+(a$ AND i=2)+("-" AND i>z+2)
+        30 PRINT a$'b$: NEXT i""",
+    "a piece that uses the free heap": """
+        10 DEF FN d$(x$)=x$+x$: LET a$="1": FOR i=1 TO 4
+        20 LET b$=a$+FN d$(a$)+STR$ VAL (a$+"0")+a$: LET a$=a$+STR$ i
+        30 PRINT b$;a$+"/"+b$: NEXT i""",
+    "slices that run backwards": """
+        10 LET a$="abcdef": FOR i=1 TO 7: FOR j=0 TO 6: LET b$=a$(i+z TO j)
+        20 PRINT b$;LEN a$(i TO j+z);a$(i+z TO );".";: NEXT j: NEXT i: PRINT a$(z+900 TO 3)""",
+    "a slice that starts at 0": '10 LET a$="abc": FOR i=2 TO 0 STEP -1: PRINT a$(i TO z+2): NEXT i',
+    "a slice past the end": '10 LET a$="abc": FOR i=1 TO 5: LET b$=a$(2 TO i): PRINT b$: NEXT i',
+    "order": """
+        10 DIM r$(3,2): LET r$(1)="ab": LET r$(2)="aa": LET r$(3)="ab": LET t$="aab"+CHR$ 200
+        20 FOR i=1 TO 4: FOR j=0 TO 4: LET a$=t$(i TO j): LET b$=t$( TO j)
+        30 PRINT a$<b$;a$>b$;a$<=b$;a$=b$;a$<>"ab";a$>="ab";: NEXT j: NEXT i
+        40 FOR i=1 TO 3: FOR j=1 TO 3: PRINT r$(i)<r$(j);r$(i)=r$(j);: NEXT j: NEXT i""",
+    "parts that overlap": """
+        10 DIM r$(2,6): LET r$(1)="abcdef": FOR i=1 TO 3: LET r$(2)=r$(1+z)
+        20 LET r$(2,i+1 TO i+3)=r$(2,i TO i+2): LET r$(1,i TO i+1)=r$(2,5 TO 6): PRINT r$(1);r$(2)
+        30 NEXT i""",
+}
+
+
+@pytest.mark.parametrize("name", LISTINGS)
+def test_hot_strings(name):
+    rows = (row.strip() for row in LISTINGS[name].strip().splitlines())
+    assert_same(ZERO + "\n".join(rows), ["z80-2", "z80-all-hot"])
