@@ -24,6 +24,7 @@ from tapsmith.optimise.jumps import lower_jumps
 from tapsmith.optimise.limits import make_limits_whole
 from tapsmith.optimise.narrowing import narrow_operations
 from tapsmith.optimise.paging import restore_paging
+from tapsmith.optimise.pens import join_drawing_items, use_pen
 from tapsmith.optimise.reopening import mark_reopenings
 from tapsmith.optimise.roughing import compute_roughly
 from tapsmith.optimise.scrolling import hold_scrolls
@@ -110,12 +111,14 @@ def _for_speed(use: MemoryUse, training: Training | None) -> list[Pass]:
         lower_jumps,
         drop_dead_code,
         split_variables,
+        partial(join_drawing_items, use=use),
         hoist_invariants,
         share_values,
         reduce_strength,
         drop_dead_code,
         partial(compute_roughly, use=use),  # late, since no pass can see through its steps
-        hold_scrolls,  # last, so that nothing that looks at the screen is moved afterwards
+        hold_scrolls,  # so late that nothing that looks at the screen is moved afterwards
+        partial(use_pen, use=use),  # and the same for what changes the colours
     ]
 
 

@@ -45,6 +45,11 @@ def _place(row: Numeric, column: Numeric, colours: int, ends: int, text: Any) ->
         zx.write(zx.NEWLINE)
 
 
+def _plot_coloured(order: str, likely_off: Numeric, *numbers: Numeric) -> None:
+    items = (getattr(zx, op.COLOURS[at].lower())(numbers[at]) for at in map(ord, order))
+    zx.plot(numbers[-2], numbers[-1], *items)
+
+
 _STATELESS: dict[Primitive, Action] = {
     op.RND: zx.rnd,
     op.RANDOM_BELOW: zx.random_below,
@@ -79,6 +84,9 @@ _STATELESS: dict[Primitive, Action] = {
     op.CHECK_BREAK: lambda: None,  # the runtime looks for BREAK whenever it prints
     **dict.fromkeys((op.HOLD_SCROLLS, op.POLL_SCROLLS, op.SETTLE_SCREEN), lambda: None),
     op.PLAIN_PLOT: zx.plot,
+    op.READY_PLOT: zx.plot,
+    op.COLOURED_PLOT: _plot_coloured,
+    op.FORGET_PEN: lambda: None,
     op.PLAIN_DRAW: zx.draw,
     op.BORDER: zx.border,
     op.CLS: zx.cls,

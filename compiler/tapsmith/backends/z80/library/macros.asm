@@ -202,6 +202,19 @@ _more:
         jp nc,report_b
         ld l,a
         ld h,high pixel_tables
+        follow_pixel_tables
+        endm
+
+; The same for a pixel that is on the screen, which becomes COORDS.
+        macro start_plot
+        ld h,high pixel_tables
+        ld l,d
+        ld (COORDS),de
+        follow_pixel_tables
+        endm
+
+; The rest of those two, from HL at the entry for y.
+        macro follow_pixel_tables
         ld d,(hl)
         inc h
         ld a,(hl)
@@ -210,6 +223,46 @@ _more:
         or (hl)
         ld e,a
         inc h
+        endm
+
+; Sets, flips, clears or leaves the pixel that has been looked up. Changes A.
+        macro pixel_action,over,inverse
+        if 1-over*inverse
+        ld a,(de)
+        if 1-over
+        or (hl)
+        endif
+        if over+inverse
+        xor (hl)
+        endif
+        ld (de),a
+        endif
+        endm
+
+; Moves DE from the pixel that has been looked up to its attribute, in three bytes. Changes HL.
+        macro pixel_attribute
+        ld l,d
+        inc h
+        ld d,(hl)
+        endm
+
+; Plots (E, D) in the colours BC, as pen.asm has them. Leaves DE at the attribute. Changes A, HL.
+        macro plot_coloured,over,inverse
+        start_plot
+        pixel_action over,inverse
+        pixel_attribute
+        ld a,(de)
+        and b
+        or c
+        ld (de),a
+        endm
+
+; Makes some bits of the attribute in A black if another is set, and otherwise white.
+        macro contrast,bits,lightness
+        or bits
+        bit lightness,a
+        jr z,$+4
+        xor bits
         endm
 
 ; Leaves HL at the byte of pixel (E, D) and A with its bit, or gives report B. Changes DE.

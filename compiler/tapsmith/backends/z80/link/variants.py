@@ -39,6 +39,7 @@ _SAVINGS = {
 #: These are a kilobyte or so each, for a small gain in each call, which takes many calls to notice.
 _BULKY = {
     **dict.fromkeys(("pixel_address", "point", "next_seed"), 100),
+    "prepare_pen": 300,
     "look_up_product": 70,
     "line_pixels": 2500,
     "arc_sides_wanted": 70_000,
@@ -54,7 +55,9 @@ _PLACING = tuple(f"{start}place_{kind}" for start in ("", "open_") for kind in (
 _ATS_A_CLS, _ATS_A_DRAWING = 100, 8  # the map of cells loses as much at each as these gain by it
 _ATS_A_SCROLL = 300  # it gains this much at a scroll of a sparse screen
 _ASKING = ("input_close", "input_number", "val")
-_DRAWING = ("plot", "plot_plain", "draw", "draw_plain", "draw_sides", "draw_arc", "circle")
+_BY_PEN = tuple(f"plot_{kind}" for kind in ("ready", "switched", "set", "flip", "erase"))
+_LINES = ("draw", "draw_plain", "draw_sides", "draw_arc", "circle")
+_DRAWING = ("plot", "plot_plain", *_BY_PEN, *_LINES)
 _SERIES = tuple(f"num_{name}" for name in ("sin", "cos", "tan", "sqr", "power", "ln"))
 _SERIES_AN_ARC = 7
 #: These remember results in tables, which no budget counts.
@@ -138,6 +141,7 @@ def _counts(calls: Mapping[str, float], draws_itself: bool) -> dict[str, float]:
         "beep_recall": total("beep"),
         "power_recall": total("num_power"),
         "pixel_address": total("point", *_DRAWING),
+        "prepare_pen": total(*_BY_PEN),
         "next_seed": total("next_seed", "num_rnd", "rnd_below", "rnd_below_byte"),
         "multiply_bytes": total("multiply_bytes", "look_up_product"),
         "line_pixels": total("draw", "draw_plain"),

@@ -3,7 +3,7 @@
 from tapsmith.backends.z80.asm.instructions import Condition
 from tapsmith.backends.z80.asm.registers import D, read_signature
 from tapsmith.backends.z80.low import nodes as low
-from tapsmith.backends.z80.low.builder import Question
+from tapsmith.backends.z80.low.builder import Question, is_zero, temporaries
 from tapsmith.backends.z80.low.nodes import Operand
 from tapsmith.backends.z80.lower import sums
 from tapsmith.backends.z80.lower.forms import Evaluated, size_for
@@ -43,9 +43,26 @@ def checked(
         name = "num_to_magnitude" if magnitude else _FROM_GENERAL[allowed]
         value = lower.call(name, lower.number(node))
         return Evaluated(value, ranges.absolute(known) if magnitude else known)
+    if magnitude and lower.out.hot and known.low < 0 and size_for(node.range) == 2:
+        return Evaluated(_magnitude(lower, node), ranges.absolute(known))
     if not rounded.within(allowed):
         node = Evaluated(_within(lower, node, allowed), known)
     return derive(op.ABS, node) if magnitude and known.low < 0 else node
+
+
+def _magnitude(lower: Lowering, node: Expression) -> Operand:
+    """A coordinate that is a word. It is seldom negative, so one test serves for both checks."""
+    out, value, result = lower.out, lower.word(node), temporaries(1)
+    rare, done = out.rare_block(), out.new_block()
+    out.copy(result, value[:1])
+    out.branch(is_zero(value[1:]), done, rare)
+    out.start(rare)
+    if not node.range.within(_SIGNED):
+        _within(lower, Evaluated(value, node.range), _SIGNED)
+    out.copy(result, out.sum(1, [(value[:1], -1)]))
+    out.jump(done)
+    out.start(done)
+    return low.lanes_of(result)
 
 
 def _within(lower: Lowering, node: Expression, allowed: Range) -> Operand:

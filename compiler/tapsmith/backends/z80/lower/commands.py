@@ -8,7 +8,7 @@ from tapsmith.analysis.memory.use import poke_needs_guard
 from tapsmith.backends.z80.link.objects import Form
 from tapsmith.backends.z80.low import nodes as low
 from tapsmith.backends.z80.low.nodes import Operand, Routine
-from tapsmith.backends.z80.lower import data, texts
+from tapsmith.backends.z80.lower import data, pixels, texts
 from tapsmith.backends.z80.lower.addresses import Address
 from tapsmith.backends.z80.lower.arguments import arguments, as_word, checked, plain_call
 from tapsmith.backends.z80.lower.assignments import store_at
@@ -272,6 +272,8 @@ _RULES: dict[Primitive, Callable[[Lowering, Apply], object]] = {
     op.PRINT_NUMBER: _print_number,
     op.DRAW: _draw,
     op.PLAIN_DRAW: _draw,
+    op.READY_PLOT: pixels.ready_plot,
+    op.COLOURED_PLOT: pixels.coloured_plot,
     op.ARC: partial(_with_numbers, "draw_arc"),
     op.CIRCLE: partial(_with_numbers, "circle"),
     op.BEEP: _beep,

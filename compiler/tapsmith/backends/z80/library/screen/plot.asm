@@ -1,6 +1,5 @@
 ; PLOT and POINT, and what the other drawing statements share with it.
 
-PO_ATTR equ $0bdb
 PLOT_SUB equ $22e5
 
 ; graphics_open [small]: the same, by the ROM.
@@ -87,16 +86,27 @@ _over:  bit 2,d                 ; INVERSE leaves the pixel as it now is
         jr nz,_store
         xor e
 _store: ld (hl),a
-        ld a,d
-        and $50                 ; INK 9 or PAPER 9
-        jr nz,_contrast
         attribute_page h
         ld de,(ATTR_T)
         masked_attribute
+        ld a,(P_FLAG)
+        and $50
+        call nz,contrast_attribute
         jp reset_colours
-_contrast:
-        call PO_ATTR
-        jp reset_colours
+
+; contrast_attribute: apply PAPER 9 and INK 9 to an attribute.
+; In: HL = its address, A = the switches, as in P FLAG.  Changes: AF, E.
+contrast_attribute:
+        ld e,a
+        ld a,(hl)
+        bit 6,e
+        jr z,_ink
+        contrast $38,2
+_ink:   bit 4,e
+        jr z,_store
+        contrast $07,5
+_store: ld (hl),a
+        ret
 
 ; point: the POINT function.
 ; In: E = x, D = y.  Out: A.  Changes: AF, DE, HL.
@@ -161,7 +171,8 @@ pixel_address:
 pixel_bits:
         defb $80,$40,$20,$10,$08,$04,$02,$01
 
-; pixel_tables: four pages. By y, the two bytes of a line's address; by x, its column and its bit.
+; pixel_tables: five pages. By y, the two bytes of a line's address; by x, its column and its bit;
+; and by the high byte of a pixel's address, that of its attribute.
         align 256
 pixel_tables:
         rept 6
@@ -205,3 +216,7 @@ pixel_tables:
         rept 32
         defb $80,$40,$20,$10,$08,$04,$02,$01
         endm
+        defs high DISPLAY_FILE,0
+        defs 8,$58
+        defs 8,$59
+        defs 8,$5a
