@@ -94,7 +94,11 @@ def referenced(items: Iterable[Item]) -> dict[str, None]:
 
 def names_used(items: Iterable[Item]) -> Iterator[str]:
     """Gives a name each time that an item uses it."""
-    return (name for item in items for value in _values(item) for name in names_in(value))
+    for item in items:
+        if isinstance(item, Instruction):
+            yield from _names_in_operands(item.operands)
+        elif isinstance(item, (Bytes, Words)) and not isinstance(item.values, bytes):
+            yield from _names_in_operands(item.values)
 
 
 def defined(items: Iterable[Item]) -> dict[str, None]:
@@ -122,15 +126,15 @@ def opcode_size(item: Item) -> int:
     return len(_encode(item).start) if isinstance(item, Instruction) else 0
 
 
-def _values(item: Item) -> Iterator[Symbol]:
-    if isinstance(item, Instruction):
-        for operand in item.operands:
-            value = operand.address if isinstance(operand, Memory) else operand
-            value = value.first if isinstance(value, Patched) else value
-            if isinstance(value, Symbol):
-                yield value
-    elif isinstance(item, Bytes | Words) and not isinstance(item.values, bytes):
-        yield from (value for value in item.values if isinstance(value, Symbol))
+@cache
+def _names_in_operands(operands: tuple[Operand, ...]) -> list[str]:
+    names: list[str] = []
+    for operand in operands:
+        value = operand.address if isinstance(operand, Memory) else operand
+        value = value.first if isinstance(value, Patched) else value
+        if isinstance(value, Symbol):
+            names += names_in(value)
+    return names
 
 
 def _place(items: list[Item], origin: int, symbols: dict[str, int]) -> list[int]:

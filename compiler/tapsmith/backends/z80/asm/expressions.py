@@ -4,20 +4,26 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Self
 
-from tapsmith.backends.z80.asm.instructions import Part, Symbol, Value
+from tapsmith.backends.z80.asm.instructions import Part, Symbol, Value, interned
 
 
 class AssemblyError(Exception):
     """A fault in the library or in generated code, never in the user's program."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False, eq=False)
 class Formula(Symbol):
     """What a plain Symbol cannot say, such as the distance between labels. `name` is the sign."""
 
-    left: Value = 0
-    right: Value = 0
+    left: Value
+    right: Value
+
+    def __new__(
+        cls, name: str, offset: int = 0, part: Part = Part.WHOLE, left: Value = 0, right: Value = 0
+    ) -> Self:
+        return interned(cls, name, offset, part, left, right)
 
     def __add__(self, offset: int) -> "Formula":
         return replace(self, offset=self.offset + offset)

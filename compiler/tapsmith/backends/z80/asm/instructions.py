@@ -1,8 +1,25 @@
 """Z80 instructions and the other items of an assembly, as objects."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self, TypeVar
+
+_Interned = TypeVar("_Interned")
+_INSTANCES: dict[tuple[object, ...], Any] = {}
+
+
+def interned(kind: type[_Interned], *values: object) -> _Interned:
+    """The only instance of a frozen dataclass that has these fields.
+
+    Operands are hashed and compared constantly, which is far quicker by identity.
+    """
+    found: _Interned | None = _INSTANCES.get((kind, values))
+    if found is None:
+        made: Any = object.__new__(kind)
+        for field, value in zip(fields(made), values, strict=True):
+            object.__setattr__(made, field.name, value)
+        found = _INSTANCES.setdefault((kind, values), made)
+    return found
 
 
 class Register(Enum):
@@ -53,13 +70,16 @@ class Part(Enum):
     __hash__ = object.__hash__
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False, eq=False)
 class Symbol:
     """A label plus an offset, or one byte of that sum."""
 
     name: str
-    offset: int = 0
-    part: Part = Part.WHOLE
+    offset: int
+    part: Part
+
+    def __new__(cls, name: str, offset: int = 0, part: Part = Part.WHOLE) -> Self:
+        return interned(cls, name, offset, part)
 
     def __add__(self, offset: int) -> "Symbol":
         return Symbol(self.name, self.offset + offset, self.part)
@@ -68,12 +88,15 @@ class Symbol:
 Value = int | Symbol
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False, eq=False)
 class Memory:
     """An operand in brackets: (hl), (label), (ix+2), or a port."""
 
     address: Register | Value
-    displacement: int = 0
+    displacement: int
+
+    def __new__(cls, address: Register | Value, displacement: int = 0) -> Self:
+        return interned(cls, address, displacement)
 
 
 @dataclass(frozen=True, slots=True)

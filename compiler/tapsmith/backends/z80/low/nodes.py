@@ -11,6 +11,7 @@ virtual register throughout, which every subroutine shares.
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cache
 
 from tapsmith.backends.z80.asm.instructions import Condition, Part, Site, Symbol, Value
 
@@ -38,6 +39,7 @@ Byte = Lane | int | Symbol | None  # None stands for a byte whose value does not
 Operand = tuple[Byte, ...]
 
 
+@cache
 def constant(value: Value, size: int = 2) -> Operand:
     if isinstance(value, int):
         return tuple((value % 256**size).to_bytes(size, "little"))

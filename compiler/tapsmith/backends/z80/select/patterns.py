@@ -87,6 +87,7 @@ def choice(*texts: str) -> Choice:
     return Choice(tuple(_read(each) for text in texts for each in _spelt_out(text)))
 
 
+@cache
 def changed_by(routine: str) -> int:
     """The registers that a call can change. A report never comes back, so it changes none."""
     if routine.startswith("report_"):
