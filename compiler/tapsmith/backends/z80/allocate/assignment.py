@@ -59,21 +59,22 @@ def _assign_whole(virtual: Virtual, points: list[Point]) -> None:
 
 
 def _assign_in_parts(virtual: Virtual, life: Life) -> None:
-    candidates: list[Register] = list(_FOR_LASTING[virtual.size])
+    candidates: tuple[Register, ...] = _FOR_LASTING[virtual.size]
     for _ in range(_MOST_REGISTERS):
-        offers = {register: life.best_use(register) for register in candidates}
-        candidates = [register for register in candidates if offers[register][0] > 0]
+        offers = {x: offer for x, offer in life.offers(candidates).items() if offer.saving > 0}
+        if not offers:
+            return
+        best = max(offers, key=lambda register: offers[register].saving)
+        for point in offers[best].points:
+            point.settle(virtual, best)
+        covered = {point.slot for point in offers[best].points}
+        candidates = tuple(
+            register
+            for register, offer in offers.items()
+            if any(point.slot not in covered and any(point.use) for point in offer.points)
+        )
         if not candidates:
             return
-        best = max(candidates, key=lambda register: offers[register][0])
-        for point in offers[best][1]:
-            point.settle(virtual, best)
-        covered = {point.slot for point in offers[best][1]}
-        candidates = [
-            register
-            for register in candidates
-            if any(point.slot not in covered and any(point.use) for point in offers[register][1])
-        ]
 
 
 def _leave_in_memory(ranges: LiveRanges, virtual: Virtual) -> None:

@@ -6,16 +6,19 @@ found step by step, and the bundles are then decided together by a minimum cut.
 """
 
 from collections import defaultdict
+from functools import lru_cache
+from operator import add
 from typing import NamedTuple
 
-from tapsmith.backends.z80.allocate.costs import NO_USE
+from tapsmith.backends.z80.allocate.costs import Prices, Use, extra_costs
 from tapsmith.backends.z80.allocate.cuts import Cut
 from tapsmith.backends.z80.allocate.live_ranges import LiveRanges, Point
 from tapsmith.backends.z80.asm.instructions import Register
-from tapsmith.backends.z80.asm.registers import BC, DE, HL, MASKS
+from tapsmith.backends.z80.asm.registers import BC, DE, GENERAL, HL, MASKS
 from tapsmith.backends.z80.low.flow import Partition
 from tapsmith.backends.z80.low.nodes import Block, Virtual
 from tapsmith.backends.z80.select.machine import Reach, Step
+from tapsmith.backends.z80.select.patterns import Choice
 
 _NEVER = 10**30
 _SCALE = 8  # costs are whole numbers of eighths of a T-state
@@ -24,7 +27,9 @@ _LARGEST_REGION = (
     300  # blocks that only carry a value, which keeps the time in step with the program
 )
 _PAIRS = MASKS[BC] | MASKS[DE] | MASKS[HL]
+_REMEMBERED = 1 << 13  # steps and blocks, of which the same few kinds come up again and again
 
+_Costs = tuple[int, ...]
 _End = tuple[Block, bool]  # true for the block's exit
 
 
@@ -53,17 +58,32 @@ def _evicts(step: Step) -> bool:
     return step.reach is Reach.VARIABLES or step.choice.patterns[0].destroys & _PAIRS == _PAIRS
 
 
+class _Terms(NamedTuple):
+    """All that the best plans for a block depend on, but for the cost at each point."""
+
+    live_before: tuple[bool, ...]  # each point
+    is_live_in: bool
+    dies: bool  # at the last point
+    weight: int
+    load: int
+    store: int
+
+
 class _Stretch(NamedTuple):
     """A value's life in one block."""
 
     points: list[Point]
     barred: Point | None  # in a block where it must be in memory, this stands for all but the ends
-    is_live_in: bool
-    weight: int
-    load: int
-    store: int
+    terms: _Terms
     entry: _End | None  # the bundles, where it is live and they are to be decided
     exit: _End | None
+
+
+class Offer(NamedTuple):
+    """The most that a register can save, and the points at which it then has the value."""
+
+    saving: int
+    points: list[Point]
 
 
 class _Plan(NamedTuple):
@@ -131,54 +151,95 @@ class Life:
             first, last = [x for x in points[:1] if x.slot is slots[0]], points[-1]
             barred = points[len(first)]
             points = [*first, barred, last] if last.slot is slots[-1] else [*first, barred]
-        costs = weight, load * weight, round(store * weight * changed)
-        return _Stretch(points, barred, self._is_live(block, False), *costs, entry, exit)
+        terms = _Terms(
+            tuple(point.before for point in points),
+            self._is_live(block, False),
+            bool(points) and not points[-1].after,
+            weight,
+            load * weight,
+            round(store * weight * changed),
+        )
+        return _Stretch(points, barred, terms, entry, exit)
 
-    def best_use(self, register: Register) -> tuple[int, list[Point]]:
-        """The most that a register can save, and the points at which it then has the value."""
+    def offers(self, registers: tuple[Register, ...]) -> dict[Register, Offer]:
+        """The best use of each register. Those that cost the same everywhere share the work."""
+        by_stretch = (self._costs_in(stretch, registers) for stretch in self._stretches)
+        costs = dict(zip(registers, zip(*by_stretch, strict=True), strict=True))
+        best = {each: self._best_use(each) for each in set(costs.values())}
+        return {register: best[each] for register, each in costs.items()}
+
+    def _best_use(self, costs: tuple[_Costs, ...]) -> Offer:
         cut, tables = Cut(), []
-        for stretch in self._stretches:
-            costs = [
-                _NEVER if point is stretch.barred else self._cost(point, register) * stretch.weight
-                for point in stretch.points
-            ]
-            tables.append(table := [_plans(stretch, costs, held) for held in (False, True)])
+        for stretch, each in zip(self._stretches, costs, strict=True):
+            tables.append(table := _plan_table(stretch.terms, each))
             (a, b), (c, d) = table
             cut.add(stretch.entry, stretch.exit, ((a.cost, b.cost), (c.cost, d.cost)))
         ones, saving, points = cut.ones(), 0, []
         for stretch, table in zip(self._stretches, tables, strict=True):
-            plan = table[stretch.entry in ones][stretch.exit in ones]
-            saving -= plan.cost
-            points += [point for at, point in enumerate(stretch.points) if plan.held >> at & 1]
-        return saving // _SCALE, points
+            cost, held = table[stretch.entry in ones][stretch.exit in ones]
+            saving -= cost
+            if held:
+                points += [point for at, point in enumerate(stretch.points) if held >> at & 1]
+        return Offer(saving // _SCALE, points)
 
-    def _cost(self, point: Point, register: Register) -> int:
-        """What a step costs more with the value in the register than in memory."""
-        slot, virtual = point.slot, self._virtual
-        survives = point.before and point.after and not point.use.writes
-        if point.taken & MASKS[register] or virtual in slot.held:
-            return _NEVER
-        if slot.step.reach is Reach.VARIABLES and (virtual.home or survives):
-            return _NEVER  # after a computed jump, nothing would restore a saved register
-        if virtual.home and survives and _evicts(slot.step):
-            return _NEVER
-        in_memory = min(slot.costs) if point.use is NO_USE else min(point.costs_with(None))
-        return min(point.costs_with(register)) - in_memory
+    def _costs_in(self, stretch: _Stretch, registers: tuple[Register, ...]) -> list[_Costs]:
+        """For each register, what each step costs more with the value there than in memory."""
+        virtual, rows = self._virtual, []
+        for point in stretch.points:
+            slot, use, before, after, prices = point
+            step, survives = slot.step, before and after and not use.writes
+            is_barred = (
+                point is stretch.barred
+                or virtual in slot.held
+                # After a computed jump, nothing would restore a saved register.
+                or (step.reach is Reach.VARIABLES and (virtual.home or survives))
+                or (virtual.home and survives and _evicts(step))
+            )
+            taken = GENERAL if is_barred else point.taken
+            rows.append(_premiums(step.choice, slot.costs, use, survives, prices, registers, taken))
+        return list(zip(*rows, strict=True)) or [()] * len(registers)
 
 
-def _plans(stretch: _Stretch, costs: list[int], held_on_entry: bool) -> tuple[_Plan, _Plan]:
+@lru_cache(maxsize=_REMEMBERED)
+def _premiums(
+    choice: Choice,
+    costs: _Costs,
+    use: Use,
+    survives: bool,
+    prices: Prices,
+    registers: tuple[Register, ...],
+    taken: int,
+) -> _Costs:
+    """What a step costs more with a value in each of the registers than in memory."""
+
+    def least(register: Register | None) -> int:
+        total: int = min(map(add, costs, extra_costs(choice, use, register, survives, prices)))
+        return total
+
+    in_memory = least(None)
+    return tuple(_NEVER if taken & MASKS[each] else least(each) - in_memory for each in registers)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _plan_table(terms: _Terms, costs: _Costs) -> list[tuple[_Plan, _Plan]]:
+    """The best plan, by whether the value is in the register on entry and then on exit."""
+    return [_plans(terms, costs, held) for held in (False, True)]
+
+
+def _plans(terms: _Terms, costs: _Costs, held_on_entry: bool) -> tuple[_Plan, _Plan]:
     """The best plans that leave the value in memory, and in the register."""
-    points, rent = stretch.points, _RENT * stretch.weight // _SCALE
+    rent = _RENT * terms.weight // _SCALE
     out, out_held, inside, inside_held = 0, 0, _NEVER, 0
-    for at, (point, cost) in enumerate(zip(points, costs, strict=True)):
-        load, store = (stretch.load, stretch.store) if point.before else (0, 0)
-        if at == 0 and stretch.is_live_in:
+    for at, (is_live, cost) in enumerate(zip(terms.live_before, costs, strict=True)):
+        load, store = (terms.load, terms.store) if is_live else (0, 0)
+        if at == 0 and terms.is_live_in:
             out, inside = (_NEVER, 0) if held_on_entry else (0, _NEVER)
         elif inside + store < out:
             out, out_held = inside + store, inside_held
         elif out + load < inside:
             inside, inside_held = out + load, out_held
-        inside, inside_held = min(inside + cost + rent, _NEVER), inside_held | 1 << at
-    if points and not points[-1].after and inside < out:
+        inside = min(inside + cost * terms.weight + rent, _NEVER)
+        inside_held |= 1 << at
+    if terms.dies and inside < out:
         out, out_held = inside, inside_held
     return _Plan(out, out_held), _Plan(inside, inside_held)
