@@ -57,7 +57,7 @@ class Refiner(Evaluator):
         for end in (block.end for block in program.blocks):
             if isinstance(end, Next) and isinstance(loop := end.operands[3], Load):
                 self._identities.setdefault(loop.variable, set()).update(end.identities)
-        super().__init__(program, thorough=True)
+        super().__init__(program, thorough=True, given=assumptions.unknown)
 
     def start(self) -> State:
         state = super().start()
@@ -81,7 +81,7 @@ class Refiner(Evaluator):
             self._assumptions.held[statement] = {
                 variable: Held(fact, bool(state.defined >> slot & 1))
                 for variable, slot in numbers
-                if isinstance(fact := state.facts.get(slot), Range)
+                if isinstance(fact := state.facts[slot], Range)
             }
 
     def evaluate(self, node: Expression) -> Range:

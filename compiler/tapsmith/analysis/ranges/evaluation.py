@@ -2,13 +2,14 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Collection, Iterator
 from functools import reduce
 
 from tapsmith.analysis.flow.usage import stored_variable
 from tapsmith.analysis.ranges.accumulators import DATA_POINTER
 from tapsmith.analysis.ranges.channels import AT_LIMITS, keeps_to_the_screen, may_disturb
 from tapsmith.analysis.ranges.conditions import Conditions, narrow, repeated_sums
-from tapsmith.analysis.ranges.state import TOP_LEVEL, Array, Fors, Slots, State
+from tapsmith.analysis.ranges.state import Array, Fact, Fors, Slots, State
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
 from tapsmith.ir.expressions import infer, reports
@@ -28,6 +29,7 @@ from tapsmith.ir.nodes import (
     Statement,
     Store,
     Transfer,
+    Variable,
 )
 from tapsmith.ir.primitives import Type
 from tapsmith.ir.ranges import Range
@@ -45,8 +47,9 @@ class Evaluator:
     Functions and DATA are shared between their uses, and their nodes get the join over all those.
     """
 
-    def __init__(self, program: Program, thorough: bool) -> None:
-        self.slots = Slots()
+    def __init__(self, program: Program, thorough: bool, given: Collection[Variable] = ()) -> None:
+        """`given` are any variables that it starts with, which the program need not name."""
+        self.slots = Slots(len({DATA_POINTER, *given, *_variables_in(program)}))
         self.conditions = Conditions(self.slots, repeated_sums(program) if thorough else ())
         self.data = program.data
         self.pointer = self.slots[DATA_POINTER]
@@ -69,7 +72,13 @@ class Evaluator:
         )
 
     def start(self) -> State:
-        return State({self.pointer: ranges.FALSE}, {}, defined=1 << self.pointer)
+        return self._cleared(ranges.FALSE)
+
+    def _cleared(self, pointer: Fact | None) -> State:
+        """The state that has no variables, but only a place in the DATA."""
+        state = State([None] * self.slots.variables, {}, defined=1 << self.pointer)
+        state.facts[self.pointer] = pointer
+        return state
 
     def enter(self, state: State) -> None:
         """Begins a block."""
@@ -129,7 +138,7 @@ class Evaluator:
 
     def _load(self, node: Load) -> None:
         slot = self.slots[node.variable]
-        fact = self.state.facts.get(slot)
+        fact = self.state.facts[slot]
         if isinstance(fact, Fors):
             fact = Range(min(fact), max(fact))
         node.range = fact if isinstance(fact, Range) else ranges.FALSE
@@ -138,7 +147,7 @@ class Evaluator:
     def _require(self, node: Load | Element, slot: int) -> str:
         """The report of a read that may find no variable. After the read, it is surely defined."""
         defined = self.state.defined >> slot & 1
-        node.never_set = not defined and slot not in self.state.facts
+        node.never_set = not defined and self.state.facts[slot] is None
         if defined:
             return ""
         if not self._sharing:  # one item of DATA is read, but all that may be are evaluated
@@ -160,8 +169,7 @@ class Evaluator:
             low, high = (bisect_left(self._data_lines, end) for end in ranges.rounded(known[0])[:2])
             self.state.assign(self.pointer, Range(low, high))
         elif primitive is op.CLEAR:
-            pointer = self.state.facts[self.pointer]
-            self.state = State({self.pointer: pointer}, {}, 1 << self.pointer, 0, TOP_LEVEL)
+            self.state = self._cleared(self.state.facts[self.pointer])
         elif primitive is op.CHARACTER:
             self._survive(operands[1], Range(1, known[0].high))
         elif primitive is op.AT and self.trusts_at:
@@ -188,7 +196,7 @@ class Evaluator:
     def _element(self, node: Element) -> None:
         slot = self.slots[node.variable]
         codes = self._require(node, slot)
-        array = self.state.facts.get(slot)
+        array = self.state.facts[slot]
         if not isinstance(array, Array):
             array = Array(None, ranges.FALSE)
         elif self._sharing:
@@ -216,7 +224,7 @@ class Evaluator:
         return array.shape
 
     def _items_of(self, slot: int) -> Range:
-        array = self.state.facts.get(slot)
+        array = self.state.facts[slot]
         return array.items if isinstance(array, Array) else ranges.FALSE
 
     def _invoke(self, node: Invoke) -> None:
@@ -238,7 +246,7 @@ class Evaluator:
             self.state.defined |= 1 << slot
         known = self._evaluate_shared(function.body)
         for slot in slots:
-            del self.state.facts[slot]
+            self.state.facts[slot] = None
             self.state.defined &= ~(1 << slot)
         return known, "".join(sorted(reports(function.body)))
 
@@ -283,7 +291,7 @@ class Evaluator:
         elif not variable.array:
             self.state.assign(slot, known)
         else:
-            array, fresh = self.state.facts.get(slot), Array(None, known)
+            array, fresh = self.state.facts[slot], Array(None, known)
             self.padded.discard(statement)
             if not isinstance(array, Array):
                 self.state.assign(slot, fresh)
@@ -317,6 +325,14 @@ class Evaluator:
         elif statement.contents and not isinstance(statement.contents, str):
             items = reduce(Range.join, map(ranges.exactly, set(statement.contents)))
         self.state.assign(self.slots[statement.variable], Array(tuple(shape), items))
+
+
+def _variables_in(program: Program) -> Iterator[Variable]:
+    for each in (*program.statements(), *program.expressions()):
+        if isinstance(each, (Load, Element, Assign, Dim, Transfer)):
+            yield each.variable
+    for function in program.functions:
+        yield from function.parameters
 
 
 def _fold(node: Apply) -> None:

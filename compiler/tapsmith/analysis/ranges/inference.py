@@ -8,6 +8,8 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress, count
+from operator import is_not
 from typing import Any
 
 from tapsmith.analysis.flow.graph import closure, reverse_postorder
@@ -106,7 +108,7 @@ class _Flow:
         self.joins |= {b.end.targets[-1] for b in program.blocks if isinstance(b.end, Call)}
         # Ranges widen only at joins, and a loop that only a NEXT leads to may have no other.
         self.joins |= {t for b in self.rank for t in b.end.targets if self.rank[t] <= self.rank[b]}
-        self.sent: dict[_Edge, dict[int, Fact]] = {}  # the facts that last went along each edge
+        self.sent: dict[_Edge, list[Fact | None]] = {}  # the facts that last went along each edge
         self.tables: dict[tuple[Terminator, Range], _Table] = {}
         self.first_users: dict[_Table, Block] = {}
         self.pools: dict[_Table, _Pool] = {}
@@ -231,7 +233,7 @@ class _Flow:
     def _next(self, block: Block, end: Next, state: State) -> None:
         counter, limit, step, loop = end.operands
         assert isinstance(counter, Load) and isinstance(loop, Load)
-        fors = state.facts.get(self.slots[loop.variable])
+        fors = state.facts[self.slots[loop.variable]]
         if not isinstance(fors, Fors):
             return
         finished = self._accumulated(end, finished=True)
@@ -301,7 +303,7 @@ class _Flow:
             return
         state, returned = self.at_call[frame][caller].copy(), self.at_return[frame]
         for slot in bits(returned.written):
-            if slot in returned.facts:
+            if returned.facts[slot] is not None:
                 state.facts[slot] = returned.facts[slot]
         state.defined |= returned.defined
         state.written |= returned.written
@@ -347,10 +349,12 @@ class _Flow:
         if known.cells or state.cells:
             state = state.copy()
             changed = _merge_cells(known, state, keep=not backwards)
-        facts: dict[int, Any] = known.facts
-        earlier, self.sent[edge] = self.sent.get(edge, facts).get, state.facts
-        for slot, fact in [each for each in state.facts.items() if earlier(each[0]) is not each[1]]:
-            old = facts.get(slot)
+        facts: list[Any] = known.facts
+        earlier, self.sent[edge] = self.sent.get(edge, facts), state.facts
+        for slot in list(compress(count(), map(is_not, earlier, state.facts))):
+            old, fact = facts[slot], state.facts[slot]
+            if fact is None:
+                continue
             new: Any = fact if old is None else joined(old, fact)
             if new == old:
                 continue

@@ -3,9 +3,10 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count
 from typing import Any, NamedTuple
 
-from tapsmith.ir.nodes import Shape
+from tapsmith.ir.nodes import Shape, Variable
 from tapsmith.ir.ranges import Range
 
 TOP_LEVEL = 1  # in `frames`: no GO SUB is pending
@@ -49,18 +50,24 @@ class Cell(NamedTuple):
 
 
 class Slots(dict[Hashable, int]):
-    """Numbers the variables, and the spellings of sums, as they are met."""
+    """Numbers the variables as they are met, and above all those, the spellings of sums."""
 
-    def __missing__(self, variable: Hashable) -> int:
-        self[variable] = len(self)
-        return self[variable]
+    def __init__(self, variables: int) -> None:
+        self.variables = variables  # how many there may be
+        self._for_variables, self._for_sums = iter(range(variables)), count(variables)
+
+    def __missing__(self, key: Hashable) -> int:
+        self[key] = next(self._for_variables if isinstance(key, Variable) else self._for_sums)
+        return self[key]
 
 
 @dataclass(slots=True)
 class State:
     """Variables go by their slots, and a set of slots is a bit mask."""
 
-    facts: dict[int, Fact]  # by slot; a variable with none is surely undefined
+    #: By slot. A variable with none is surely undefined. Every block keeps one of these, and with
+    #: a thousand variables a dict would take several times the memory.
+    facts: list[Fact | None]
     #: The element of each array that was last stored or tested. It stays apart from the array's
     #: `items`, so that a test that follows a store can still bound what the array holds.
     #: Tested sums are here too.
@@ -88,7 +95,7 @@ class State:
 
     def values(self, slot: int) -> Range | None:
         """The range of a number, or of all the elements of an array."""
-        fact = self.facts.get(slot)
+        fact = self.facts[slot]
         if isinstance(fact, Array):
             return fact.items.join(self.cells[slot][1]) if slot in self.cells else fact.items
         return fact if isinstance(fact, Range) else None
@@ -124,6 +131,6 @@ class State:
             self.absorb(slot)
 
     def include(self, slot: int, item: Range) -> None:
-        array = self.facts.get(slot)
+        array = self.facts[slot] if slot < len(self.facts) else None  # a sum has none
         if isinstance(array, Array):
             self.facts[slot] = Array(array.shape, array.items.join(item))
