@@ -6,11 +6,14 @@ although it holds a fraction in another. What FN, READ, VAL or INPUT may read ke
 
 from collections import defaultdict
 from dataclasses import replace
+from itertools import chain, compress, count
+from operator import ne
 
+from tapsmith.analysis.flow.graph import reverse_postorder
 from tapsmith.analysis.flow.liveness import Liveness
-from tapsmith.analysis.flow.usage import Usage, bits, is_clear
+from tapsmith.analysis.flow.usage import EVERYTHING, Usage, bits, is_clear
 from tapsmith.ir.contracts import contract
-from tapsmith.ir.nodes import Assign, Block, Load, Next, Program, Property, walk
+from tapsmith.ir.nodes import Assign, Block, Load, Next, Program, Property, Return, walk
 from tapsmith.ir.primitives import Type
 
 
@@ -33,51 +36,71 @@ def separate_lives(program: Program, usage: Usage, kind: Type) -> list[list[Load
 
 
 class _Webs:
-    """A union-find over values: each assignment, and each variable as it enters each block."""
+    """A union-find over values: each assignment, and each variable where nothing leads to it.
+
+    What the variables hold at one place is a list of values, by bit. A block starts with the list
+    of the first block that leads to it, so only the values that differ at a join cost any time.
+    """
 
     def __init__(self, program: Program, usage: Usage, kind: Type) -> None:
         self.liveness = liveness = Liveness(program, usage)
         self.usage = usage
         assigned = [each.variable for each in program.statements() if isinstance(each, Assign)]
         self.scalars = usage.mask_of(v for v in assigned if v.type is kind and not v.array)
-        self.parents = list(range(len(usage.variables)))  # the first values are the originals
-        self.mentions: list[tuple[Load | Assign, int]] = []
-        self.entering = {
-            block: {bit: self._fresh() for bit in bits(liveness.live_in[block] & self.scalars)}
-            for block in program.blocks
+        self.originals = list(range(len(usage.variables)))
+        self.parents = self.originals.copy()  # the first values are the originals
+        self.mentions: dict[Block, list[tuple[Load | Assign, int]]] = {
+            b: [] for b in program.blocks
         }
-        for block in program.blocks:
-            self._follow(block)
+        self.exposed: dict[int, list[int]] = {}  # for each set of hidden reads, what it last met
+        entering: dict[Block, list[int]] = {}
+        leaving: dict[Block, list[int]] = {}
+        for block in reverse_postorder(program.blocks):
+            if block not in entering:
+                entering[block] = self._renewed(self.originals, liveness.live_in[block])
+            leaving[block] = self._follow(block, entering[block])
+            for target, carried in liveness.edges[block]:
+                if target not in entering and not isinstance(block.end, Return):
+                    others = liveness.live_in[target] & ~carried
+                    entering[target] = self._renewed(leaving[block], others)
+        for block, values in leaving.items():
+            for target, carried in liveness.edges[block]:
+                self._unite_each(values, entering[target], carried & liveness.live_in[target])
 
-    def _follow(self, block: Block) -> None:
-        usage, current = self.usage, self.entering[block].copy()
+    def _follow(self, block: Block, current: list[int]) -> list[int]:
+        usage, mentions = self.usage, self.mentions[block]
         for statement in block.statements:
             for node in walk(*statement.operands):
                 if isinstance(node, Load) and usage.mask(node.variable) & self.scalars:
-                    self.mentions.append((node, self._value(current, usage.bit(node.variable))))
-            for bit in bits(usage.split_reads(statement)[1] & self.scalars):
-                self._unite(self._value(current, bit), bit)
+                    mentions.append((node, current[usage.bit(node.variable)]))
+            if hidden := usage.split_reads(statement)[1]:
+                self._unite_each(current, self.exposed.get(hidden, self.originals), hidden)
+                self.exposed[hidden] = current
             if is_clear(statement):
-                current = {}
+                current = self._renewed(current, EVERYTHING)
             elif isinstance(statement, Assign) and usage.mask(statement.variable) & self.scalars:
-                bit = usage.bit(statement.variable)
                 # Passes over FOR loops expect a NEXT to step its counter in place.
-                is_step = isinstance(block.end, Next) and statement is block.body[-1]
-                current[bit] = value = self._value(current, bit) if is_step else self._fresh()
-                self.mentions.append((statement, value))
-        for target, carried in self.liveness.edges[block]:
-            for bit, value in self.entering[target].items():
-                if carried >> bit & 1:
-                    self._unite(self._value(current, bit), value)
+                if not (isinstance(block.end, Next) and statement is block.body[-1]):
+                    current = self._renewed(current, usage.mask(statement.variable))
+                mentions.append((statement, current[usage.bit(statement.variable)]))
+        return current
 
-    def _value(self, current: dict[int, int], bit: int) -> int:
-        if bit not in current:  # CLEAR has made it undefined
-            current[bit] = self._fresh()
-        return current[bit]
+    def _renewed(self, values: list[int], mask: int) -> list[int]:
+        """The same values, but with new ones for the variables in the mask."""
+        if mask := mask & self.scalars:
+            values = values.copy()
+            for bit in bits(mask):
+                values[bit] = self._fresh()
+        return values
+
+    def _unite_each(self, first: list[int], second: list[int], mask: int) -> None:
+        for bit in compress(count(), map(ne, first, second)) if first is not second else ():
+            if mask >> bit & 1:
+                self._unite(first[bit], second[bit])
 
     def lives(self) -> list[list[Load | Assign]]:
         found: defaultdict[int, list[Load | Assign]] = defaultdict(list)
-        for mention, value in self.mentions:
+        for mention, value in chain.from_iterable(self.mentions.values()):
             found[self._find(value)].append(mention)
         return [mentions for web, mentions in found.items() if web >= len(self.usage.variables)]
 
