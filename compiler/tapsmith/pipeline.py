@@ -1,5 +1,6 @@
 """The stages in order, and the Python API for compiling."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -41,6 +42,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Options", "Translated", "Way", "check", "compile_tape", "emit_ir", "translate"]
 
+_ALLOCATIONS_PER_COLLECTION = 50_000
+
 
 @dataclass
 class Translated:
@@ -49,6 +52,18 @@ class Translated:
     pacing: list[str]  # rows for under the summary
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Most of what a compiler makes lasts, so Python's usual searches for cycles waste a sixth."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_seldom()
 def check(source: Source) -> list[Diagnostic]:
     """The warnings. Like the rest of these, it raises CompileError if there are errors."""
     options = Options() if any(each.frame_rates for each in source.programs) else Options(speed=inf)
@@ -57,6 +72,7 @@ def check(source: Source) -> list[Diagnostic]:
     ]
 
 
+@_collecting_seldom()
 def translate(source: Source, after_each_pass: Observer | None = None) -> Translated:
     """To a Python module."""
     from tapsmith.backends.python import Unit as Part
@@ -72,6 +88,7 @@ def translate(source: Source, after_each_pass: Observer | None = None) -> Transl
     return Translated(text, [warning for unit in units for warning in unit.warnings], pacing)
 
 
+@_collecting_seldom()
 def compile_tape(
     source: Source,
     options: Options | None = None,
@@ -107,7 +124,9 @@ def emit_ir(source: Source, options: Options | None = None, stage: str = "tree")
     """The IR that Z80 code is generated from, or a later stage: "low", "machine" or "registers"."""
     options = options or Options()
     if stage != "tree":
-        fitted = compile_tape(source, replace(options, way="whole")).fitted.values()
+        # The stages are kept only for an observer.
+        tape = compile_tape(source, replace(options, way="whole"), lambda _name, _program: None)
+        fitted = tape.fitted.values()
         return "\n".join(each.generated.print_stage(stage) for each in fitted)
     units = list(units_for_tape(source, options, None))
     for unit in units:

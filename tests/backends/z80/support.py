@@ -7,5 +7,6 @@ from tapsmith.source.reader import read_text
 
 
 def generated(listing, level="2"):
-    compiled = compile_tape(read_text(listing), Options(level, speed=inf, way="whole"))
+    options = Options(level, speed=inf, way="whole")
+    compiled = compile_tape(read_text(listing), options, lambda _name, _program: None)
     return compiled.fitted[0].generated

@@ -56,7 +56,7 @@ class Generated:
     calls: dict[str, float]  # how often each routine is called, by the blocks' weights
     storage: Storage
     program: Program
-    units: list[Allocated]
+    units: list[Allocated]  # only if it was checked: they take far more memory than the code
 
     def print_stage(self, stage: str) -> str:
         return "\n".join(map(PRINTERS[stage], self.units))
@@ -81,7 +81,8 @@ def generate(
     code = _object_code(units, lowered, scope, memory, hot)
     calls = _calls(program, [*code.statements, *code.shared])
     code.shared = [item for item in code.shared if not isinstance(item, Site)]
-    return Generated(code, memory.saved, memory.heap, calls, storage, program, units)
+    kept = units if checked else []
+    return Generated(code, memory.saved, memory.heap, calls, storage, program, kept)
 
 
 def _object_code(
