@@ -30,6 +30,10 @@ def test_a_program_that_waits_keeps_its_quick_routines():
     assert {"type_answer", "arc_sides"} <= set(sections)
 
 
+def test_a_sum_that_is_made_once_for_each_answer_is_not_left_to_the_rom():
+    assert "float_divide" in linked("10 INPUT f: PRINT f/9: GO TO 10")
+
+
 def test_small_code_has_a_quick_routine_only_if_it_repays_its_loading():
     def small(listing):
         return compile_tape(read_text(listing), Options(level="s")).images[0].sections

@@ -11,7 +11,7 @@ from tapsmith.backends.z80.link.routines import library
 class Policy(Enum):
     """Which routines get their fast variant. The rest get the small one, which calls the ROM."""
 
-    SPEED = auto()  # whatever saves any time to speak of
+    SPEED = auto()  # all that the program calls, and the options that save any time to speak of
     BALANCED = auto()  # printing, numeric INPUT, any noticeable delay, and the best in a budget
     SIZE = auto()  # whatever saves more time than it adds to loading the tape
     BUDGET = auto()  # printing, and the best within a budget
@@ -97,6 +97,9 @@ def choose_variants(
         return chooser.with_fast(())
     savings = {name: count * _saving(name) for name, count in _counts(calls, draws_itself).items()}
     useful = {name for name, saving in savings.items() if saving >= _WORTH_TRYING}
+    if policy is Policy.SPEED and budget == inf:
+        # Counts start at the last wait, so a routine that seems rare may run after every key.
+        useful |= calls.keys() - (optional - {"beep_exactly"})
     useful -= {name for name in useful & _BULKY.keys() if savings[name] < _WORTH_BULK}
     if policy is not Policy.SPEED:
         useful.difference_update(_CACHES)
