@@ -486,12 +486,42 @@ _painted:
 
 ; The same, for the top line of a cell.
         macro cell_attribute_page,page
+        cell_attribute_page_in_a page
+        ld page,a
+        endm
+
+; The same, but it leaves the result in A.
+        macro cell_attribute_page_in_a,page
         ld a,page
         rrca
         rrca
         rrca
         or $50
-        ld page,a
+        endm
+
+; In runs.asm, paints the cell, and turns to the next code. It returns if there is none.
+        macro paint_and_step,mapped
+        ld h,d
+        ld (hl),e
+        if 1-mapped
+        ld h,b
+        endif
+        inc l
+        exx
+        inc bc
+        dec d
+        ret z
+        endm
+
+; In runs.asm, jumps to the routine for the code in A.
+        macro go_to_glyph
+        ld l,a
+        ld h,e
+        ld a,(hl)
+        inc h
+        ld h,(hl)
+        ld l,a
+        jp (hl)
         endm
 
 ; Turns the row in A and D, and the column in E, into the address of that cell in DE.
@@ -583,18 +613,27 @@ _differs:
         or spare
         endm
 
-; Narrows the margin of the print position's row to the position. Changes AF and HL.
-        macro note_row_margin
-        ld a,(S_POSN+1)
+; Points HL at the margin of a row, which is counted as in S POSN. Changes AF.
+        macro find_margin,row
+        ld a,row
         add a,low row_margins
         ld l,a
         ld h,high row_margins
-        ld a,(S_POSN)
-        dec a
+        endm
+
+; Makes the margin at HL no wider than A. Changes F.
+        macro narrow_margin
         cp (hl)
-        jr nc,_margin_noted
+        jr nc,$+3
         ld (hl),a
-_margin_noted:
+        endm
+
+; Sets the carry if the margin at HL is wider than A, and can be trusted. Changes A.
+        macro test_margin
+        cp (hl)
+        jr nc,$+7
+        ld a,(row_margins)
+        add a,-1
         endm
 
 ; Turns the high byte of an entry's address in the cell map into that of its cell.
@@ -622,50 +661,43 @@ _within:
         endm
 
 ; Leaves the print position as it would be after `count` characters at row D and column E, and then
-; a new line if C is 1. A is the row and carry is set. Gives DE = the first cell. Changes AF, C, HL.
+; a new line if C is 1. A is the row and carry is set. Gives DE = the first cell, and in C the
+; margin that they leave, with HL at the row's margin. Changes AF.
         macro place_cells,count,margins
-        if margins
-        note_row_margin
-        ld a,d
-        scf
-        endif
         ld hl,24*256+33+1
         sbc hl,de
         cell_address
-        dec c
-        jr z,_new_line
         ld a,l
         sub count
+        dec c
+        ld c,a
+        jr z,_new_line
         ld l,a
         ld (S_POSN),hl
-        ld h,0
-        ld l,count
-        add hl,de
+        ld a,e
+        add a,count
+        ld (DF_CC),a
+        ld a,d
+        adc a,0
         jp _placed
 _new_line:
-        if margins
-        ld a,l
-        sub count
-        ld l,a
-        ld (S_POSN),hl
-        push hl
-        call note_margin
-        pop hl
-        endif
         dec h
         ld l,33
         ld (S_POSN),hl
-        ld h,d
+        inc h
         ld a,e
         or 31
         inc a
-        ld l,a
-        jp nz,_placed
+        ld (DF_CC),a
         ld a,d
+        jp nz,_placed
         add a,8
-        ld h,a
 _placed:
-        ld (DF_CC),hl
+        ld (DF_CC+1),a
+        if margins
+        dec c
+        find_margin h
+        endif
         endm
 
 ; Gives the attribute at HL the colours E, where the mask D is clear.

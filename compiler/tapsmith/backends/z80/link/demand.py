@@ -12,6 +12,7 @@ from zxruntime.machine import sysvars
 
 _ROWS = 22
 _ROUNDS = 10  # weights count from the last wait, but a loop goes on after it
+_USUAL_TEXT, _USUAL_NUMBER = 16, 2  # characters, where the length is not known
 _CONTRAST = 9
 _DOUBTFUL_NOTE = 0.02  # how often the quick way is unsure of a pitch with a fraction
 _DOUBTFUL_CIRCLE = 0.2  # how often fractions leave the quick way unsure of a pixel
@@ -44,6 +45,8 @@ def _needs(actions: list[Apply]) -> Iterator[tuple[str, float]]:
     for action in actions:
         if action.primitive in _ITEMS:
             yield _ITEMS[action.primitive], 1
+        if (length := _run_length(action)) > 1:
+            yield "put_run", length
         if _COLOURS.get(action.primitive) in _SWITCHES and action.operands[0].range.high > 0:
             yield "draw_shapes", 1
         if action.primitive is op.PERMANENT["INK"] and action.operands[0].range.includes(_CONTRAST):
@@ -54,6 +57,14 @@ def _needs(actions: list[Apply]) -> Iterator[tuple[str, float]]:
             yield "beep_exactly", _DOUBTFUL_NOTE
         if action.primitive is op.CIRCLE and not all(x.range.whole for x in action.operands):
             yield "circle_exact", _DOUBTFUL_CIRCLE
+
+
+def _run_length(action: Apply) -> float:
+    """About how many characters an item prints."""
+    if action.primitive is op.PRINT_TEXT:
+        length = action.operands[0].range
+        return max(length.low, min(length.high, _USUAL_TEXT))
+    return _USUAL_NUMBER if action.primitive is op.PRINT_NUMBER else 0
 
 
 def _feeds(actions: list[Apply]) -> int:

@@ -33,6 +33,7 @@ from tapsmith.backends.z80.asm.reader import (
     read_macros,
     uses_position,
 )
+from tapsmith.backends.z80.link.font import glyph_table
 from zxruntime.machine import rom, sysvars
 
 SMALL, FAST_MATH = "small", "fast-math"
@@ -300,7 +301,8 @@ def _sections(file: str, text: str) -> Iterator[Section]:
 def library(*, for_128: bool = False) -> Library:
     """The library that comes with the compiler."""
     paths = sorted(_FOLDER.rglob("*.asm"), key=lambda p: p.name)
-    return Library({path.name: path.read_text(encoding="utf-8") for path in paths}, for_128)
+    files = {path.name: path.read_text(encoding="utf-8") for path in paths}
+    return Library(files | {"font.asm": glyph_table()}, for_128)
 
 
 def sections_in(*patterns: str) -> frozenset[str]:

@@ -42,6 +42,7 @@ _BULKY = {
     "prepare_pen": 300,
     "look_up_product": 70,
     "line_pixels": 2500,
+    "put_run": 100,  # for each character
     "arc_sides_wanted": 70_000,
 }
 _WORTH_BULK = 35_000  # a hundredth of a second

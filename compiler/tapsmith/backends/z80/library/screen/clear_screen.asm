@@ -74,7 +74,6 @@ clear_pixels:
         ld a,(row_margins)
         or a
         jr z,wipe_pixels
-        call note_margin
         ld hl,row_margins+24
         ld de,DISPLAY_FILE
 _third: ld b,8

@@ -31,7 +31,8 @@ glyph_code:
 ; print_run: print a run on the upper screen. It must start with a character that there is room for.
 ; In and out: BC = address, D = length.  Out: zero if none is left.  Changes: AF, BC, DE, HL.
 print_run:
-        ld a,(S_POSN)
+        ld hl,(S_POSN)
+        ld a,l
         dec a
         cp d
         jr c,_fits
@@ -39,6 +40,19 @@ print_run:
 _fits:  ld e,a
         push de
         ld d,a
+        ld a,(screen_state)
+        rrca
+        jr nc,_not_quick
+        push ix
+        call write_run
+        pop ix
+        ld a,d
+        pop de
+        sub e
+        add a,d
+        ld d,a
+        ret
+_not_quick:
         if WITH_HOLD_SCROLLS
         ld a,(held_rows)
         or a
@@ -73,15 +87,53 @@ _upright:
 _drawn: ld a,d
         pop de
         call count_run
-
-; finish_run: move past a run that has been drawn, and paint it.
-; In: BC = its end, A = its length, not 0.  Out: zero if D is 0.  Changes: AF, E, HL.
-finish_run:
         call pass_run
         call paint_any_colours
         inc d
         dec d
         ret
+
+; write_run: print_run, for a run that fits its row while STATE_QUICK holds.
+; In: BC = address, D = length, HL = S POSN.  Out: BC and D = what is left, and zero if none is.
+; Changes: AF, BC, DE, HL, IX.
+write_run:
+        ld e,l
+        if WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
+        find_margin h
+        push hl
+        ld a,e
+        sub 2
+        test_margin
+        else
+        or a
+        endif
+        push de
+        exx
+        ld hl,(DF_CC)
+        call put_run
+        pop hl
+        ld a,h
+        sub d
+        ld e,a
+        ld a,l
+        sub e
+        ld (S_POSN),a
+        if WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
+        dec a
+        pop hl
+        narrow_margin
+        endif
+        ld a,(DF_CC)
+        add a,e
+        ld (DF_CC),a
+        jr c,_next_third
+_moved: note_last_code
+        inc d
+        dec d
+        ret
+_next_third:
+        inc (iy+DF_CC+1-ERR_NR)
+        jr _moved
 
 ; run_by_rom: have the ROM print the next code of a text.
 ; In and out: BC = address, D = length.  Out: zero if none is left.  Changes: AF, BC, D, HL.
@@ -114,6 +166,12 @@ pass_run:
         ld a,(hl)
         sub e
         ld (hl),a
+        if WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
+        find_margin (S_POSN+1)
+        ld a,(S_POSN)
+        dec a
+        narrow_margin
+        endif
         ld hl,(DF_CC)
         ld a,l
         add a,e

@@ -306,8 +306,6 @@ _flagged:
 ; In: A = how many times, not 0.  Changes: AF, BC, DE, HL.
 scroll_by:
         push af
-        ld hl,3*256+33          ; no row is then waiting to have its margin noted
-        ld (S_POSN),hl
         cp 22
         jr c,_some
         cp 24
@@ -373,11 +371,7 @@ _record:
         ld hl,(held_end)
         or a
         sbc hl,bc
-        if WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
-        jp z,note_margin
-        else
         ret z
-        endif
         ld a,(bc)
         inc bc
         or a

@@ -1,7 +1,7 @@
 ; What is known to be blank, so that CLS, scrolling and INPUT need not clear or move it.
 ;
 ; A row's margin is the number of cells at its right end that surely have no pixel set, so 0 claims
-; nothing. Printing on the upper screen pays for this only as the position leaves a row. Graphics
+; nothing. Whatever prints in a row narrows its margin. Graphics
 ; give up the upper screen's margins, and screen_forget gives up all of them. A program that has
 ; the map in cell_map.asm keeps margins only for the last two rows.
 
@@ -17,27 +17,6 @@ blank_margin:
 ; blank_margin: the margin of a row that has just been cleared.
 blank_margin:
         defb 32
-
-; note_margin: note how far the print position's row was printed in, before it leaves.
-; Changes: AF, HL.
-note_margin:
-        note_row_margin
-        ret
-
-; set_position: move the print position to a cell of the upper screen.
-; In: A = D = row, E = column, carry set.  Changes: AF, DE, HL.
-set_position:
-        if WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
-        note_row_margin
-        ld a,d
-        scf
-        endif
-        ld hl,24*256+33+1
-        sbc hl,de
-        ld (S_POSN),hl
-        cell_address
-        ld (DF_CC),de
-        ret
 
 ; row_start: where a row is.
 ; In: A = the row.  Out: DE = its first cell, HL = its margin's address.  Changes: AF, DE, HL.

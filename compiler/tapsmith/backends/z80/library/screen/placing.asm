@@ -15,7 +15,8 @@ open_place_char:
 ; In: B = the code, and the rest as above.  Changes: AF, BC, DE, HL.
 open_place_char:
         ld a,(screen_state)
-        cp STATE_USUAL
+        cpl
+        and STATE_USUAL
         ld a,(ATTR_P)
         jr z,place_usual_char
         call open_to_place
@@ -44,6 +45,10 @@ place_usual_char:
         cp 22
         jr nc,place_char_in_turn
         place_cells 1,WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
+        if WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
+        ld a,c
+        narrow_margin
+        endif
         ld l,b
         jp draw_cell
 
@@ -67,7 +72,8 @@ open_place_text:
 ; Inline: a length, 1 to 32, and the codes.  Changes: all.
 open_place_text:
         ld a,(screen_state)
-        cp STATE_USUAL
+        cpl
+        and STATE_USUAL
         ld a,(ATTR_P)
         jr z,place_usual_text
         call open_to_place
@@ -100,20 +106,32 @@ place_usual_text:
         cp 22
         jr nc,place_text_in_turn
         place_cells b,WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
-        ld h,d
-        ld l,e
-        ld d,b
-        ld e,b
+        if WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
+        ld a,c
+        add a,b
+        dec a
+        test_margin
+        ex af,af'
+        ld a,c
+        narrow_margin
+        ex af,af'
+        else
+        or a
+        endif
+        ex de,hl
+        ld a,b
+        exx
         pop bc
         inc bc
+        ld d,a
         push de
-        push hl
-        call draw_run
-        pop hl
+        exx
+        call put_run
         pop de
+        ld e,d
         push bc                 ; the way back
         note_last_code
-        jp paint_cells
+        ret
 
 ; place_text_in_turn: place_text, an item at a time.
 ; Inline: as for place_text.  Changes: all.

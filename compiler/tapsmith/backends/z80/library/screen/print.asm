@@ -58,7 +58,13 @@ at_upper_screen:
         jr nc,at_by_rom
         ld a,d
         cp 22
-        jp c,set_position
+        jr nc,at_by_rom
+        ld hl,24*256+33+1
+        sbc hl,de
+        ld (S_POSN),hl
+        cell_address
+        ld (DF_CC),de
+        ret
 
 ; at_by_rom: AT on any channel.
 ; In: D = row, E = column.  Changes: AF, DE, HL.
@@ -111,12 +117,20 @@ print_char:
         sub ' '
         cp FIRST_TOKEN-' '
         jr nc,print_code
-        ld hl,S_POSN
-        ld a,(hl)
-        sub 2
-        cp 31
-        jr nc,_edge
-_ready: dec (hl)
+        ld hl,(S_POSN)
+        ld a,h
+        cp 3
+        jr c,print_glyph
+        dec l
+        jr z,print_glyph
+        ld (S_POSN),hl
+        if WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
+        ld d,l
+        find_margin h
+        ld a,d
+        dec a
+        narrow_margin
+        endif
         ld a,e
         ld hl,(DF_CC)
         ld d,h
@@ -125,14 +139,6 @@ _ready: dec (hl)
         ld (DF_CC),hl
         ld l,a
         jp draw_cell
-_edge:  call reach_cell
-        ld a,(screen_state)     ; a scroll that is held back ends STATE_QUICK
-        ld l,a
-        sbc a,a
-        and l
-        rrca
-        ld hl,S_POSN
-        jr c,_ready
 
 ; print_code: print any code in any state.
 ; In: E.  Changes: AF, DE, HL.
@@ -199,11 +205,6 @@ reach_cell:
 ; row_position: move to the start of a row.
 ; In: H = the row, as S POSN counts.  Out: HL = its first cell, and carry.  Changes: AF, HL.
 row_position:
-        if WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
-        push hl
-        call note_margin
-        pop hl
-        endif
         ld l,33
         ld (S_POSN),hl
         ld a,24

@@ -86,48 +86,16 @@ print_codes:
         ld a,(screen_state)
         rrca
         jr nc,_not_quick
-        ld a,(S_POSN)
-        cp 33
-        jr z,_row_start
-_fit:   scf
-        sbc a,d
-        jr c,_in_parts
-        inc a
-        ld (S_POSN),a           ; as if no control code were going to cut the run short
-        ld ixl,d
-        ld hl,(DF_CC)
-        push hl
-        call draw_run
-        pop hl
-        inc d
-        dec d
-        jr nz,_cut_short
-        ld e,ixl
-        ld a,l
-        add a,e
-        ld (DF_CC),a
-        jr c,_next_third
-_moved: note_last_code
-        jp paint_cells
-_next_third:
+        ld hl,(S_POSN)
         ld a,h
-        inc a
-        ld (DF_CC+1),a
-        jr _moved
-_row_start:
-        ld a,(S_POSN+1)
         cp 3
-        ld a,33
-        jr nc,_fit
-        jr _in_parts
-_cut_short:
-        ld a,(S_POSN)
-        add a,ixl
-        ld (S_POSN),a
-        ld a,ixl
-        sub d
-        call finish_run
-        jr print_codes
+        jr c,_in_parts
+        ld a,d
+        cp l
+        jr nc,_in_parts
+        call write_run
+        ret z
+        jp print_codes
 _not_quick:
         and 1<<(STATE_ON_SCREEN-1)
         jr z,_off_screen

@@ -9,7 +9,8 @@ STATE_MAY_BE_QUICK equ 1 ; STATE_ON_SCREEN, glyphs on 8-byte boundaries, rows 0 
 STATE_PLAIN equ 2       ; STATE_ROM_OUTPUT, and the colours are plain: no OVER, INVERSE, 8 or 9
 STATE_ROM_OUTPUT equ 3  ; the channel prints through PRINT-OUT, with no control code half sent
 STATE_ON_SCREEN equ 4   ; that channel is stream 2's, the upper screen, and its position is valid
-STATE_USUAL equ 31      ; all of them
+STATE_USUAL equ 31      ; all of those
+STATE_ROM_FONT equ 5    ; the font is the ROM's. It is looked at only along with STATE_MAY_BE_QUICK
 
 ; The two limits on twice a character's code, below which it is not looked up in the ROM's font.
 ROM_FONT_LIMIT equ 2*' '+1
@@ -129,6 +130,9 @@ _valid: ld a,(DF_SZ)
         ret z
         ld (screen_state+1),a
         set STATE_MAY_BE_QUICK,b
+        inc a
+        ret z                   ; OWN_FONT_LIMIT
+        set STATE_ROM_FONT,b
         ret
 
 ; screen_check [small]: with the ROM doing the printing there is nothing worth knowing.

@@ -1,0 +1,198 @@
+; Drawing a run of characters in plain colours, by code that has the shapes in its instructions.
+;
+; link/font.py writes glyph_table, which leads from each code to a routine. A routine starts with
+; BC at its code, D = the codes that are left and E = the table's page. Its first act is to turn to
+; the other set, where HL is the cell's second line, B = H, C = 0, D = the attributes' page and
+; E = the attribute. Most characters leave their top and bottom lines to the routine at IX, which
+; need not clear them on cells that are known to be blank. The carry is set on such cells.
+
+; put_run: draw a run and paint it in ATTR T. STATE_QUICK must hold.
+; In: HL = the first cell, and carry if they are all blank. In the other set BC = address and
+; D = length.  Out: it has turned to that set, where BC and D = what is left.  Changes: all.
+put_run:
+        ld a,(screen_state)
+        bit STATE_ROM_FONT,a
+        jp z,copy_run
+        ld ix,glyph_edges
+        if WITH_CELL_MAP
+        cell_attribute_page_in_a h
+        ld d,a
+        add a,high (cell_map-ATTRIBUTE_FILE)
+        ld (glyph_map_page),a
+        ld b,h
+        inc b
+        ld h,a
+        ld a,(row_margins)
+        or a
+        jr nz,_trusted
+        push hl
+        exx
+        pop hl
+        call doubt_cells
+        exx
+_trusted:
+        else
+        jr nc,_in_use
+        ld ix,glyph_drawn
+_in_use:
+        ex af,af'
+        cell_attribute_page_in_a h
+        ld d,a
+        inc h
+        ld b,h
+        ex af,af'
+        endif
+        ld a,(ATTR_T)
+        ld e,a
+        ld c,0
+        exx
+        ld e,high glyph_table
+        jp next_glyph
+
+; put_run [small]: the same, by copying from the font.
+; Changes: all.
+put_run:
+
+; copy_run: put_run, for any font.
+; Changes: all.
+copy_run:
+        push hl
+        exx
+        pop hl
+        push hl
+        ld ixl,d
+        call draw_run
+        pop hl
+        ld a,ixl
+        sub d
+        ld e,a
+        jp paint_cells
+
+; glyph_edges: clear the lines below and above a character, and go on to the next.
+; Changes: all.
+glyph_edges:
+        inc h
+        ld (hl),c
+glyph_top:
+        ld h,b
+        dec h
+        ld (hl),c
+glyph_drawn:
+        paint_and_step WITH_CELL_MAP
+next_glyph:
+        ld a,(bc)
+        if WITH_CELL_MAP
+        add a,a
+        jr c,_graphic
+_entry: exx
+        ld h,@glyph_map_page
+        cp (hl)
+        jp z,glyph_drawn
+        cp 2*' '
+        jr c,_control
+_changed:
+        ld (hl),a
+        ld h,b
+        exx
+        ld a,(bc)
+        endif
+        go_to_glyph
+        if WITH_CELL_MAP
+_control:
+        exx
+        ret
+_graphic:
+        sub 2*(FIRST_UDG-128)
+        inc a
+        jr c,_entry
+        cp 2*(FIRST_TOKEN-FIRST_UDG)
+        ret nc
+        exx
+        ld a,(glyph_map_page)
+        ld h,a
+        ld a,UNKNOWN_CELL
+        jp _changed
+        endif
+
+; glyph_space: draw a space, and any that follow it.
+; Changes: all.
+glyph_space:
+        exx
+        if 1-WITH_CELL_MAP
+        jp c,glyph_drawn
+        endif
+_clear: dec h
+        rept 7
+        ld (hl),c
+        inc h
+        endm
+        ld (hl),c
+        if WITH_CELL_MAP
+        jp glyph_drawn
+        else
+        paint_and_step 0
+        ld a,(bc)
+        cp ' '
+        exx
+        jp z,_clear
+        exx
+        go_to_glyph
+        endif
+
+; glyph_block: draw a block graphic, once it has turned to the cell.
+; In: A = the pixels of its top half, C = those of the other.  Changes: all.
+glyph_block:
+        dec h
+        rept 4
+        ld (hl),a
+        inc h
+        endm
+        rept 3
+        ld (hl),c
+        inc h
+        endm
+        ld (hl),c
+        ld c,0
+        jp glyph_drawn
+
+; glyph_in_rom: draw a character that has no routine of its own.
+; Changes: all.
+glyph_in_rom:
+        ex af,af'
+        ld a,(bc)
+        add a,a
+        ld l,a
+        ld h,ROM_FONT_QUARTER
+        add hl,hl
+        add hl,hl
+        push hl
+        exx
+        ex de,hl
+        ex (sp),hl
+        jp copy_shape
+
+; glyph_udg: draw a user-defined graphic.
+; Changes: all.
+glyph_udg:
+        ex af,af'
+        ld a,(bc)
+        exx
+        push de
+        ex de,hl
+        ld hl,(UDG)
+        sub FIRST_UDG
+        add a,a
+        add a,a
+        add a,a
+        add a,l
+        ld l,a
+        jp nc,copy_shape
+        inc h
+copy_shape:
+        dec d
+        copy_glyph l
+        ld (de),a
+        ex de,hl
+        pop de
+        ex af,af'
+        jp glyph_drawn
