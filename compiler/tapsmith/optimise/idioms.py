@@ -1,8 +1,9 @@
 """Recognises the ways in which BASIC spells operations that it lacks."""
 
 from collections.abc import Hashable
+from functools import partial
 
-from tapsmith.analysis.flow.usage import is_clear, written_variable
+from tapsmith.analysis.flow.quotients import Held, held_quotients, is_pure_quotient
 from tapsmith.ir import primitives as op
 from tapsmith.ir.contracts import contract
 from tapsmith.ir.expressions import (
@@ -13,12 +14,10 @@ from tapsmith.ir.expressions import (
     rewrite_operands,
     rewrite_program,
     rewrite_shared,
-    variables,
 )
 from tapsmith.ir.facts import standing_for
 from tapsmith.ir.nodes import (
     Apply,
-    Assign,
     Block,
     Constant,
     Expression,
@@ -26,9 +25,7 @@ from tapsmith.ir.nodes import (
     Origin,
     Program,
     Property,
-    Variable,
 )
-from tapsmith.ir.primitives import Effect
 from zxruntime.machine import sysvars
 
 
@@ -53,26 +50,17 @@ def spell_out_left_overs(program: Program) -> None:
 
 def _match_block(block: Block) -> None:
     """Also finds the remainder in `LET q=INT (a/b): LET r=a-b*q`, until a, b or q changes."""
-    quotients: dict[Variable, Expression] = {}  # the variables that still hold an INT (a/b)
 
-    def idiom(node: Expression) -> Expression:
-        node = _own_place(node, statement.origin) or _idiom(node)
+    def idiom(origin: Origin, quotients: Held, node: Expression) -> Expression:
+        node = _own_place(node, origin) or _idiom(node)
         for dividend, divisor, factor in _subtracted_products(node) if quotients else ():
             held = quotients.get(factor.variable) if isinstance(factor, Load) else None
             if held and _operand_keys(held) == (key(dividend), key(divisor)):
                 return Apply(op.LEFT_OVER, dividend, divisor, factor)
         return node
 
-    for statement in block.statements:
-        rewrite_operands(statement, idiom)
-        changed = written_variable(statement)
-        if isinstance(statement, Assign) and _is_pure_quotient(statement.operands[0]):
-            quotients[statement.variable] = statement.operands[0]
-        elif changed:
-            quotients.pop(changed, None)
-        for holder, quotient in list(quotients.items()):
-            if is_clear(statement) or changed in variables(quotient):
-                del quotients[holder]
+    for statement, quotients in held_quotients(block):
+        rewrite_operands(statement, partial(idiom, statement.origin, quotients))
 
 
 def _own_place(node: Expression, origin: Origin) -> Expression | None:
@@ -97,7 +85,7 @@ def _idiom(node: Expression) -> Expression:
     if applies(node, op.INT):
         return _rounded_down(node.operands[0]) or node
     for dividend, divisor, factor in _subtracted_products(node):
-        if _is_pure_quotient(factor) and _operand_keys(factor) == (key(dividend), key(divisor)):
+        if is_pure_quotient(factor) and _operand_keys(factor) == (key(dividend), key(divisor)):
             return Apply(op.REMAINDER, dividend, divisor)
     return node
 
@@ -132,10 +120,6 @@ def _subtracted_products(node: Expression) -> list[tuple[Expression, Expression,
         return []
     first, second = node.operands[1].operands
     return [(node.operands[0], first, second), (node.operands[0], second, first)]
-
-
-def _is_pure_quotient(node: Expression) -> bool:
-    return applies(node, op.FLOOR_DIVIDE) and effects(node) is Effect.NONE
 
 
 def _is_small_constant(node: Expression) -> bool:

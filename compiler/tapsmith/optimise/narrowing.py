@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Hashable
 
+from tapsmith.analysis.ranges.remainders import multiplies_quotient, with_remainder
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
 from tapsmith.ir.contracts import contract
@@ -17,7 +18,7 @@ from tapsmith.ir.expressions import (
     rewrite_program,
     variables,
 )
-from tapsmith.ir.facts import known_as
+from tapsmith.ir.facts import known_as, standing_for
 from tapsmith.ir.linear import fits_word, linear
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Program, Property
 from tapsmith.ir.ranges import Range
@@ -67,6 +68,9 @@ def _narrowed(node: Expression) -> Expression:
         node.primitive = op.FLOOR_DIVIDE
     if primitive is op.MULTIPLY:
         return _gated(node) or node
+    if primitive in (op.ADD, op.SUBTRACT) and multiplies_quotient(node, {}) and is_removable(node):
+        regrouped = with_remainder(node, {})
+        return standing_for(regrouped, node) if regrouped else node
     if primitive is op.SLICE:
         _measure_slice(node)
     elif primitive in op.TEXT_COMPARISONS:

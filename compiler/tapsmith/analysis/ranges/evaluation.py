@@ -9,6 +9,7 @@ from tapsmith.analysis.flow.usage import stored_variable
 from tapsmith.analysis.ranges.accumulators import DATA_POINTER
 from tapsmith.analysis.ranges.channels import AT_LIMITS, keeps_to_the_screen, may_disturb
 from tapsmith.analysis.ranges.conditions import Conditions, narrow, repeated_sums
+from tapsmith.analysis.ranges.remainders import sums_with_quotients, with_remainder
 from tapsmith.analysis.ranges.state import Array, Fact, Fors, Slots, State
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
@@ -51,6 +52,7 @@ class Evaluator:
         """`given` are any variables that it starts with, which the program need not name."""
         self.slots = Slots(len({DATA_POINTER, *given, *_variables_in(program)}))
         self.conditions = Conditions(self.slots, repeated_sums(program) if thorough else ())
+        self._with_quotients = sums_with_quotients(program) if thorough else {}
         self.data = program.data
         self.pointer = self.slots[DATA_POINTER]
         self.state = self.start()
@@ -161,6 +163,9 @@ class Evaluator:
         self.trusts_at = self.trusts_at and not may_disturb(node)
         if self.state.cells and node in self.conditions.sums:
             self._recall(node)
+        held = self._with_quotients.get(node)
+        if held is not None and (regrouped := with_remainder(node, held)):
+            self._confine(node, regrouped.range)
         if primitive.fold and all(each.constant for each in known):
             _fold(node)
         elif primitive in op.READERS:

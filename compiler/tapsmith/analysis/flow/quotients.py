@@ -1,0 +1,37 @@
+"""Finds the places that still hold an `INT (a/b)`, as q does in `LET q=INT (a/b): LET r=a-b*q`."""
+
+from collections.abc import Hashable, Iterator, Mapping
+
+from tapsmith.analysis.flow.usage import is_clear, written_variable
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import applies, effects, key, variables
+from tapsmith.ir.nodes import Assign, Block, Expression, Statement, Store, Variable
+
+#: Quotients, by the keys of the variables or elements that hold them.
+Held = Mapping[Hashable, Expression]
+
+
+def is_pure_quotient(node: Expression) -> bool:
+    return applies(node, op.FLOOR_DIVIDE) and not effects(node)
+
+
+def held_quotients(block: Block) -> Iterator[tuple[Statement, Held]]:
+    """Each statement, with the quotients that it can read.
+
+    The caller may rewrite a statement before it asks for the next.
+    """
+    held: dict[Hashable, Expression] = {}
+    depends: dict[Hashable, set[Variable]] = {}
+    for statement in block.statements:
+        yield statement, held
+        changed = written_variable(statement)
+        for place in list(held):
+            if is_clear(statement) or changed in depends[place]:
+                del held[place]
+        if changed and isinstance(statement, Assign | Store):
+            *target, value = statement.operands
+            inputs = [value, *(subscript for each in target for subscript in each.operands)]
+            if is_pure_quotient(value) and not effects(*inputs):
+                place = key(target[0]) if target else changed
+                depends[place] = variables(*inputs) | {changed}
+                held |= {} if changed in variables(*inputs) else {place: value}
