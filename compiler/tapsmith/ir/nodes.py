@@ -5,6 +5,7 @@ expression's `range` and `reports`; until it has, they say that nothing is known
 `facts.py` says how a pass may change them.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, Flag, auto
@@ -231,6 +232,9 @@ class Dispatch(Terminator):
     """
 
     lines: list[int]
+
+    def target_of(self, line: int) -> "Block":
+        return self.targets[bisect_left(self.lines, line)]
 
 
 @dataclass(eq=False, slots=True)

@@ -9,7 +9,7 @@ from tapsmith.analysis.flow.loops import Loops
 from tapsmith.analysis.flow.usage import Usage, is_clear
 from tapsmith.ir import primitives as op
 from tapsmith.ir.contracts import contract
-from tapsmith.ir.expressions import applies, clone, load, rewrite, rewrite_operands
+from tapsmith.ir.expressions import applies, clone, commute, load, rewrite, rewrite_operands
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -27,6 +27,7 @@ from tapsmith.ir.nodes import (
     Return,
     Role,
     Statement,
+    Store,
     Terminator,
     Variable,
     walk,
@@ -105,6 +106,8 @@ def inline_functions(program: Program) -> None:
 def _unnested(statement: Statement) -> Iterator[Statement]:
     """The statement, after assignments of the arguments of any call that it starts with."""
     roots = statement.operands[:1] if isinstance(statement, Assign | Branch | Do) else []
+    if isinstance(statement, Store) and commute(*statement.operands):
+        roots = statement.operands[1:]
     call = _first_call(roots)
     if call and _is_small(call) and all(each.type is op.Type.NUMBER for each in call.operands):
         for index, argument in enumerate(call.operands):

@@ -14,6 +14,7 @@ from tapsmith.optimise.blocks import tidy_blocks
 from tapsmith.optimise.characters import keep_codes
 from tapsmith.optimise.dead_code import drop_comments, drop_dead_code, drop_unreached
 from tapsmith.optimise.dispatches import share_dispatches
+from tapsmith.optimise.dividends import merge_dividends
 from tapsmith.optimise.divisions import pair_divisions
 from tapsmith.optimise.edges import refine_ranges, resolve_edges
 from tapsmith.optimise.folding import fold_constants
@@ -21,6 +22,7 @@ from tapsmith.optimise.hoisting import hoist_invariants
 from tapsmith.optimise.idioms import match_idioms, spell_out_left_overs
 from tapsmith.optimise.inlining import inline_functions, inline_subroutines
 from tapsmith.optimise.jumps import lower_jumps
+from tapsmith.optimise.lengths import drop_length_checks
 from tapsmith.optimise.limits import make_limits_whole
 from tapsmith.optimise.narrowing import narrow_operations
 from tapsmith.optimise.paging import restore_paging
@@ -93,12 +95,14 @@ def _for_speed(use: MemoryUse, training: Training | None) -> list[Pass]:
     profile = Profile()
     return [
         mark_reopenings,  # before anything can split a PRINT, or take a STR$ out of it
+        drop_length_checks,
         keep_codes,
         split_variables,
         partial(run_trial, training=training, profile=profile),
         partial(weigh_blocks, profile=profile),
         *specialising_passes(use, profile),
         partial(speculate, use=use, profile=profile),
+        merge_dividends,
         pair_divisions,
         spell_out_left_overs,
         fold_constants,

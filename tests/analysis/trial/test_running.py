@@ -27,6 +27,11 @@ class Trial:
         return self.seen[name].low, self.seen[name].high
 
 
+def test_it_tries_again_until_the_clock_suits_the_program():
+    trial = Trial("10 DIM a(4): LET a(PEEK 23672)=1\n20 FOR i=1 TO 50\n30 LET t=i: NEXT i")
+    assert trial.span("t") == (1, 50)
+
+
 def test_it_sees_values_sizes_and_counts():
     trial = Trial("10 DIM a(PEEK 15616+7): FOR i=1 TO 7\n20 LET a(i)=9-i*i: LET h=i/2: NEXT i")
     assert trial.span("a()") == (-40, 8)

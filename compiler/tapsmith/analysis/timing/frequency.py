@@ -1,6 +1,8 @@
 """Estimates how often each block runs, counted from the last time the program waited."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import sqrt
 
 from tapsmith.analysis.flow.calls import Subroutine, subroutines
@@ -24,6 +26,29 @@ _HEAVIEST = 1e12
 @contract(needs=Property.RANGES | Property.FOR_LOOPS, gives=Property.WEIGHTS)
 def weigh_blocks(program: Program, profile: Profile | None = None) -> None:
     """Estimates from the shape of the program, and corrects that by what a trial run counted."""
+    profile = profile or Profile()
+    loops = _estimate(program)
+    if profile.lines:  # a computed jump seems able to go anywhere, and to make all of it a loop
+        estimates = {block: block.weight for block in program.blocks}
+        with _only_lines_seen(profile):
+            loops = _estimate(program)
+        for block in program.blocks:
+            block.weight = block.weight if block in profile.counts else estimates[block]
+    for block in program.blocks:
+        block.weight = _corrected(block, loops.innermost.get(block), profile.counts)
+
+
+@contextmanager
+def _only_lines_seen(profile: Profile) -> Iterator[None]:
+    targets = {jump: jump.targets for jump in profile.lines}
+    for jump, lines in profile.lines.items():
+        jump.targets = list(dict.fromkeys(map(jump.target_of, lines)))
+    yield
+    for jump in targets:
+        jump.targets = targets[jump]
+
+
+def _estimate(program: Program) -> Loops:
     called = subroutines(program, Usage(program))
     loops = Loops(program)
     waiting = _waiting_blocks(program, called)
@@ -37,9 +62,7 @@ def weigh_blocks(program: Program, profile: Profile | None = None) -> None:
         if subroutine.recursive:
             weight *= _RECURSIONS if waiting.isdisjoint(subroutine.blocks) else 0.1
         _spread(subroutine.entry, weight, loops, trips)
-    counts = profile.counts if profile else {}
-    for block in program.blocks:
-        block.weight = _corrected(block, loops.innermost.get(block), counts)
+    return loops
 
 
 def _corrected(block: Block, loop: Loop | None, counts: dict[Block, float]) -> float:

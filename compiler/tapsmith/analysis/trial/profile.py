@@ -1,8 +1,9 @@
 """What a trial run saw. None of it is proved, so only speed may depend on it."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
-from tapsmith.ir.nodes import Block, Variable
+from tapsmith.ir.nodes import Block, Dispatch, Variable
 
 
 @dataclass
@@ -34,5 +35,7 @@ class Profile:
     counts: dict[Block, float] = field(default_factory=dict)
     values: dict[Variable, Seen] = field(default_factory=dict)
     sizes: dict[Variable, int] = field(default_factory=dict)  # the largest dimension of each array
+    #: How often each computed jump asked for each line.
+    lines: dict[Dispatch, Counter[int]] = field(default_factory=dict)
     is_repeatable: bool = False  # nothing depended on the keys or the clock
     made_up_answers: bool = False  # the keys were random, so a person's may lead anywhere

@@ -5,7 +5,7 @@ while, it cuts its loops short until it does.
 """
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable
 from copy import copy
 from dataclasses import dataclass
@@ -44,6 +44,8 @@ from zxruntime.machine.world import RunEnded
 _STEPS_A_FRAME, _STEPS, _RECORDED_STEPS = 50, 300_000, 9_000_000
 _MOST_RUNS = 8  # of a program that depends on the keys or the clock
 _PATIENCE = 1 / 4  # the share of the steps left that may go by with no new code
+_FALSE_STARTS = 1 / 2  # the share of the steps to spend on finding a run that ends in no error
+_SETTING_UP = 300  # steps that take as long as it does to begin a run
 _HURRY = 3000  # the steps in which cutting loops short must lead somewhere
 _LATEST_START = 6000  # frames: most tapes are started within two minutes of switching on
 _DEEPEST = 256  # GO SUBs, past which a recursion that is cut short is taken to have run away
@@ -71,15 +73,21 @@ def run_trial(program: Program, training: Training | None, profile: Profile) -> 
     if not trial.loops.all and not any(isinstance(b.end, nodes.Call) for b in program.blocks):
         return  # nothing runs twice
     runs: list[_Run] = []
+    false_starts = 0
     while trial.steps_left > _HURRY and len(runs) < (1 if training.recording else _MOST_RUNS):
         trial.is_lenient = len(runs) == _MOST_RUNS - 1 and all(each.failed for each in runs)
-        runs.append(run := _Run(trial))
+        run = _Run(trial)
         run.play()
         trial.steps_left -= run.steps
+        if run.failed and run.surroundings.varies and not (run.was_asked or training.recording):
+            false_starts += run.steps + _SETTING_UP
+            if false_starts < _STEPS * _FALSE_STARTS and all(each.failed for each in runs):
+                continue
+        runs.append(run)
         if not run.surroundings.varies:
             break
     # A run that ended in an error was probably given answers that make no sense.
-    runs = [each for each in runs if not each.failed] or runs
+    runs = [each for each in runs if not each.failed] or runs or [run]
     longest = max(run.steps for run in runs)
     for run in runs:
         if run.was_asked or run.steps >= longest * _TRIVIAL:
@@ -125,6 +133,7 @@ class _Run:
         self.values: dict[Variable, Seen] = {}
         self._grown_at: dict[Variable, int] = {}
         self._sizes: dict[Variable, int] = {}
+        self._lines: defaultdict[nodes.Dispatch, Counter[int]] = defaultdict(Counter)
         self._next_datum, self._data_lines = 0, trial.program.data_lines()
         self._new_code_at = self._patience = 0
         started = trial.random.randrange(_LATEST_START)
@@ -142,6 +151,7 @@ class _Run:
             "calls": self._calls,
             "dim": self._dim,
             "invoke": self._invoke,
+            "jump": self._jump,
             "note": self._note,
             "overwrite": overwrite,
             "put": self._put,
@@ -169,6 +179,8 @@ class _Run:
             profile.values.setdefault(variable, copy(seen)).include(seen)
         for variable, size in self._sizes.items():
             profile.sizes[variable] = max(profile.sizes.get(variable, 0), size)
+        for jump, lines in self._lines.items():
+            profile.lines.setdefault(jump, Counter()).update(lines)
         profile.made_up_answers |= self.was_asked and not self.trial.training.recording
 
     def _follow(self) -> None:
@@ -305,6 +317,11 @@ class _Run:
             values = [self._note(variable, each) for each in contents or [0]]
             array.update(zip(keys, values, strict=False))
         self.steps += len(array)
+
+    def _jump(self, end: nodes.Dispatch, value: float) -> Block:
+        target = end.target_of(line := to_word(value))
+        self._lines[end][line] += 1
+        return target
 
     def _put(self, variable: Variable, text: str) -> None:
         self._namespace.setdefault(self._translator.name(variable), Texts()).put((), text)

@@ -4,7 +4,6 @@ The source is made only of names from here and of integers. The program's own st
 fractions go into the namespace as values.
 """
 
-from bisect import bisect_left
 from collections.abc import Callable, Collection, Hashable
 from types import CodeType
 from typing import Any, NamedTuple
@@ -14,7 +13,6 @@ from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies
 from tapsmith.ir.nodes import Apply, Block, Constant, Element, Expression, Invoke, Load, Variable
 from tapsmith.ir.primitives import Type
-from zxruntime.basic.numbers.arithmetic import to_word
 from zxruntime.basic.strings import join
 
 _EXACT = {op.ADD: "+", op.SUBTRACT: "-", op.MULTIPLY: "*"}
@@ -39,11 +37,11 @@ class Translator:
 
     They expect a namespace with `constants`, the names of the actions, and these:
     `note(variable, value)` for a number outside its variable's `_low` and `_high`, `dim`, `put`,
-    `transfer`, `overwrite`, `invoke`, `calls` and `unknown`.
+    `transfer`, `overwrite`, `invoke`, `jump`, `calls` and `unknown`.
     """
 
     def __init__(self, actions: Collection[op.Primitive]) -> None:
-        self.constants: dict[str, Any] = {"bisect_left": bisect_left, "to_word": to_word}
+        self.constants: dict[str, Any] = {}
         self._actions = actions
         self._names: dict[Hashable, str] = {}
         self._written: set[str] = set()
@@ -116,8 +114,7 @@ class Translator:
                 again = f"{self.name(tuple(end.identities))}.index({values[3]}) + 1"
                 return [f"return {targets}[0 if {_is_past(*values[:3])} else {again}]"]
             case nodes.Dispatch():
-                lines = self.name(tuple(end.lines))
-                return [f"return {targets}[bisect_left({lines}, to_word({values[0]}))]"]
+                return [f"return jump({self.name(end)}, {values[0]})"]
             case nodes.Call():
                 return [f"calls.append({targets})", f"return {targets}[0]"]
             case nodes.Return():

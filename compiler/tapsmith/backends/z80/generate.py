@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tapsmith.analysis.flow.liveness import Liveness
 from tapsmith.analysis.memory.claims import MemoryUse
+from tapsmith.analysis.memory.use import spare_memory
 from tapsmith.backends.z80.allocate.assignment import assign_registers
 from tapsmith.backends.z80.allocate.checker import check_allocation
 from tapsmith.backends.z80.allocate.moves import SWAP
@@ -25,6 +26,7 @@ from tapsmith.backends.z80.low.numbering import number_values
 from tapsmith.backends.z80.low.printer import print_unit
 from tapsmith.backends.z80.lower.factors import give_tables
 from tapsmith.backends.z80.lower.program import Lowered, lower_program
+from tapsmith.backends.z80.lower.residues import choose_divisions
 from tapsmith.backends.z80.lower.scope import Scope
 from tapsmith.backends.z80.select.checker import check_machine
 from tapsmith.backends.z80.select.machine import print_machine
@@ -72,10 +74,11 @@ def generate(
     liveness = Liveness(program)
     storage = Storage(program, liveness, hot)
     if roomy:
-        give_pages(storage)
+        give_pages(storage, spare_memory(program, use))
     memory, scope = MemoryMap(storage), Scope(program, storage, use, liveness.usage)
     if roomy:
         give_tables(program, scope, hot)
+        choose_divisions(program, scope, hot)
     lowered = lower_program(program, scope, liveness, hot)
     units = [allocate_unit(each, scope.labels, checked) for each in (lowered.main, *lowered.shared)]
     code = _object_code(units, lowered, scope, memory, hot)

@@ -14,19 +14,23 @@ from tapsmith.optimise.edges import refine_ranges
 from tapsmith.optimise.specialising.budget import Budget
 from tapsmith.optimise.specialising.calls import inline_hot_calls
 from tapsmith.optimise.specialising.conditions import split_conditions
+from tapsmith.optimise.specialising.copies import propagate_copies
 from tapsmith.optimise.specialising.filled_arrays import fold_filled_arrays
 from tapsmith.optimise.specialising.flags import thread_flags
+from tapsmith.optimise.specialising.jumps import expect_lines
 from tapsmith.optimise.specialising.unrolling import unroll_loops
 
 
 def specialising_passes(use: MemoryUse, profile: Profile) -> list[Callable[[Program], None]]:
     budget = Budget(use, profile)
     passes = (
+        expect_lines,
         inline_hot_calls,
         thread_flags,
         split_conditions,
         unroll_loops,
         fold_filled_arrays,
+        propagate_copies,
         refine_copies,
     )
     return [partial(each, budget=budget) for each in passes]

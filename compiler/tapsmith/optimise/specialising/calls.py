@@ -15,7 +15,6 @@ _CALL_TIME = 100  # T-states: the call, the values that go through memory, and t
 
 @contract(needs=Property.RANGES | Property.WEIGHTS | Property.FOR_LOOPS)
 def inline_hot_calls(program: Program, budget: Budget) -> None:
-    budget.open(program)
     for _ in range(_ROUNDS):
         if not _inline_some(program, budget):
             break

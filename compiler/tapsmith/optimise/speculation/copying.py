@@ -48,9 +48,7 @@ class Exit(NamedTuple):
     resumes_at: Statement
     held: dict[Variable, Held]  # the copy's variables that may have been set by then
     is_rare: bool
-    #: For a statement that cannot be begun again: that statement, and what finishes it.
-    interrupted: Statement | None = None
-    finish: Statement | None = None
+    finish: Statement | None = None  # what is left to do of the statement before that
 
 
 class FastCopy:

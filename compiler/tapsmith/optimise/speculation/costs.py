@@ -17,7 +17,7 @@ _PRODUCTS = (op.MULTIPLY, op.DIVIDE, op.FLOOR_DIVIDE, op.REMAINDER, op.LEFT_OVER
 _SERIES = 20
 _SLOWEST = (*op.SERIES, op.ARC, op.CIRCLE, op.CLS)
 _QUICK_COMMANDS = (op.POKE, *op.OPENINGS, *op.PACING)
-_LEAST_SAVING, _LEAST_SHARE = 10_000, 0.05
+_LEAST_SAVING, _LEAST_SHARE = 10_000, 0.02
 
 
 def is_worth_having(copy: FastCopy, fractions: Fractions) -> bool:

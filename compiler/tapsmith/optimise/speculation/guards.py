@@ -99,7 +99,7 @@ class _Guarder:
         if not isinstance(value, Load) or value.reports:
             holding = Assign(statement.origin, [value], Variable("value", role=Role.TEMPORARY))
             self.blocks[-1].body.append(holding)
-            if effects(value) & op.Effect.ACTS:
+            if effects(value) & op.Effect.ACTS or self._is_plain_assignment(statement):
                 way = self._finishing(way, load(holding.variable, value.range))
             value = pinned(load(holding.variable, value.range), statement.origin)
         self._test(value, bounds, way, statement)
@@ -112,8 +112,18 @@ class _Guarder:
         if not effects(target) & op.Effect.ACTS and (may_rest or not commute(target, value)):
             self.blocks[-1].body.append(Do(store.origin, [clone(target)]))
 
+    def _is_plain_assignment(self, statement: Statement) -> bool:
+        original = self.copy.originals.get(statement)
+        return (
+            isinstance(original, Assign)
+            and original.variable not in self.copy.guesses.scaling.units
+        )
+
     def _finishing(self, way: Exit, value: Expression) -> Exit:
-        """A value that has had effects is not worked out again, but given to the general code."""
+        """Gives the general code the value, which may have had effects.
+
+        For an assignment, what the value was made from then need not be kept.
+        """
         original = way.resumes_at
         assert isinstance(original, Assign | Store)
         finish: Statement
@@ -121,9 +131,7 @@ class _Guarder:
             finish = Assign(original.origin, [value], original.variable)
         else:
             finish = Store(original.origin, [clone(original.operands[0]), value])
-        return way._replace(
-            resumes_at=self.following[original], interrupted=original, finish=finish
-        )
+        return way._replace(resumes_at=self.following[original], finish=finish)
 
     def _test(self, read: Expression, bounds: Range, way: Exit, statement: Statement) -> None:
         low, high = int(bounds.low), int(bounds.high)

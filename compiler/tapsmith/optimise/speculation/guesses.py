@@ -14,6 +14,7 @@ from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import effects, is_removable, variables
 from tapsmith.ir.nodes import (
     Assign,
+    Branch,
     Dim,
     Element,
     For,
@@ -131,6 +132,8 @@ class Guesser:
     def _survey(self) -> None:
         values: dict[Variable, Range] = {}
         for block in self.program.blocks:
+            if isinstance(block.end, Branch) and block.end.guards:
+                self._unreached.add(block.end.targets[1].statements[0])
             for statement in block.statements:
                 nodes = list(walk(*statement.operands))
                 if block.weight >= HOT:

@@ -35,7 +35,8 @@ from tapsmith.optimise.speculation.padding import pad_arrays
 
 _COLD = HOT / 2  # heavy enough that the library's quick routines are linked for the general code
 _RARE = 0.01
-_MOST_WRITTEN_OUT = 60  # assignments on the ways back, beyond which some share a subroutine
+#: Assignments on the ways back, beyond which some share a subroutine: if that is free, and if not.
+_FEW_WRITTEN_OUT, _MOST_WRITTEN_OUT = 60, 300
 
 _Helds = dict[Variable, Held]
 
@@ -103,11 +104,10 @@ class _Joiner:
         return found
 
     def _needed_at(self, way: Exit) -> int:
-        return (
-            self.live[way.resumes_at]
-            | self.live.get(way.interrupted or way.resumes_at, 0)
-            | self.passing
-        )
+        needed = self.live[way.resumes_at] | self.passing
+        if way.finish:
+            return needed & ~self.usage.replaces(way.finish) | self.usage.reads(way.finish)
+        return needed
 
     def _hidden_reads(self) -> dict[Statement, int]:
         """For each marker, what its statement reads through FN, READ, VAL or INPUT."""
@@ -162,7 +162,7 @@ class _Joiner:
         changes: defaultdict[Variable | None, float] = defaultdict(float)
         for block in self.copy.blocks:
             for statement in block.body:
-                changes[written_variable(statement)] += block.weight
+                changes[written_variable(statement)] += block.weight * (block.weight >= HOT)
 
         def harm(variable: Variable) -> float:
             needless = len(wanted) - places[variable]
@@ -170,7 +170,7 @@ class _Joiner:
 
         chosen, left = [], places.total()
         for variable in sorted(places, key=harm):
-            if left > _MOST_WRITTEN_OUT:
+            if left > (_MOST_WRITTEN_OUT if harm(variable) else _FEW_WRITTEN_OUT):
                 chosen.append(variable)
                 left -= places[variable]
         return chosen
@@ -276,13 +276,18 @@ class _Joiner:
         is_alone = not block.body
         writer.next_block().weight = _RARE if way.is_rare else min(general.weight, _COLD)
         block.weight = writer.blocks[-1].weight if is_alone else block.weight
+        finish = way.finish
+        if isinstance(finish, Assign) and finish.variable not in self.in_routine:
+            # A value that is kept across a shared routine seems to be needed by all its callers.
+            writer.blocks[-1].body.append(finish)
+            finish = None
         self._hand_back_or_call(writer, way.held, self._needed_at(way))
         if arrays:
             _call(writer, arrays)
         if watches:
             writer.assign(self.has_left, Constant(1))
-        if way.finish:
-            writer.blocks[-1].body.append(way.finish)
+        if finish:
+            writer.blocks[-1].body.append(finish)
         self.helpers += writer.blocks[1:]
 
     def _insert(self, leaving: set[Block]) -> None:

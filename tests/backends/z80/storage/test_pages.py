@@ -28,7 +28,9 @@ SHAPES = {
     "a padded page": [("a", 9, 10)],
     "a full page": [("a", 16, 8)],
     "rows side by side": [("a", 12, 30), ("b$", 20, 31), ("c", 5, 70)],
-    "too many rows": [("a", 40, 7)],
+    "a page for each column": [("a", 40, 7), ("b", 127, 2), ("c", 128, 3)],
+    "too many rows": [("a", 40, 33)],
+    "more sheets than there is room for": [("a", 30, 9), ("b", 20, 20), ("c$", 21, 13)],
 }
 
 

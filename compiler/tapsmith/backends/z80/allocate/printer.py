@@ -38,4 +38,4 @@ def _operand(operand: Operand, names: Names) -> str:
     if isinstance(operand, Register):
         return operand.value
     assert isinstance(operand, int | Symbol)
-    return names.of((operand,))
+    return str(operand) if isinstance(operand, int) else names.of((operand,))

@@ -261,9 +261,9 @@ class _Layout:
         )
 
     def _place_variables(self, start: int, end: int) -> int:
-        """Defines what start_up zeroes, and gives the lowest address of that."""
-        turns = -((start - end) // _ZEROED_A_TURN)
-        lowest = end - turns * _ZEROED_A_TURN
+        """Defines what start_up zeroes, and gives the lowest address of that or of a variable."""
+        turns = max(-((start + self._code.unzeroed - end) // _ZEROED_A_TURN), 1)
+        lowest = min(end - turns * _ZEROED_A_TURN, start)
         self._symbols |= {
             "variables_start": lowest,
             "variables_end": end,

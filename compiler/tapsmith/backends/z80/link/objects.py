@@ -50,6 +50,7 @@ class ObjectCode:
     outlined: list[Item] = field(default_factory=list)  # keeps to the library's rules
     constants: list[Item] = field(default_factory=list)  # and variables with saved values
     variables: list[Item] = field(default_factory=list)  # Label, Space, Align: not on the tape
+    unzeroed: int = 0  # the bytes at the start of those that need no first value
     exports: list[Export] = field(default_factory=list)
     exported_arrays: int = 0  # roughly the bytes that VAL needs to copy them all
     recursive: bool = False  # GO SUBs may nest without limit

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from tapsmith.backends.z80.asm.instructions import Bytes, Item, Label, Symbol, Value, Words
 from tapsmith.backends.z80.general import number_bytes
 from tapsmith.ir import ranges
+from tapsmith.ir.expressions import applies
 from tapsmith.ir.nodes import Constant, Expression, Program
-from tapsmith.ir.primitives import READERS, Type
+from tapsmith.ir.primitives import READ_NUMBER, READERS, Type
 
 POINTER, LINES = Symbol("data_pointer"), Symbol("data_lines")
 # An item of DATA is a number below these, or one of them and then its details. See data.asm.
 _WORD, _GENERAL, _TEXT, _NUMBER_CODE, _TEXT_CODE, _END = range(250, 256)
+_IN_ONE_BYTE = ranges.Range(0, _WORD - 1)
 _LONGEST_TEXT = 255
 
 
@@ -32,6 +34,11 @@ class DataTable:
             for index, value in enumerate(self._values)
             if not _is_tabled(value)
         }
+
+    def is_byte(self, node: Expression) -> bool:
+        """Whether it is a READ that is sure to find an item of one byte."""
+        is_plain = applies(node, READ_NUMBER) and not (node.reports or self.computed)
+        return is_plain and node.range.within(_IN_ONE_BYTE)
 
     def first_from(self, line: float) -> Symbol:
         """The item that RESTORE goes to."""
@@ -60,7 +67,7 @@ class DataTable:
         if isinstance(value.value, str):
             return [Bytes(bytes([_TEXT, len(value.value)]) + value.value.encode("latin-1"))]
         number = value.range.low
-        if value.range.within(ranges.Range(0, _WORD - 1)):
+        if value.range.within(_IN_ONE_BYTE):
             return [Bytes(bytes([int(number)]))]
         data = number_bytes(number)
         return [Bytes(bytes([_WORD]) + data[1:] if len(data) == 3 else bytes([_GENERAL]) + data)]

@@ -5,6 +5,7 @@ from tapsmith.backends.z80.lower import addresses
 from tapsmith.backends.z80.lower.arguments import checked
 from tapsmith.backends.z80.lower.commands import fill
 from tapsmith.backends.z80.lower.lowering import Lowering
+from tapsmith.backends.z80.storage.pages import FILLED_AT_ONCE
 from tapsmith.backends.z80.storage.places import DIMENSIONS, RANK, Array
 from tapsmith.ir.nodes import Constant, Dim
 from tapsmith.ir.ranges import WORD
@@ -21,11 +22,10 @@ def dimension(lower: Lowering, statement: Dim, is_zeroed: bool) -> None:
     for size in statement.operands:
         lower.discard(size)
     start, blank = low.constant(array.start), (0 if array.form else ord(" "),)
-    if statement.contents is None and not (array.form and is_zeroed):
-        if array.spans_pages:
-            lower.call("fill_rows", start, blank, (array.row_size, array.shape[0]))
-        else:
-            fill(lower, start, blank, Constant(array.size))
+    if array.sheet is not None:
+        lower.call("fill_rows", start, blank, (array.rows[1] // FILLED_AT_ONCE, array.rows[0]))
+    elif statement.contents is None and not (array.form and is_zeroed):
+        fill(lower, start, blank, Constant(array.size))
     if array.described:
         lower.store_fixed(array.descriptor, start)
 

@@ -13,6 +13,7 @@ from tapsmith.backends.z80.lower.arguments import as_word, in_form
 from tapsmith.backends.z80.lower.assignments import assign_number, store_element
 from tapsmith.backends.z80.lower.dimensions import dimension
 from tapsmith.backends.z80.lower.dispatch import Tables
+from tapsmith.backends.z80.lower.element_loops import element_loop, move_elements
 from tapsmith.backends.z80.lower.expressions import Expressions
 from tapsmith.backends.z80.lower.lifetimes import makes_temporaries
 from tapsmith.backends.z80.lower.routines import TEXT, N, routine
@@ -88,6 +89,7 @@ class _Statements:
         for header, loop in self.loops.items():
             weight = min(sum(each.weight for each in loop.entrances), header.weight)
             self.preheaders[header] = low.Block(next(scope.labels), weight, weight >= hot)
+        self.moved: set[ir.Block] = set()  # the loops that have become block moves
         self.deepening = deepening_calls(program, liveness.subroutines)
         first_dims = (x for x in reversed(program.blocks[0].body) if isinstance(x, ir.Dim))
         self.zeroed = set({dim.variable: dim for dim in first_dims}.values())
@@ -111,17 +113,27 @@ class _Statements:
             first = len(out.unit.blocks)
             for way_in in filter(None, (self.landings.get(block), self.preheaders.get(block))):
                 out.start(way_in)
-                out.jump(self.blocks[block])
+                self._enter(block, way_in)
             out.start(self.blocks[block])
             for statement in block.statements:
                 out.site, lower.scratch_used = Site(*statement.origin), 0
                 self._statement(statement, block)
             made[block] = out.unit.blocks[first:]
-        for header, loop in self.loops.items():
+        for header, loop in (each for each in self.loops.items() if each[0] not in self.moved):
             preheader = self.preheaders[header]
             inside = (x for each in self.program.blocks if each in loop.blocks for x in made[each])
             out.unit.loops.append(low.Loop(preheader, [x for x in inside if x is not preheader]))
         return out.unit
+
+    def _enter(self, block: ir.Block, way_in: low.Block) -> None:
+        lower, is_preheader = self.lower, way_in is self.preheaders.get(block)
+        if is_preheader and (loop := element_loop(lower, block, way_in.weight)):
+            lower.out.site, way_on = Site(*block.origin), self._way_to(block.end.targets[1], block)
+            way_in.hot, self.blocks[block].weight = True, way_in.weight / 2
+            move_elements(lower, loop, self.blocks[block], way_on)
+            self.moved.add(block)
+        else:
+            lower.out.jump(self.blocks[block])
 
     def _way_to(self, target: ir.Block, source: ir.Block) -> low.Block:
         """A loop is entered by its preheader."""

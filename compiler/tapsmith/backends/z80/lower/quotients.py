@@ -6,7 +6,7 @@ from tapsmith.backends.z80.asm.instructions import Symbol
 from tapsmith.backends.z80.low import nodes as low
 from tapsmith.backends.z80.low.builder import is_zero
 from tapsmith.backends.z80.low.nodes import Opcode, Operand
-from tapsmith.backends.z80.lower import divisors
+from tapsmith.backends.z80.lower import divisors, residues
 from tapsmith.backends.z80.lower.choices import first_that_holds
 from tapsmith.backends.z80.lower.forms import divides_words, power_of_two, size_for
 from tapsmith.backends.z80.lower.lowering import Lowering
@@ -45,6 +45,8 @@ def _by_constant(lower: Lowering, node: Apply, size: int) -> Operand | None:
     known, divisor, is_remainder = top.range, int(bottom.value), node.primitive is op.REMAINDER
     if divisors.has_few_quotients(known, divisor):
         return _by_tests(lower, node, top, Constant(0), size)
+    if found := residues.looked_up(lower, node):
+        return _by_tests(lower, node, *found, size)
     if known.low < 0:
         is_word = divisors.biased(known, divisor).within(WORD)
         return _biased(lower, node, size) if is_word or not fits_word(known) else None

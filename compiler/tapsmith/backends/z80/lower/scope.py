@@ -6,13 +6,13 @@ from itertools import count
 from tapsmith.analysis.flow.usage import Usage
 from tapsmith.analysis.memory.claims import MemoryUse
 from tapsmith.analysis.ranges.fractions import Fractions
-from tapsmith.backends.z80.asm.instructions import Bytes, Item, Label, Symbol
+from tapsmith.backends.z80.asm.instructions import Align, Bytes, Item, Label, Symbol
 from tapsmith.backends.z80.link.objects import Form
 from tapsmith.backends.z80.low.builder import temporaries
 from tapsmith.backends.z80.low.nodes import Virtual
 from tapsmith.backends.z80.lower.data import DataTable
 from tapsmith.backends.z80.lower.forms import Forms
-from tapsmith.backends.z80.storage.places import Scalar, Storage
+from tapsmith.backends.z80.storage.places import PAGE, Scalar, Storage
 from tapsmith.ir.nodes import Do, Expression, Origin, Program, Variable
 
 
@@ -24,7 +24,9 @@ class Scope:
         self.labels = (f"l_{number}" for number in count())
         self.scratch_sizes: dict[str, int] = {}
         self.factor_tables: dict[Hashable, int] = {}  # by the factors' keys; see factors.py
+        self.tabled_divisions: set[Hashable] = set()  # see residues.py
         self._usage = usage
+        self._pages: dict[bytes, Symbol] = {}
         self._virtuals: dict[Symbol, tuple[Virtual, ...]] = {}
         self._literals: dict[bytes, Symbol] = {}
         self._buffers: dict[bytes, Symbol] = {}
@@ -48,11 +50,18 @@ class Scope:
     def literal(self, data: bytes) -> Symbol:
         return self._literals.setdefault(data, Symbol(f"literal_{len(self._literals)}"))
 
+    def page(self, data: bytes) -> Symbol:
+        """A table that starts a page, so that its index is the low byte of the address."""
+        return self._pages.setdefault(data, Symbol(f"page_{len(self._pages)}"))
+
     def buffer(self, data: bytes) -> Symbol:
         """Memory that starts as `data`, and that code fills in just before each use."""
         return self._buffers.setdefault(data, Symbol(f"buffer_{len(self._buffers)}"))
 
     def constants(self, wanted: set[str]) -> Iterable[Item]:
+        for data, symbol in sorted(self._pages.items(), key=lambda each: -len(each[0])):
+            if symbol.name in wanted:
+                yield from (Align(PAGE), Label(symbol.name), Bytes(data))
         for symbols in (self._literals, self._buffers):
             for data, symbol in symbols.items():
                 if symbol.name in wanted:

@@ -1,5 +1,6 @@
 """Lays the variables out, and writes the routine that makes them all undefined."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from math import prod
 
@@ -41,8 +42,8 @@ class MemoryMap:
         self._constants: list[Item] = []
         self._elements: list[Item] = []
         self._pages: list[Item] = []
-        self._sheet: list[Item] = []  # the labels of the arrays that have a page for each row
-        self._sheet_size = 0
+        self._sheets: defaultdict[int, list[Array]] = defaultdict(list)
+        self._constant_pages: list[Item] = []
         self._owners: list[Item] = []  # zero while undefined
         self._checked: list[Item] = []
         self._plain: dict[str, int] = {}  # the sizes of the numbers that need no first value
@@ -81,13 +82,17 @@ class MemoryMap:
 
     def add_to(self, code: ObjectCode, wanted: set[str]) -> None:
         """`wanted` has the labels that the code uses."""
-        if self._sheet:
-            code.variables += [Align(PAGE), *self._sheet, Space(self._sheet_size)]
+        for arrays in self._sheets.values():
+            size = PAGE * max(each.rows[0] for each in arrays)
+            labels = (Label(each.elements.name) for each in arrays)
+            code.variables += [Align(PAGE), *labels, Space(size)]
+            code.unzeroed += size
         code.variables += [*self._pages, *self._elements, Label("owners"), *self._owners]
         code.variables += [Label("checked_numbers"), *self._checked]
         embedded = defined(code.statements)
         for name, size in self._plain.items():
             code.variables += [] if name in embedded else [Label(name), Space(size)]
+        code.constants[:0] = self._constant_pages
         code.constants += self._constants
         code.exports += self._exports()
         numeric = (v for v in self.storage.exported if v.array and self.storage.arrays[v].form)
@@ -114,13 +119,15 @@ class MemoryMap:
             return
         named = variable in self.storage.exported and not array.form
         room = header_room(descriptor.name, len(array.shape)) if named else []
-        if contents is not None:
+        if contents is not None and array.column is not None:
+            data = bytes(array.column) + contents
+            self._constant_pages += [Align(PAGE), Label(label.name, len(data)), Bytes(data)]
+        elif contents is not None:
             self._constants += [*room, Label(label.name, len(contents)), Bytes(contents)]
         elif array.column is None:
             self._elements += [*room, label, Space(array.size)]
-        elif array.spans_pages:
-            self._sheet.append(label)
-            self._sheet_size = max(self._sheet_size, array.size)
+        elif array.sheet is not None:
+            self._sheets[array.sheet].append(array)
         else:
             self._pages += [Align(PAGE), label, Space(array.column + array.size)]
         if array.described:

@@ -13,6 +13,7 @@ from tapsmith.backends.z80.link.objects import Form
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
 from tapsmith.ir.facts import known_as
+from tapsmith.ir.linear import linear
 from tapsmith.ir.nodes import (
     Assign,
     Dim,
@@ -77,15 +78,12 @@ class Array:
     described: bool  # a static array needs its descriptor only for some purposes
     strides: tuple[int, ...] = ()  # of static elements: the bytes to the next, on each axis
     column: int | None = None  # if it has pages of its own: where in the first it starts
+    sheet: int | None = None  # if it has several: the number of the sheet that they are in
+    rows: tuple[int, int] = (0, 0)  # and then how many it has, and the bytes that it takes of each
 
     @property
     def is_paged(self) -> bool:
         return self.column is not None
-
-    @property
-    def spans_pages(self) -> bool:
-        """Whether each of its rows is in a different page, which other such arrays share."""
-        return self.is_paged and self.size > PAGE
 
     @property
     def start(self) -> Symbol:
@@ -105,11 +103,6 @@ class Array:
         assert self.shape
         return self.shape[0] * self.strides[0]
 
-    @property
-    def row_size(self) -> int:
-        assert self.shape
-        return self.shape[1] * self.strides[1]
-
 
 class Storage:
     def __init__(self, program: Program, liveness: Liveness, hot: float) -> None:
@@ -119,6 +112,8 @@ class Storage:
         self.writers: defaultdict[Variable, list[Statement]] = defaultdict(list)
         self.sliced: set[Variable] = set()  # strings that are changed in place
         self.use: Counter[Variable] = Counter()  # how often hot code reads or writes each
+        #: For each array, how often hot code adds each set of constants to its subscripts.
+        self.offsets: defaultdict[Variable, Counter[tuple[int, ...]]] = defaultdict(Counter)
         self._names: Counter[str] = Counter()
         self._checked: set[Variable] = set()
         self._transferred: set[Variable] = set()
@@ -157,9 +152,16 @@ class Storage:
         for block in program.blocks:
             for statement in block.statements:
                 self._note_writer(statement)
-                for node in walk(*statement.operands):
+                for node in walk(*statement.operands) if block.weight >= hot else ():
                     if isinstance(node, Load | Element):
-                        self.use[node.variable] += int(block.weight) if block.weight >= hot else 0
+                        self.use[node.variable] += int(block.weight)
+                    if isinstance(node, Element):
+                        self._note_offsets(node, int(block.weight))
+
+    def _note_offsets(self, node: Element, use: int) -> None:
+        forms = [linear(each) for each in node.operands]
+        if any(each.terms for each in forms):
+            self.offsets[node.variable][tuple(each.constant for each in forms)] += use
 
     def _note_writer(self, statement: Statement) -> None:
         if isinstance(statement, Store):

@@ -201,15 +201,18 @@ _fixed: call text_load
         ret
 
 ; fill_rows: fill an array that has a page for each row.
-; In: DE = its start, C = the bytes in a row, B = the rows, A.  Changes: F, BC, DE, HL.
+; In: DE = its start, C = a quarter of the bytes in a row, B = the rows, A.  Changes: F, BC, DE, HL.
 fill_rows:
         ld h,d
         ld d,b
 _row:   ld l,e
         ld b,c
-_byte:  ld (hl),a
+_bytes:
+        rept 4
+        ld (hl),a
         inc l
-        djnz _byte
+        endm
+        djnz _bytes
         inc h
         dec d
         jr nz,_row
