@@ -19,6 +19,7 @@ from tapsmith.backends.z80.vetting import is_launcher, is_silent_loader, refuse_
 from tapsmith.diagnostics import CompileError, Diagnostic, refusal
 from tapsmith.ir import nodes as ir
 from tapsmith.ir.builder import Insertions, build
+from tapsmith.ir.hand_overs import NO_HAND_OVERS, HandOvers
 from tapsmith.lint.defects import find_defects
 from tapsmith.lint.mistakes import find_mistakes
 from tapsmith.optimise.passes import (
@@ -104,7 +105,11 @@ def units_for_tape(source: Source, options: Options, observer: Observer | None) 
         program = _lower(source, listing, lines, observer, waits, resumable=True)
         run_passes(early_passes(options.effective_level), program, observer)
         use = memory_use(program, listing, lines, source.parts[part + 1 :], use)
-        yield _examine(part, listing, lines, program, use, paced)
+        unit = _examine(part, listing, lines, program, use, paced)
+        if use.hand_overs.places and not unit.errors:
+            unit.program = _lower(source, listing, lines, observer, waits, True, use.hand_overs)
+            run_passes(early_passes(options.effective_level), unit.program, observer)
+        yield unit
 
 
 def _programs(source: Source) -> list[tuple[int, Program]]:
@@ -119,8 +124,9 @@ def _lower(
     observer: Observer | None,
     waits: Insertions | None = None,
     resumable: bool = False,
+    hand_overs: HandOvers = NO_HAND_OVERS,
 ) -> ir.Program:
-    program = build(lines, listing.start, saved_variables(listing)[0], waits, resumable)
+    program = build(lines, listing.start, saved_variables(listing)[0], waits, resumable, hand_overs)
     program.runs_first = listing is source.programs[0]
     program.for_128 = need_of(source).is_128
     if observer:

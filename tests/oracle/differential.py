@@ -34,8 +34,18 @@ def on_target(listing, target, keys="", after_each_pass=None):
     return outcome
 
 
+def has_handed_over(image, memory):
+    """Whether the program has wiped its image, to let the interpreter go on."""
+    if "hand_over" not in image.symbols:
+        return False
+    start = image.symbols["hand_over"] - image.origin
+    return not memory[image.origin + start :].startswith(image.code[start : start + 16])
+
+
 def check_image(image, memory):
     """Raises StrayWrite unless the image is in memory as it was loaded, but for its variables."""
+    if has_handed_over(image, memory):
+        return
     expected = bytearray(memory)
     expected[image.origin : image.origin + len(image.code)] = image.code
     for span in writable(image.items, image.symbols):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tapsmith.ir import primitives as op
 from tapsmith.ir.commands import Commands
 from tapsmith.ir.expressions import effects, variables
+from tapsmith.ir.hand_overs import NO_HAND_OVERS, HandOvers, loop_part_names, refusal_of
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -21,6 +22,7 @@ from tapsmith.ir.nodes import (
     Datum,
     Dim,
     Dispatch,
+    Do,
     Expression,
     For,
     Jump,
@@ -69,6 +71,7 @@ def build(
     saved_variables: bytes = b"",
     insertions: Insertions | None = None,
     resumable: bool = False,
+    hand_overs: HandOvers = NO_HAND_OVERS,
 ) -> Program:
     """Lowers a program that starts at a line, or else as RUN does.
 
@@ -77,7 +80,7 @@ def build(
     # Without an auto-start line, RUN clears the variables. No listing can use a damaged name.
     saved = stored.decode(saved_variables) if start is not None else {}
     saved = {name: value for name, value in saved.items() if _NAME.fullmatch(name)}
-    program = _Builder(lines, saved, insertions or {}, resumable).build(start or 0)
+    program = _Builder(lines, saved, insertions or {}, resumable, hand_overs).build(start or 0)
     split_deep_expressions(program)
     return program
 
@@ -96,8 +99,10 @@ class _Builder:
         saved: Mapping[str, stored.Variable],
         insertions: Insertions,
         resumable: bool,
+        hand_overs: HandOvers,
     ) -> None:
         self.saved, self.insertions, self.resumable = saved, insertions, resumable
+        self.hand_overs = hand_overs
         loops = [each for each in saved.values() if isinstance(each, stored.LoopVariable)]
         self.routes = Routes(lines, [Origin(each.line, each.statement) for each in loops])
         steps = list(self.routes.steps())
@@ -161,6 +166,7 @@ class _Builder:
                 numbers = [value.value, value.limit, value.step, identity]
                 for part, number in zip(self.scope.loop_parts(name), numbers, strict=True):
                     self._assign(part, Constant(number))
+                self._keep_loop(name, Origin(value.line, value.statement))
             else:
                 self._assign(variable, Constant(value))
 
@@ -233,8 +239,27 @@ class _Builder:
                 if before:
                     self._lower(before, step)
                 self._leave(Stop(origin, [], [], "C"))
+            case _ if origin in self.hand_overs.places and (refusal := refusal_of(statement)):
+                self._refusable(statement, refusal)
             case _:
                 self.code.lower(statement)
+
+    def _refusable(self, statement: tree.Statement, refusal: op.Primitive) -> None:
+        origin, way_on = self.code.origin, self._following()
+        if refusal is op.DIM_REFUSED:
+            self.code.do(op.BEGIN_DIM)
+        self.code.lower(statement)
+        leave = self._aside(Stop(origin, [], [], None))
+        leave.body.append(Do(origin, [Apply(op.HAND_OVER)]))
+        self._end(Branch(origin, [Apply(refusal)], [leave, way_on]), way_on)
+
+    def _keep_loop(self, counter: str, back: Origin) -> None:
+        """Notes what the ROM would keep in a FOR's variable, if it may be handed that."""
+        if counter in self.hand_overs.counters:
+            _, limit, step, _ = self.scope.loop_parts(counter)
+            values = [Load(limit), Load(step), *map(Constant, back)]
+            for name, value in zip(loop_part_names(counter), values, strict=True):
+                self._assign(self.scope.variable(name), value)
 
     def _for(self, statement: tree.For, where: Step, body: Block) -> None:
         counter, limit, step, loop = self.scope.loop_parts(statement.name)
@@ -253,6 +278,7 @@ class _Builder:
             own = self._new_identity()  # no NEXT comes back to the body of this FOR
         for variable, value in [*assignments, (loop, Constant(identity))]:
             self._assign(variable, value)
+        self._keep_loop(statement.name, following(self.code.origin))
         skip = self._target(self.routes.way_past(where, statement), body)
         operands: list[Expression] = [Load(counter), Load(limit), Load(step)]
         self._end(For(self.code.origin, operands, [body, skip], own))

@@ -71,7 +71,8 @@ def _stands_alone(subroutine: Subroutine, before: dict[Block, list[Block]]) -> b
 
 def keeps_its_frame(subroutine: Subroutine) -> bool:
     """Whether each of its RETURNs is sure to end the GO SUB that came from outside it."""
-    # CLEAR and SAVE drop pending GO SUBs, after which a RETURN must fail.
+    # CLEAR and SAVE drop pending GO SUBs, after which a RETURN must fail. The interpreter may be
+    # handed them, and must then find each on the stack.
     return not subroutine.recursive and not any(
         any(map(is_clear, block.body)) or _forks(block.end)
         for each in (subroutine, *subroutine.callees)
@@ -85,7 +86,7 @@ def _stays_inside(source: Block, target: Block, subroutine: Subroutine) -> bool:
 
 
 def _forks(end: Terminator) -> bool:
-    return any(applies(operand, op.SAVE_PROGRAM) for operand in end.operands)
+    return any(applies(operand, op.SAVE_PROGRAM, *op.REFUSALS) for operand in end.operands)
 
 
 @contract(needs=Property.EDGES, ends=Property.RANGES)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tapsmith.diagnostics import Diagnostic
+from tapsmith.ir.hand_overs import NO_HAND_OVERS, HandOvers
 from zxruntime.machine import sysvars
 from zxruntime.machine.tape import Header
 
@@ -42,6 +43,7 @@ class Room(NamedTuple):
     ample: int = 0  # worth giving up speed for, as the data may take all that there is
     stack: int = 0  # the most that GO SUBs were seen to take
     is_open: bool = False  # the strings and arrays may outgrow the usual room
+    beside_arrays: int = 0  # what a DIM of no known size must leave for the strings
 
 
 class Resident(NamedTuple):
@@ -80,6 +82,7 @@ class MemoryUse:
     loses_control: bool = False  # it LOADs over the interpreter, or runs through empty memory
     #: For a program that it LOADs: what it was seen to leave in memory, by address.
     left_behind: tuple[tuple[int, bytes], ...] = ()
+    hand_overs: HandOvers = NO_HAND_OVERS
     diagnostics: tuple[Diagnostic, ...] = ()  # an error is something that needs the interpreter
 
     @property
@@ -88,13 +91,14 @@ class MemoryUse:
 
     @property
     def forbidden(self) -> list[range]:
-        """Where a POKE would have changed how the interpreter goes on, in order of address."""
+        """Where a POKE changes what compiled code takes for granted, in order of address."""
         remarks = self.resident.remarks
         text = (
             range(PROGRAM_START, remarks.start if remarks else PROGRAM_START),
             range(max(remarks.stop, PROGRAM_START), self.text_end),
         )
-        return [*STEERING, *filter(None, text)]
+        graphics = [range(sysvars.UDG, sysvars.UDG + 2)] * self.graphics_fixed
+        return [*STEERING, *graphics, *filter(None, text)]
 
     def needs_guard(self, addresses: range) -> bool:
         """Whether a POKE that is only known to fall among these must be checked when it runs."""

@@ -92,6 +92,28 @@ class Provenance:
         ]
         return bool(starts) and all(_counts(end, counter.variable) for end in starts)
 
+    def is_among_graphics(self, address: Expression) -> bool:
+        """Whether it is what USR gives for a UDG, with nothing added that could be negative."""
+        pending, seen = [address], set[Expression]()
+        while pending:
+            if (node := pending.pop()) in seen or applies(node, op.USR_TEXT):
+                continue
+            seen.add(node)
+            if isinstance(node, Load) and node.variable.role is not Role.PARAMETER:
+                places = self._assignments(node)
+                pending += [block.statements[index].operands[0] for block, index in places]
+            elif applies(node, op.ADD):
+                offset, start = sorted(node.operands, key=self._starts_from_graphics)
+                if offset.range.low < 0:
+                    return False
+                pending.append(start)
+            else:
+                return False
+        return True
+
+    def _starts_from_graphics(self, node: Expression) -> bool:
+        return sysvars.UDG in self.sources(node).pointers
+
     def _inputs(self, node: Expression, found: Sources) -> Iterator[Expression]:
         """Notes what the node itself adds, and gives the expressions that its value comes from."""
         if isinstance(node, Constant):

@@ -49,10 +49,13 @@ def resident(
     reads_text |= any(each[-1] not in span for each in seen)
     if reads_text or op.LIST in used or any(each.touches(sysvars.VARS, 2) for each in peeks):
         used_runs = (run for run, _ in runs if any(each.start in run for each in aimed))
-        whole = _kept(program.lines, next(used_runs, span))
-        return whole._replace(text=program.to_bytes(), whole=True)
+        return with_whole_text(Resident(remarks=next(used_runs, span)), program)
     evaluates = any(primitive in used for primitive in op.EVALUATORS)
     return _kept([*remarks, *(_definitions(program, lines) if evaluates else ())], span)
+
+
+def with_whole_text(resident: Resident, program: Program) -> Resident:
+    return _kept(program.lines, resident.remarks)._replace(text=program.to_bytes(), whole=True)
 
 
 def remark_texts(program: Program) -> list[range]:

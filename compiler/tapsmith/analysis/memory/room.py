@@ -94,7 +94,19 @@ class Demand:
         wanted = arrays + (strings if grows or strings < ranges.LENGTH.high else 0)
         allowance = max(_SPEED_SHARE * most, _SPEED_ALLOWANCE - self._text_size)
         ample = max(usual, int(min(wanted, most - allowance)))
-        return Room(required, usual, ample, stack, arrays + strings > usual)
+        beside = int(min(strings, _STRING_ROOM)) + _LEEWAY
+        return Room(required, usual, ample, stack, arrays + strings > usual, beside)
+
+    def open_dims(self, room: Room) -> list[Dim]:
+        """The DIMs that may find the heap full, when it has this room."""
+        if self._array_bound() <= room.required:
+            return []
+        varying = (
+            dims
+            for dims in self._dims.values()
+            if len({_count(dim, end) for dim in dims for end in ("low", "high")}) > 1
+        )
+        return [*chain(*varying)]
 
     def _note_string(self, statement: Assign) -> None:
         value = statement.operands[0]

@@ -24,6 +24,7 @@ from tapsmith.analysis.memory.claims import (
     MemoryUse,
     overlap,
 )
+from tapsmith.analysis.memory.clashes import with_hand_overs
 from tapsmith.analysis.memory.code_size import code_size, size_of_trees
 from tapsmith.analysis.memory.doubts import Doubts
 from tapsmith.analysis.memory.estimates import Estimates
@@ -31,6 +32,7 @@ from tapsmith.analysis.memory.hazards import Hazards, merges
 from tapsmith.analysis.memory.loaders import is_loader, is_takeover
 from tapsmith.analysis.memory.machine_code import add_unloaded_files, read_other_calls
 from tapsmith.analysis.memory.paging import may_change_bank, paging_writes
+from tapsmith.analysis.memory.provenance import Provenance
 from tapsmith.analysis.memory.rehearsal import Rehearsal, rehearse
 from tapsmith.analysis.memory.residence import remark_texts, resident
 from tapsmith.analysis.memory.room import NUMBER_SIZE, Demand
@@ -77,6 +79,7 @@ def memory_use(
     graphics_fixed = before.graphics_fixed and graphics_stay(nodes)
     on_disk = (*before.disk_files, *disk_files(nodes, graphics_fixed))
     found = accesses(nodes, headers, on_disk, graphics_fixed)
+    found = _keeping_to_graphics(program, found) if graphics_fixed else found
     pages = any(map(may_change_bank, paging_writes(program)))
     text_end = PROGRAM_START + len(source.to_bytes())
     own = [each for each in found if each.addresses.stop > text_end]
@@ -147,12 +150,15 @@ def memory_use(
     hazards = Hazards(
         lines, nodes, found, findings, use, remark_texts(source), variables, filled, for_tape
     )
-    return replace(
+    use = replace(
         use,
         draws_itself=pages or any(_draws(each, use) for each in found),
         changed_text=_merged(hazards.changed_text()),
         diagnostics=tuple(hazards.found()),
     )
+    if not for_tape or is_pure:
+        return use
+    return with_hand_overs(use, program, source, found, demand.open_dims(room))
 
 
 def preloaded_use(following: Sequence[Program | bytes]) -> MemoryUse:
@@ -175,6 +181,16 @@ def spare_memory(program: ir.Program, use: MemoryUse) -> float:
 
 def poke_needs_guard(use: MemoryUse, address: ir.Expression) -> bool:
     return use.needs_guard(addresses(address, use.graphics_fixed))
+
+
+def _keeping_to_graphics(program: ir.Program, found: list[Access]) -> list[Access]:
+    """Narrows the addresses that reach the UDGs through variables, as in `FOR a=USR "a" TO ...`."""
+    wide = [each for each in found if each.kind in (Kind.POKE, Kind.PEEK) and not each.bounded]
+    if not wide or not program.uses(op.USR_TEXT):
+        return found
+    provenance, graphics = Provenance(program), EVERYWHERE[DEFAULT_RAMTOP + 1 :]
+    narrow = {each for each in wide if provenance.is_among_graphics(each.address)}
+    return [replace(each, addresses=graphics) if each in narrow else each for each in found]
 
 
 def _observe(

@@ -65,7 +65,7 @@ def _is_suspect(node: Expression, printed: bool) -> bool:
     if isinstance(node, Constant) and isinstance(text := node.value, str):
         # Unless it goes straight to PRINT, a slice could part a control code from its operands.
         return bool(_CONTROL.search(_FINISHED_CONTROL.sub("", text) if printed else text))
-    if not isinstance(node, Apply) or node.primitive is op.PAUSE:
+    if not isinstance(node, Apply) or node.primitive in (op.PAUSE, op.HAND_OVER):
         return False
     if node.primitive is op.STREAM:
         stream = node.operands[0]

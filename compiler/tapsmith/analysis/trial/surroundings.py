@@ -114,7 +114,7 @@ class Surroundings:
             op.INPUT_TEXT: partial(self._type, 0),
             op.INPUT_LINE: partial(self._type, 0),
             op.PAUSE: self._pause,
-            op.SAVE_PROGRAM: lambda *_: 0,
+            **dict.fromkeys((op.SAVE_PROGRAM, *op.REFUSALS), lambda *_: 0),
             op.REOPENED: lambda text: text,
             op.SCREEN: self._character_at,
             op.ATTR: lambda row, column: self._memory[ATTRIBUTES + _cell(row, column)],

@@ -51,6 +51,11 @@ class Life(NamedTuple):
     why_slow: str
 
 
+def _hand_overs(fitted: Fitted, names: LineNames) -> list[str]:
+    lines = sorted({place.line for place in fitted.use.hand_overs.places})
+    return [f"\nThe interpreter may take over at: {names.listed(lines)}"] if lines else []
+
+
 def lives_of_variables(fitted: Fitted, names: LineNames) -> list[Life]:
     """The costliest come first."""
     program = fitted.generated.program
@@ -84,6 +89,7 @@ def explain(name: str, fitted: Fitted, names: LineNames) -> str:
             *_table([("variable", "set at", "kept as", "values", "why it is slow"), *variables]),
             "",
             *_table([("addresses", "bytes", "use"), *areas]),
+            *_hand_overs(fitted, names),
         ]
     )
 

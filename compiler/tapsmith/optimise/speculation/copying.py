@@ -140,7 +140,7 @@ class FastCopy:
         """Whether only the general code may run a statement."""
         if statement in self.guesses.left_out:
             return True
-        if any(applies(root, op.SAVE_PROGRAM) for root in statement.operands):
+        if any(applies(root, op.SAVE_PROGRAM, op.HAND_OVER) for root in statement.operands):
             return True
         if self.region.is_whole:
             return False

@@ -21,7 +21,12 @@ from tapsmith.backends.z80.asm.instructions import (
     Value,
     Words,
 )
-from tapsmith.backends.z80.link.exports import export_table
+from tapsmith.backends.z80.link.exports import (
+    export_table,
+    numbers_to_hand_over,
+    owners_to_hand_over,
+    undefined_general,
+)
 from tapsmith.backends.z80.link.loader import BasicArea
 from tapsmith.backends.z80.link.objects import ObjectCode
 from tapsmith.backends.z80.link.placement import Needs, choose_region, share_out
@@ -35,10 +40,11 @@ RUN_AGAIN = "run_again"
 
 #: These do not call for a heap by themselves.
 _HEAP_ONLY = ("heap_reset", "heap_lend", "text_assign_owner")
+_REFUSERS = ("refuse_poke", "refuse_load", "refuse_dim")  # only for a program that may hand over
 _BLOCK_HEADER = 4
 _ZEROED_A_TURN = 8  # by start_up's loop
 _LONGEST_SHAPE = 32  # array_write borrows as many bytes before an array
-_STACK_DEPTH = 128  # that guard_image allows for, below SP
+_STACK_DEPTH = 128  # that is_reserved allows for, below SP
 _PAGE = 256
 
 
@@ -101,6 +107,7 @@ class _Layout:
         self._library = library(for_128=True) if use.for_128 else library()
         self._symbols = self._basic.symbols() | {
             "stack_depth": _STACK_DEPTH,
+            "dim_margin": use.room.beside_arrays,
             "least_clear": use.text_end + CLEAR_MARGIN,
         }
 
@@ -191,6 +198,7 @@ class _Layout:
         wanted = ["restart", *referenced(own)]
         provided = set(defined(own))
         left_out = {*_HEAP_ONLY, *([] if self._code.exports else ["export_variables"])}
+        left_out.update(() if "hand_over" in wanted else _REFUSERS)
 
         def attempt() -> Linked:
             skip = provided | left_out
@@ -198,6 +206,8 @@ class _Layout:
 
         linked = attempt()
         tables = [item for name in linked.missing for item in self._table(name, provided)]
+        if "export_general_if_defined" in referenced(tables):
+            tables += undefined_general()
         provided.update(defined(tables))
         wanted += referenced(tables)
         if "heap_end" in linked.missing:
@@ -214,6 +224,10 @@ class _Layout:
         """The table of this name, if it is one that the layout makes for the library."""
         if name == "export_table":
             return export_table(self._code.exports, labels)
+        if name == "numbers_to_hand_over":
+            return numbers_to_hand_over(self._code.exports)
+        if name == "owners_to_hand_over":
+            return owners_to_hand_over(self._code.exports)
         if name == "resume_loader":
             return self._basic.resume_loader()
         if name == "forbidden_pokes":
@@ -253,12 +267,18 @@ class _Layout:
             basic_end=self._basic.end,
             image=image + _ZEROED_A_TURN,
             heap=sum(_BLOCK_HEADER + len(x) for x in self._saved.values()) if has_heap else None,
-            heap_growth=self._use.heap_growth + heap,
+            heap_growth=max(self._use.heap_growth + heap, self._room_to_hand_over(linked)),
             heap_widens="heap_step" in linked.missing,
             below_heap=len(self._basic.resident) + loader if saves else 0,
             recursive=self._code.recursive,
             exports=self._code.exported_arrays if "export_variables" in linked.sections else None,
         )
+
+    def _room_to_hand_over(self, linked: Linked) -> int:
+        """The free memory in which the static variables can take the ROM's form."""
+        if "hand_over" not in linked.sections:
+            return 0
+        return self._code.size_in_rom
 
     def _place_variables(self, start: int, end: int) -> int:
         """Defines what start_up zeroes, and gives the lowest address of that or of a variable."""

@@ -53,4 +53,5 @@ class ObjectCode:
     unzeroed: int = 0  # the bytes at the start of those that need no first value
     exports: list[Export] = field(default_factory=list)
     exported_arrays: int = 0  # roughly the bytes that VAL needs to copy them all
+    size_in_rom: int = 0  # the least that the exports take in the interpreter's form
     recursive: bool = False  # GO SUBs may nest without limit

@@ -8,7 +8,7 @@ from tapsmith.backends.z80.general import number_bytes
 from tapsmith.ir import ranges
 from tapsmith.ir.expressions import applies
 from tapsmith.ir.nodes import Constant, Expression, Program
-from tapsmith.ir.primitives import READ_NUMBER, READERS, Type
+from tapsmith.ir.primitives import HAND_OVER, READ_NUMBER, READERS, Type
 
 POINTER, LINES = Symbol("data_pointer"), Symbol("data_lines")
 # An item of DATA is a number below these, or one of them and then its details. See data.asm.
@@ -28,6 +28,7 @@ class DataTable:
         self._values = [datum.value for datum in program.data]
         self._lines = program.data_lines()
         self.is_read = program.uses(*READERS)
+        self._is_counted = program.uses(HAND_OVER)
         #: The items that are worked out when they are read, by the labels of their code.
         self.computed = {
             _code_label(index): value
@@ -51,6 +52,8 @@ class DataTable:
         if searched:
             lines = sorted({*self._lines, 65535})
             items += line_table(LINES.name, lines, [self.first_from(each) for each in lines])
+        if self._is_counted:
+            items.append(Label("data_start"))
         for index in range(count + 1):
             label = _item_label(index).name
             starts_line = index in (0, count) or self._lines[index - 1] != self._lines[index]

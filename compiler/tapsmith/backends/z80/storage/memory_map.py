@@ -30,6 +30,7 @@ from tapsmith.backends.z80.storage.places import (
     saved_contents,
 )
 from tapsmith.ir.nodes import Dim, Variable
+from tapsmith.ir.primitives import Type
 
 UNDEFINE_NUMBERS, UNDEFINE_ALL = "undefine_numbers", "undefine_all"
 
@@ -97,6 +98,7 @@ class MemoryMap:
         code.exports += self._exports()
         numeric = (v for v in self.storage.exported if v.array and self.storage.arrays[v].form)
         code.exported_arrays = Form.GENERAL.size * sum(map(self._least_count, numeric))
+        code.size_in_rom = sum(map(self._size_in_rom, self.storage.exported))
         if UNDEFINE_ALL in wanted:
             code.outlined += [Label(UNDEFINE_ALL), *self._undefine_owners()]
         if wanted & {UNDEFINE_ALL, UNDEFINE_NUMBERS}:
@@ -144,6 +146,12 @@ class MemoryMap:
         dims = (each for each in self.storage.writers.get(variable, ()) if isinstance(each, Dim))
         sizes = (prod(max(int(size.range.low), 1) for size in dim.operands) for dim in dims)
         return max(filter(self.storage.arrays[variable].can_hold, sizes), default=0)
+
+    def _size_in_rom(self, variable: Variable) -> int:
+        """The least that the interpreter would need for it."""
+        count = self._least_count(variable) if variable.array else 1
+        each = Form.GENERAL.size if variable.type is Type.NUMBER else 1
+        return len(variable.name) + each * count
 
     def _exports(self) -> list[Export]:
         exports = []

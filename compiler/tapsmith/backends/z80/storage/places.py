@@ -119,7 +119,7 @@ class Storage:
         self._transferred: set[Variable] = set()
         nodes = list(program.expressions())
         self._survey(program, nodes, hot)
-        evaluates = program.uses(*op.EVALUATORS)
+        evaluates = program.uses(*op.EVALUATORS, op.HAND_OVER)
         self.exported = [each for each in program.variables if evaluates and each in self.writers]
         self._checked |= _read_before_set(program, liveness) & set(self.exported)
         for variable in self.use:

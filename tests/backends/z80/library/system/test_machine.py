@@ -77,13 +77,6 @@ def test_basic_works_after_the_end_and_has_no_pending_go_subs():
     assert (outcome.text, outcome.report[:1]) == ("42", "7")
 
 
-@pytest.mark.parametrize("address", [23613, 23620, 23760, 65000])
-def test_a_poke_that_would_do_harm_stops_the_program(address):
-    outcome = load(compiled("10 INPUT a: POKE 16384+a,0"), f"{address - 16384}\n")
-    assert outcome.report == "4 Out of memory, 10:2"
-    assert "Compiled code needs that address" in outcome.text
-
-
 @pytest.mark.parametrize(
     "listing",
     [
@@ -115,11 +108,6 @@ def test_machine_code_may_come_back_in_any_way_that_the_rom_allows(code):
         "20 RANDOMIZE 7: FOR i=1 TO 200: GO SUB 30: NEXT i: PRINT RND: STOP\n"
         "30 RANDOMIZE USR 50000: PRINT AT 0,0;i: RETURN"
     )
-
-
-def test_machine_code_is_not_run_after_a_clear_that_gave_it_the_compiled_program():
-    outcome = load(compiled("10 INPUT n: CLEAR n: POKE 23296,201: PRINT USR 23296"), "30000\n")
-    assert outcome.report == "4 Out of memory, 10:4"
 
 
 def test_val_has_room_to_work_when_arrays_fill_memory():

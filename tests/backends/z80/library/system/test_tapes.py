@@ -63,10 +63,10 @@ def test_tape_statements_search_and_fail_as_the_roms_do(statement):
     behaves_as_the_rom(f"10 {statement}: PRINT PEEK 50000;PEEK 50001", tape)
 
 
-def test_code_from_another_tape_does_not_load_over_the_program():
-    outcome = load(compiled('10 LOAD ""CODE: PRINT 1') + code_file(b"x", 30000, bytes(35000)))
-    assert outcome.report == "4 Out of memory, 10:1"
-    assert "Compiled code needs that address" in outcome.text
+def test_code_from_another_tape_may_load_over_the_compiled_program():
+    listing = '10 LET a=7: LOAD ""CODE: PRINT a;PEEK 64999'
+    outcome = load(compiled(listing) + code_file(b"x", 30000, b"\x09" * 35000))
+    assert (outcome.text.split()[-1], outcome.report) == ("79", "0 OK, 10:3")
 
 
 def test_a_chained_program_finds_what_the_one_before_it_left():

@@ -21,7 +21,8 @@ disk_code:
         ret z
         ld hl,(disk_header+FILE_ADDRESS)
         call code_span
-        call guard_image
+        call is_reserved
+        jp c,report_4
         ld hl,(tape_wanted+HEADER_START)
         jp disk_read
 

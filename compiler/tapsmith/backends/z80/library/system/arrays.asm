@@ -29,10 +29,16 @@ _number:
         call array_size
         xor a
 _fill:  push af                 ; A is small, so this cannot pass for a return address
+        and a
+        call refuse_dim
+        jr c,_refused
         call heap_allocate
         pop af
         call fill_bytes
         jp text_release
+_refused:
+        pop af
+        ret
 
 ; array_size: the product of the dimensions; report 3 for a bad one, and 4 if it overflows.
 ; In: HL = descriptor, DE = bytes in an element.  Out: BC.  Changes: AF, BC, DE.

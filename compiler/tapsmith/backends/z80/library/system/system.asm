@@ -119,10 +119,6 @@ usr:
         call enter_rom
         ld b,h
         ld c,l
-        ld hl,(RAMTOP)          ; stop if a CLEAR has set RAMTOP below the end of the image
-        ld de,-safe_ramtop
-        add hl,de
-        jp nc,memory_clash
         ld hl,_next_statement
         ld (CH_ADD),hl
         ld hl,(ERR_SP)
@@ -164,7 +160,7 @@ randomize_usr:
         ret c
         jp randomize
 
-; poke_checked: POKE, unless that would harm the compiled program or need the interpreter.
+; poke_checked: POKE, unless it must be left to the interpreter: see hand_over.asm.
 ; In: HL = address, A = value.  Changes: AF.
 poke_checked:
         ex af,af'
@@ -177,26 +173,10 @@ poke_checked:
 _look:  push hl
         exx
         pop de
-        ld h,d
-        ld l,e
-        call guard_image
-        ld hl,forbidden_pokes
-_range: ld a,(hl)               ; each entry is the address before a range, then its last one
-        sub e
-        inc hl
-        ld a,(hl)
-        sbc a,d
-        inc hl
-        jr nc,_free
-        ld a,(hl)
-        sub e
-        inc hl
-        ld a,(hl)
-        sbc a,d
-        inc hl
-        jr nc,memory_clash
-        jr _range
-_free:  exx
+        and a
+        call refuse_poke
+        exx
+        ret c
         call screen_forget
 _poke:  ex af,af'
         ld (hl),a
@@ -211,9 +191,11 @@ _low:   cp high ATTRIBUTE_FILE
         ld (hl),a
         ret
 
-; guard_image: stop unless the bytes from HL to DE are clear of the stack, heap and image.
-; Changes: AF, HL.
-guard_image:
+; is_reserved: whether some bytes are in the stack, the heap or the image, or steer the interpreter.
+; In: HL = the first, DE = the last.  Out: carry if so.  Changes: AF, BC, HL.
+is_reserved:
+        ld b,h
+        ld c,l
         ld a,l
         sub low image_end
         ld a,h
@@ -221,21 +203,27 @@ guard_image:
         ret nc
         ld hl,stack_depth
         add hl,de
-        jr c,memory_clash
-        sbc hl,sp
         ret c
-
-; memory_clash: explain why the program cannot go on, and give report 4.
-memory_clash:
-        call enter_rom
-        ld a,254
-        call CHAN_OPEN
-        xor a
-        ld de,_message
-        call PO_MSG
-        jp report_4
-_message:
-        defb $80,13,"Compiled code needs that addres",'s'+$80
+        sbc hl,sp
+        ccf
+        ret c
+        ld hl,forbidden_pokes
+_range: ld a,(hl)               ; each entry is the address before a range, then its last one
+        sub e
+        inc hl
+        ld a,(hl)
+        sbc a,d
+        inc hl
+        ret nc
+        ld a,(hl)
+        sub c
+        inc hl
+        ld a,(hl)
+        sbc a,b
+        inc hl
+        jr c,_range
+        scf
+        ret
 
 ; open_stream: OPEN #.
 ; In: A = stream, DE and BC = the channel's name.

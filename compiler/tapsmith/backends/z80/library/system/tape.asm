@@ -127,10 +127,28 @@ _length:
         ld hl,(tape_found+HEADER_START)
         ld bc,(tape_found+HEADER_LENGTH)
         call code_span
-        bit 0,(iy+T_ADDR-ERR_NR)
-        call nz,guard_image
+        ld a,b
+        or c
+        jr z,_allowed
+        ld a,(T_ADDR)
+        rra                     ; carry for LOAD
+        call c,is_reserved
+        jr c,_clash
+_allowed:
         ld hl,(tape_wanted+HEADER_START)
         jp VR_CONTRL
+_clash: ld de,(tape_found+HEADER_LENGTH)
+        ld hl,(tape_wanted+HEADER_LENGTH)
+        dec hl
+        dec de
+        and a
+        sbc hl,de
+        jr c,_allowed           ; the ROM gives report R, as the file is longer than was wanted
+        inc de
+        ld hl,(tape_wanted+HEADER_START)
+        call refuse_load
+        ret c
+        jp report_4
 
 ; code_begin: tape_begin, for CODE.
 ; In: A = the operation, HL = start, DE = length.

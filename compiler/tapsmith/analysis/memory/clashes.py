@@ -1,0 +1,86 @@
+"""Finds the statements that may turn out to need the compiled program's own memory."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tapsmith.analysis.flow.liveness import Liveness
+from tapsmith.analysis.memory.accesses import Access, Kind
+from tapsmith.analysis.memory.claims import CLEAR_MARGIN, MemoryUse
+from tapsmith.analysis.memory.residence import with_whole_text
+from tapsmith.diagnostics import Diagnostic
+from tapsmith.ir import nodes as ir
+from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import own_effects
+from tapsmith.ir.hand_overs import HandOvers
+from tapsmith.syntax.program import Program
+
+_REPEATABLE = (op.RND, op.RANDOM_BELOW, op.VAL)  # the library puts SEED back
+
+
+def with_hand_overs(
+    use: MemoryUse,
+    program: ir.Program,
+    source: Program,
+    found: Sequence[Access],
+    dims: Sequence[ir.Dim],
+) -> MemoryUse:
+    """The same use, with those statements and the lines that the interpreter would need."""
+    places = {*_clashing(use, found), *(each.origin for each in dims if _is_repeatable(each))}
+    if not places:
+        return use
+    places.update(each.origin for each in found if _is_tape_load(each))
+    return replace(
+        use,
+        hand_overs=HandOvers(frozenset(places), _running_loops(program, places)),
+        resident=with_whole_text(use.resident, source),
+        diagnostics=(*_unfindable(source, places), *use.diagnostics),
+    )
+
+
+def _clashing(use: MemoryUse, found: Sequence[Access]) -> Iterator[ir.Origin]:
+    layouts = (use, *use.retreats())
+    calls_code = any(each.kind is Kind.USR for each in found)
+    for access in found:
+        if access.kind is Kind.POKE or _is_tape_load(access):
+            clashes = any(each.needs_guard(access.addresses) for each in layouts)
+        else:
+            lowest, highest = access.addresses[0], access.addresses[-1]
+            is_unforeseen = lowest < use.text_end + CLEAR_MARGIN < highest
+            clashes = access.kind is Kind.CLEAR and is_unforeseen and calls_code
+        if clashes:
+            yield access.origin
+
+
+def _is_tape_load(access: Access) -> bool:
+    return access.node.primitive is op.TAPE_CODE["LOAD"]
+
+
+def _is_repeatable(dim: ir.Dim) -> bool:
+    """Whether the interpreter can work its sizes out again."""
+    nodes = (each for each in ir.walk(*dim.operands) if isinstance(each, ir.Apply))
+    return dim.contents is None and all(
+        each.primitive in _REPEATABLE or not own_effects(each) & op.Effect.ACTS for each in nodes
+    )
+
+
+def _running_loops(program: ir.Program, places: set[ir.Origin]) -> frozenset[str]:
+    """The counters that a NEXT may step after one of these statements, with no FOR first."""
+    liveness, live = Liveness(program), 0
+    blocks = {b for b in program.blocks if any(each.origin in places for each in b.statements)}
+    for subroutine in liveness.subroutines.values():
+        if not all(blocks.isdisjoint(each.blocks) for each in (subroutine, *subroutine.callees)):
+            blocks.update(subroutine.callers)
+    for block in blocks:
+        live |= liveness.live_out(block) | liveness.usage.reads(block.end)
+    parts = (ir.Role.LIMIT, ir.Role.STEP, ir.Role.LOOP)
+    return frozenset(each.name for each in liveness.usage.members(live) if each.role in parts)
+
+
+def _unfindable(source: Program, places: set[ir.Origin]) -> Iterator[Diagnostic]:
+    """The interpreter is given a place by its number, so an earlier line must not hide that."""
+    highest = -1
+    for line in source.lines:
+        if line.number <= highest and any(each.line == line.number for each in places):
+            message = "this line may need the interpreter, which cannot find it by its number"
+            yield Diagnostic("error", message, "number the lines in order", line.number)
+        highest = max(highest, line.number)
