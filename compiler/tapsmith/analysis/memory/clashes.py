@@ -15,6 +15,7 @@ from tapsmith.ir.hand_overs import HandOvers
 from tapsmith.syntax.program import Program
 
 _REPEATABLE = (op.RND, op.RANDOM_BELOW, op.VAL)  # the library puts SEED back
+_LIBRARY_SIZE = 1500  # to hand over. This and the lines come out of the room that is kept in hope
 
 
 def with_hand_overs(
@@ -32,6 +33,7 @@ def with_hand_overs(
     return replace(
         use,
         hand_overs=HandOvers(frozenset(places), _running_loops(program, places)),
+        heap_growth=max(use.room.usual, use.heap_growth - use.text_size - _LIBRARY_SIZE),
         resident=with_whole_text(use.resident, source),
         diagnostics=(*_unfindable(source, places), *use.diagnostics),
     )

@@ -204,6 +204,12 @@ EVALUATING = {
         """,
         "C",
     ),
+    "longs": Listing(
+        """
+        10 DIM l(2): LET l(1)=-70000-z: LET l(2)=z+3: LET m=z+100000
+        20 LET e$="l(1)+l(2)*m": PRINT VAL e$
+        """
+    ),
     "names however they are spelt": Listing(
         f"""
         10 LET ab=1: LET a=2: LET a$="3": DIM a(1): LET abc=4: LET a b 1=5

@@ -13,7 +13,7 @@ class Form(Enum):
     SIGNED_BYTE = auto()
     WORD = auto()
     SIGNED_WORD = auto()
-    LONG = auto()  # signed, and never undefined, exported or put on a tape
+    LONG = auto()  # signed, and never undefined or put on a tape
     GENERAL = auto()
 
     @property

@@ -186,7 +186,7 @@ class Storage:
             return None
         values = self.values.get(variable, ranges.FALSE)
         form = form_for(values, may_be_undefined)
-        seen = may_be_undefined or variable in self.exported or variable in self._transferred
+        seen = may_be_undefined or variable in self._transferred
         return Form.LONG if form is Form.GENERAL and values.exact and not seen else form
 
     def _scalar(self, variable: Variable) -> Scalar:

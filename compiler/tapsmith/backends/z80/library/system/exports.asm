@@ -272,6 +272,10 @@ export_general:
         push hl
         push de
         call num_load
+
+; export_number: the end of a writer.
+; In: N; on the stack, where it goes and then an address five bytes before the next variable.
+export_number:
         pop bc
         push bc
         call num_to_rom
@@ -282,6 +286,24 @@ export_general:
         pop hl
         add hl,bc
         ret
+
+; export_long: a writer.
+export_long:
+        dec hl
+        push hl
+        push de
+        inc hl
+        ld c,(hl)
+        inc hl
+        ld b,(hl)
+        inc hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        ld h,b
+        ld l,c
+        call num_from_long
+        jp export_number
 
 ; export_byte_array: a writer.
 export_byte_array:
@@ -301,6 +323,11 @@ export_word_array:
 ; export_signed_word_array: a writer.
 export_signed_word_array:
         ld ix,export_signed_word
+        jr export_array
+
+; export_long_array: a writer.
+export_long_array:
+        ld ix,export_long
         jr export_array
 
 ; export_general_array: a writer.
