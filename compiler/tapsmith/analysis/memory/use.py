@@ -38,7 +38,7 @@ from tapsmith.analysis.memory.residence import remark_texts, resident
 from tapsmith.analysis.memory.room import NUMBER_SIZE, Demand
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
-from tapsmith.ir.ranges import BYTE, rounded
+from tapsmith.ir.ranges import ANY, BYTE, FALSE, SIGNED_WORD, Range, rounded
 from tapsmith.syntax import tree
 from tapsmith.syntax.program import Program
 from zxruntime.machine import sysvars, tape
@@ -171,12 +171,31 @@ def preloaded_use(following: Sequence[Program | bytes]) -> MemoryUse:
 
 def spare_memory(program: ir.Program, use: MemoryUse) -> float:
     """A cautious guess at the bytes that can be spent on speed without making it too big."""
-    dims = (each for each in program.statements() if isinstance(each, ir.Dim))
-    arrays = sum(NUMBER_SIZE * prod(max(x.range.low, 1) for x in each.operands) for each in dims)
     claimed = sum(len(range(each.start, min(each.stop, use.ceiling))) for each in use.claimed)
     shared = [*(each.value for each in program.data), *(each.body for each in program.functions)]
     code = _LIBRARY_ROOM + code_size(program.blocks) + size_of_trees(shared)
-    return use.ceiling - use.text_end - code - claimed - arrays - use.room.usual
+    return use.ceiling - use.text_end - code - claimed - _array_bytes(program) - use.room.usual
+
+
+def _array_bytes(program: ir.Program) -> float:
+    """The least that the DIMs take, with a word for an element that only ever holds one."""
+    dims: list[ir.Dim] = []
+    given: dict[ir.Variable, Range] = {}
+    for each in program.statements():
+        if isinstance(each, ir.Store) and isinstance(target := each.operands[0], ir.Element):
+            value = each.operands[1].range
+            given[target.variable] = value.join(given.get(target.variable, value))
+        elif isinstance(each, ir.Transfer) or (isinstance(each, ir.Dim) and each.contents):
+            given[each.variable] = ANY
+        if isinstance(each, ir.Dim):
+            dims.append(each)
+
+    def item_size(array: ir.Variable) -> int:
+        if array.type is op.Type.TEXT:
+            return 1
+        return 2 if given.get(array, FALSE).within(SIGNED_WORD) else NUMBER_SIZE
+
+    return sum(item_size(x.variable) * prod(max(n.range.low, 1) for n in x.operands) for x in dims)
 
 
 def poke_needs_guard(use: MemoryUse, address: ir.Expression) -> bool:

@@ -16,7 +16,7 @@ _PRODUCTS = (op.MULTIPLY, op.DIVIDE, op.FLOOR_DIVIDE, op.REMAINDER, op.LEFT_OVER
 #: These take about as long as so many of those steps.
 _SERIES = 20
 _SLOWEST = (*op.SERIES, op.ARC, op.CIRCLE, op.CLS)
-_QUICK_COMMANDS = (op.POKE, *op.OPENINGS, *op.PACING)
+_QUICK_COMMANDS = (op.POKE, op.PLOT, *op.OPENINGS, *op.PACING)
 _LEAST_SAVING, _LEAST_SHARE = 10_000, 0.02
 
 

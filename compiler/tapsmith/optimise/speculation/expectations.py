@@ -36,6 +36,7 @@ _SETTLED, _PLAYED, _GROWING = 1.5, 4, 8
 _LARGEST_WORD = 16383
 #: The size taken for a number that the run says too little of, and for such a total.
 _UNKNOWN, _UNKNOWN_TOTAL = 1000, 100_000
+_LARGEST_COORDINATE = 254  # that a guessed byte holds
 
 
 class Expectations:
@@ -55,6 +56,7 @@ class Expectations:
                 case For(operands=[Load() as counter, Load() as limit, _]):
                     self._limits[counter.variable].append(limit.variable)
         self._unforeseen = _unforeseen(program, profile)
+        self._coordinates = closure(_placing(program), self._made_from)
 
     def of(self, variable: Variable) -> Range | None:
         """Its likely values, with a margin for what the run missed. None if it has fractions."""
@@ -85,6 +87,10 @@ class Expectations:
             high = max(high, _UNKNOWN)
         if self._may_fall_below_zero(variable, seen):
             low = min(low, -1)
+        if variable in self._coordinates and seen.whole:  # the screen's edge is margin enough
+            limit = _LARGEST_COORDINATE // 2 if low < 0 else _LARGEST_COORDINATE
+            if seen.magnitude <= limit:
+                low, high = max(low, -limit), min(high, limit)
         return Range(floor(low), ceil(high))
 
     def _seen(self, variable: Variable) -> Seen | None:
@@ -105,6 +111,9 @@ class Expectations:
             for limit in filter(None, limits):
                 seen.include(Seen(limit.low, limit.high, True, limit.growing, limit.varies))
         return seen
+
+    def _made_from(self, variable: Variable) -> set[Variable]:
+        return {each for _, value in self._given[variable] for each in _summed(value)}
 
     def _feeds_itself(self, variable: Variable) -> bool:
         return any(variable in variables(value) for _, value in self._given[variable])
@@ -134,6 +143,20 @@ def _terms(value: Expression) -> Iterator[Expression]:
             yield from _terms(operand)
     else:
         yield value
+
+
+def _placing(program: Program) -> set[Variable]:
+    """The variables that are added up to give the place of a pixel."""
+    nodes = (node for node in program.expressions() if applies(node, op.PLOT, op.POINT))
+    return {each for node in nodes for operand in node.operands for each in _summed(operand)}
+
+
+def _summed(value: Expression) -> Iterator[Variable]:
+    if isinstance(value, Load | Element):
+        yield value.variable
+    elif applies(value, op.ADD, op.SUBTRACT):
+        for operand in value.operands:
+            yield from _summed(operand)
 
 
 def _unforeseen(program: Program, profile: Profile) -> set[Variable]:
