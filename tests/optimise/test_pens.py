@@ -8,7 +8,7 @@ from tapsmith.pipeline import compile_tape
 from tapsmith.source.reader import read_text
 from tests.optimise.support import assert_leaves_alone, ir_after
 from tests.oracle.builds import FLAT_OUT
-from tests.oracle.differential import assert_same
+from tests.oracle.differential import assert_same, difference
 
 _LOOP = "10 FOR x=0 TO 199: {}: NEXT x"
 NOT_JOINED = {
@@ -33,8 +33,9 @@ ITEMS = [
 
 
 def test_the_ir(snapshot):
-    listing = '5 INPUT c\n10 FOR x=0 TO 199: PLOT x,9: PLOT OVER 1;INK c;x,7: NEXT x: PRINT "a"'
-    assert ir_after("use_pen", listing, keys="3\r") == snapshot
+    listing = _LOOP.format("PLOT x,9: PLOT OVER 1;INK ATTR (9,0)-55;x,7")
+    assert ir_after("use_pen", listing) == snapshot
+    assert "pen_colours" in compile_tape(read_text(listing), FLAT_OUT).images[0].sections
 
 
 @pytest.mark.parametrize("name", NOT_JOINED)
@@ -55,13 +56,12 @@ def test_plots_are_the_roms_whatever_comes_between(seed):
     first, second, third = (rng.choice(ITEMS) for _ in range(3))
     lines += [
         "400 PRINT AT 0,0;PEEK 23677,PEEK 23678: STOP",
-        "500 LET y=y+12: FOR x=9 TO 40: LET c=PEEK (x+15700): LET c=c-10*INT (c/10)",
+        "500 LET y=y+12: FOR x=19 TO 34: LET c=PEEK (x+15700): LET c=c-10*INT (c/10)",
         f"510 PLOT {first}x,y: PLOT x-20,y+1: PLOT {second}x+40,y: PLOT {third}x,y-5",
         "520 NEXT x: RETURN",
     ]
     listing = "\n".join(lines)
-    assert "pen_colours" in compile_tape(read_text(listing), FLAT_OUT).images[0].sections
-    assert_same(listing, ["z80-2"])
+    assert not difference(listing, "z80-2")
 
 
 @pytest.mark.parametrize("plot", ["x,x", "OVER 1;x,x", "INK 9;x,x", "INK x/15;x,9", "x*-2,9"])

@@ -538,6 +538,67 @@ _painted:
         ld d,a
         endm
 
+; As cell_address for row D and column E, which wrap as they do in SCREEN$. Changes A.
+        macro find_cell
+        ld a,d
+        rrca
+        rrca
+        rrca
+        and $e0
+        xor e
+        ld e,a
+        ld a,d
+        and $18
+        or high DISPLAY_FILE
+        ld d,a
+        endm
+
+; Zero if the font is the ROM's. Changes A and HL.
+        macro test_rom_font
+        ld hl,(CHARS)
+        ld a,h
+        xor high (CHAR_SET-256)
+        or l
+        endm
+
+; Makes HL the address of character A in the ROM's font. Changes A.
+        macro rom_glyph
+        add a,a
+        ld l,a
+        ld h,(CHAR_SET-256)/1024
+        add hl,hl
+        add hl,hl
+        endm
+
+; Returns at once unless the cell at HL may be all paper or all ink. Zero if it is. Changes A and H.
+        macro cell_is_plain
+        ld a,(hl)
+        rept 7
+        inc h
+        cp (hl)
+        ret nz
+        endm
+        inc a
+        srl a
+        endm
+
+; Gives in A a hash of the eight lines from HL, which is the same for their inverse. Changes C, HL.
+        macro hash_glyph,step
+        ld c,(hl)
+        xor a
+        rept 6
+        inc step
+        rlca
+        xor (hl)
+        xor c
+        endm
+        ld c,a
+        rlca
+        rlca
+        xor c
+        and GLYPH_HASHES-1
+        endm
+
 ; Notes in FLAGS whether the code before BC is a space, so that a keyword needs none of its own.
 ; E is how many were printed, and is not 0. Changes AF.
         macro note_last_code

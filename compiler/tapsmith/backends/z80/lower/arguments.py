@@ -3,7 +3,7 @@
 from tapsmith.backends.z80.asm.instructions import Condition
 from tapsmith.backends.z80.asm.registers import D, read_signature
 from tapsmith.backends.z80.low import nodes as low
-from tapsmith.backends.z80.low.builder import Question, is_zero, temporaries
+from tapsmith.backends.z80.low.builder import Question, below, is_zero, temporaries
 from tapsmith.backends.z80.low.nodes import Operand
 from tapsmith.backends.z80.lower import sums
 from tapsmith.backends.z80.lower.forms import Evaluated, size_for
@@ -42,24 +42,35 @@ def checked(
     if not node.range.whole or not (fits_word(node.range) or lower.forms.is_long(node)):
         name = "num_to_magnitude" if magnitude else _FROM_GENERAL[allowed]
         value = lower.call(name, lower.number(node))
+        if magnitude and allowed != _SIGNED and not rounded.within(allowed):
+            lower.out.check(~below(value, (int(allowed.high) + 1,)), "B")
         return Evaluated(value, ranges.absolute(known) if magnitude else known)
-    if magnitude and lower.out.hot and known.low < 0 and size_for(node.range) == 2:
-        return Evaluated(_magnitude(lower, node), ranges.absolute(known))
+    if magnitude and lower.out.hot and known.low < 0 <= known.high and size_for(node.range) == 2:
+        return Evaluated(_magnitude(lower, node, allowed), ranges.absolute(known))
     if not rounded.within(allowed):
         node = Evaluated(_within(lower, node, allowed), known)
     return derive(op.ABS, node) if magnitude and known.low < 0 else node
 
 
-def _magnitude(lower: Lowering, node: Expression) -> Operand:
+def _magnitude(lower: Lowering, node: Expression, allowed: Range) -> Operand:
     """A coordinate that is a word. It is seldom negative, so one test serves for both checks."""
-    out, value, result = lower.out, lower.word(node), temporaries(1)
+    out, result, last = lower.out, temporaries(1), int(allowed.high)
+    is_narrow = node.range.high - node.range.low <= BYTE.high and node.range.within(allowed)
+    if is_narrow:  # no two of its values have the same low byte
+        value = Evaluated(lower.byte(node), node.range)
+        is_usual = below(value.operand, (int(node.range.high) + 1,))
+    else:
+        value = Evaluated(lower.word(node), node.range)
+        is_usual = is_zero(value.operand[1:])
+        if last < min(node.range.high, BYTE.high):
+            is_usual = below(value.operand, low.constant(last + 1))
     rare, done = out.rare_block(), out.new_block()
-    out.copy(result, value[:1])
-    out.branch(is_zero(value[1:]), done, rare)
+    out.copy(result, value.operand[:1])
+    out.branch(is_usual, done, rare)
     out.start(rare)
-    if not node.range.within(_SIGNED):
-        _within(lower, Evaluated(value, node.range), _SIGNED)
-    out.copy(result, out.sum(1, [(value[:1], -1)]))
+    if not node.range.within(allowed):
+        _within(lower, value, allowed)
+    out.copy(result, out.sum(1, [(value.operand[:1], -1)]))
     out.jump(done)
     out.start(done)
     return low.lanes_of(result)
@@ -85,13 +96,16 @@ def as_word(lower: Lowering, node: Expression) -> Operand:
     return lower.word(checked(lower, node, WORD))
 
 
-def arguments(lower: Lowering, node: Apply, magnitudes: bool = False) -> list[Expression]:
-    """A primitive's operands, each as its parameter wants it.
+def arguments(
+    lower: Lowering, node: Apply, magnitudes: bool = False, strict: bool = False
+) -> list[Expression]:
+    """A primitive's operands, each as its parameter wants it, or if `strict` as it must be.
 
     All the numbers but the last can then be evaluated in any order.
     """
     values = list(node.operands)
-    wanted = [parameter.accepts for parameter in node.primitive.takes[: len(values)]]
+    takes = node.primitive.takes[: len(values)]
+    wanted = [(each.survives if strict else None) or each.accepts for each in takes]
     for index, (value, allowed) in enumerate(zip(values, wanted, strict=True)):
         later = values[index + 1 :]
         may_fail = allowed and not ranges.rounded(value.range).within(allowed)
@@ -101,9 +115,7 @@ def arguments(lower: Lowering, node: Apply, magnitudes: bool = False) -> list[Ex
             break
     for index, allowed in enumerate(wanted):
         if allowed:
-            values[index] = checked(
-                lower, values[index], allowed, magnitudes and allowed == _SIGNED
-            )
+            values[index] = checked(lower, values[index], allowed, magnitudes and allowed.low < 0)
         if values[index + 1 :]:
             values[index] = lower.settled(values[index])
     return values

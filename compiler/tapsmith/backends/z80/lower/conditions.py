@@ -77,8 +77,8 @@ def _branch_on_fit(lower: Lowering, node: Expression, yes: Block, no: Block) -> 
 
 
 def question(lower: Lowering, node: Expression) -> Question:
-    if pixel := pixels.is_pixel_set(lower, node):
-        return pixel
+    if seen := pixels.screen_question(lower, node):
+        return seen
     if isinstance(node, Apply):
         primitive, operands = node.primitive, node.operands
         if primitive is op.NOT:

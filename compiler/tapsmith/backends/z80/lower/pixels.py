@@ -1,22 +1,30 @@
-"""Lowers a busy POINT to a look-up in line, and a busy PLOT to a use of the library's pen."""
+"""Lowers a busy POINT, ATTR or test of SCREEN$ to a quick look, and a busy PLOT to the pen."""
 
 from tapsmith.backends.z80.asm.instructions import Condition
 from tapsmith.backends.z80.low import nodes as low
 from tapsmith.backends.z80.low.builder import Question
 from tapsmith.backends.z80.low.nodes import Operand, Routine
-from tapsmith.backends.z80.lower.arguments import arguments, checked
+from tapsmith.backends.z80.lower.arguments import arguments, checked, plain_call
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, derive
 from tapsmith.ir.nodes import Apply, Constant, Expression
-from tapsmith.ir.ranges import BYTE
+from tapsmith.ir.ranges import BYTE, Range
 
 _WORTH_TABLES = 350  # runs, which save a hundredth of a second
-_CHECK = "ld a,d / cp 176 / call nc,report_b / "
-_LOOK_UP = (
-    "ld hl,pixel_tables / ld l,d / ld d,(hl) / inc h / ld a,(hl) / inc h / ld l,e / or (hl)"
-    " / ld e,a / inc h / ld a,(de) / and (hl)"
+_LOOK_UP = Routine(
+    "point",
+    "e, l ->",
+    code="ld h,high pixel_tables / ld d,(hl) / inc h / ld a,(hl) / inc h / ld l,e / or (hl)"
+    " / ld e,a / inc h / ld a,(de) / and (hl)",
 )
+_ATTR = Routine(
+    "attr",
+    "a, e -> a",
+    code="rrca / rrca / rrca / ld h,a / and 224 / xor e / ld l,a / ld a,h / and 3 / or 88"
+    " / ld h,a / ld a,(hl)",
+)
+_FONT = Range(32, 127)
 
 _ROWS = 176
 _PEN_UNKNOWN = 0x80  # as in screen/pen.asm
@@ -27,24 +35,31 @@ _BY_SWITCHES = {0: "plot_set", 1: "plot_flip", 4: "plot_erase"}
 _TRANSPARENT = 8
 
 
-def is_pixel_set(lower: Lowering, node: Expression) -> Question | None:
-    """The answer to `POINT (x,y)`, or to its comparison with 0 or 1. None for anything else."""
-    if not lower.out.hot or lower.out.block.weight < _WORTH_TABLES:
-        return None
-    if_true = Condition.NZ
-    if applies(node, op.EQUAL, op.NOT_EQUAL):
-        other = node.operands[1]
-        if not (isinstance(other, Constant) and other.value in (0, 1)):
-            return None
-        if_true = Condition.NZ if applies(node, op.EQUAL) == other.value else Condition.Z
+def screen_question(lower: Lowering, node: Expression) -> Question | None:
+    """The answer to `POINT (x,y)`, or to a test of that or SCREEN$ for a constant. Else None."""
+    wanted, holds = 0.0, Condition.NZ
+    if applies(node, op.EQUAL, op.NOT_EQUAL) and isinstance(other := node.operands[1], Constant):
+        wanted, holds = other.range.low, Condition.Z if applies(node, op.EQUAL) else Condition.NZ
         node = node.operands[0]
-    if not applies(node, op.POINT):
+    if not lower.out.hot or not isinstance(node, Apply):
         return None
-    assert isinstance(node, Apply)
-    operands = [lower.byte(each) for each in arguments(lower, node, magnitudes=True)]
-    code = _CHECK + _LOOK_UP if node.reports else _LOOK_UP
-    lower.out.call(Routine("point", "e, d ->", code=code), *operands)
-    return Question(if_true)
+    if node.primitive is op.SCREEN_CODE and _FONT.includes(wanted):
+        place = _coordinates(lower, node)
+        if wanted == ord(" "):
+            lower.out.call(Routine("screen_is_space", "d, e ->"), *place)
+        else:
+            lower.out.call(Routine("screen_shows", "d, e, a ->"), *place, (int(wanted),))
+        return Question(holds)
+    if node.primitive is op.POINT and wanted in (0, 1) and lower.out.block.weight >= _WORTH_TABLES:
+        lower.out.call(_LOOK_UP, *_coordinates(lower, node, strict=True))
+        return ~Question(holds) if wanted else Question(holds)
+    return None
+
+
+def attribute(lower: Lowering, node: Apply, size: int) -> Operand:
+    if not lower.out.hot:
+        return plain_call(lower, node)
+    return lower.out.call(_ATTR, *_coordinates(lower, node))
 
 
 def ready_plot(lower: Lowering, node: Apply) -> None:
@@ -126,8 +141,8 @@ def _total(terms: list[tuple[Expression, int]]) -> Expression:
     return total
 
 
-def _coordinates(lower: Lowering, node: Apply) -> list[Operand]:
-    return [lower.byte(each) for each in arguments(lower, node, magnitudes=True)]
+def _coordinates(lower: Lowering, node: Apply, strict: bool = False) -> list[Operand]:
+    return [lower.byte(each) for each in arguments(lower, node, magnitudes=True, strict=strict)]
 
 
 def _plot(lower: Lowering, name: str, signature: str, node: Apply, operands: list[Operand]) -> None:

@@ -22,6 +22,7 @@ from tapsmith.backends.z80.asm.instructions import (
     Label,
     Memory,
     Operand,
+    Part,
     Register,
     Symbol,
 )
@@ -149,6 +150,8 @@ def _template(word: str, names: list[str]) -> Template:
         inner = _template(word[1:-1], names)
         assert isinstance(inner, Register | Symbol)
         return Memory(inner)
+    if word.startswith("high "):
+        return Symbol(word.removeprefix("high "), part=Part.HIGH)
     if re.fullmatch(r"[xy]\d", word):
         return Hole(names.index(word[0]), int(word[1]))
     return int(word) if word.isdigit() else _REGISTERS.get(word) or Symbol(word)

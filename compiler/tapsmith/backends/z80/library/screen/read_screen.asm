@@ -1,6 +1,7 @@
 ; ATTR and SCREEN$.
 
 S_SCRN_CELL equ $2538   ; S-SCRN$-S, once it has the row and column
+GLYPH_HASHES equ 64
 
 ; attr: the ATTR function. Like the ROM's, it lets a row or column that is too big wrap.
 ; In: D = row, E = column.  Out: A.  Changes: AF, HL.
@@ -26,6 +27,59 @@ screen_text:
         call screen_code
         jp text_from_code
 
+; screen_shows: whether SCREEN$ is a given character, which takes a look at only one glyph.
+; In: D = row, E = column, A = the code, 32 to 127.  Out: zero if so.  Changes: AF, BC, DE, HL.
+screen_shows:
+        ld b,a
+        add a,a
+        ld l,a
+        ld h,0
+        add hl,hl
+        add hl,hl
+        push de
+        ld de,(CHARS)
+        add hl,de
+        pop de
+        push de
+        find_cell
+        call glyph_matches
+        pop de
+        ret nz
+        test_rom_font
+        ret z
+        call screen_code        ; an earlier character may look the same
+        cp b
+        ret
+
+; screen_shows [small]: the same, by screen_code.
+; In: D = row, E = column, A = the code.  Out: zero if so.  Changes: AF, BC, DE, HL.
+screen_shows:
+        ld b,a
+        call screen_code
+        cp b
+        ret
+
+; screen_is_space: whether SCREEN$ is a space.
+; In: D = row, E = column.  Out: zero if so.  Changes: AF, BC, DE, HL.
+screen_is_space:
+        find_cell
+        test_rom_font
+        jr nz,_own_font
+        ex de,hl
+        cell_is_plain
+        ret
+_own_font:
+        ld hl,(CHARS)
+        inc h
+        jr glyph_matches
+
+; screen_is_space [small]: the same, by screen_code.
+; In: D = row, E = column.  Out: zero if so.  Changes: AF, BC, DE, HL.
+screen_is_space:
+        call screen_code
+        cp ' '
+        ret
+
 ; screen_code: the first character of the font that a cell shows, plain or inverted.
 ; In: D = row, E = column.  Out: A, or 0 for none.  Changes: AF, DE, HL.
 screen_code:
@@ -33,81 +87,45 @@ screen_code:
         call mapped_code
         ret c
         endif
+        find_cell
+        test_rom_font
+        jr nz,_own_font
+        ld h,d
+        ld l,e
+        call _is_plain
+        ld a,' '
+        ret z
+; The ROM's font has no two glyphs alike, so only those with the cell's hash need be tried.
         push bc
-        ld a,d
-        rrca
-        rrca
-        rrca
-        and $e0
-        xor e
-        ld e,a
-        ld a,d
-        and $18
-        or high DISPLAY_FILE
-        ld d,a
+        ld a,(glyph_chains+GLYPH_HASHES+127-' ')
+        or a
+        call z,_chain_glyphs
+        ld h,d
+        ld l,e
+        hash_glyph h
+        ld hl,glyph_chains
+_next:  ld c,a
+        ld b,0
+        add hl,bc
+        ld a,(hl)
+        cp ' '+1
+        jr c,_none
+        ld b,a
+        rom_glyph
+        call glyph_matches
+        ld a,b
+        ld hl,glyph_chains+GLYPH_HASHES-' '
+        jr nz,_next
+        pop bc
+        ret
+_own_font:
+        push bc
         ld hl,(CHARS)
         inc h
         ld b,96
-        call _matches           ; a space, which is by far the likeliest
-        call nz,_not_first
-        ld a,b                  ; the characters that were left, or 0
-        pop bc
-        or a
-        ret z
-        neg
-        sub 128
-        ret
-_not_first:
-        ld a,h
-        xor high CHAR_SET
-        or l
-        jr nz,_search
-; The ROM's font has no two glyphs alike, so they may be tried in any order. All but the last have
-; a blank top line, which rules out most graphics, and a hint is kept for each hash of a cell.
-        ld a,(de)
-        inc a
-        cp 2
-        jr c,_guess
-        ld hl,CHAR_SET+94*8
-        ld b,2
-        jr _search
-_guess: push de
-        ex de,hl
-        ld b,5
-        inc h
-_hash:  rlca
-        add a,(hl)
-        inc h
-        djnz _hash
-        xor (hl)
-        and 63
-        ld c,a
-        ld hl,screen_hints
-        add hl,bc
-        pop de
-        push hl
-        ld b,(hl)
-        ld a,128
-        sub b
-        add a,a
-        ld l,a
-        ld h,(CHAR_SET-256)/1024
-        add hl,hl
-        add hl,hl
-        inc b
-        dec b
-        jr z,_no_hint
-        call _matches
+_match: call glyph_matches
         jr z,_found
-_no_hint:
-        ld hl,CHAR_SET
-        ld b,96
-        call _search
-_found: pop hl
-        ld (hl),b
-        ret
 ; Try the B-1 glyphs after the one at HL, looking closely only if their fourth lines agree.
-_search:
         push de
         inc d
         inc d
@@ -127,16 +145,70 @@ _try:   ld a,(hl)
 _skip:  add hl,de
         djnz _try
         pop de
+_none:  xor a
+        pop bc
         ret
 _close: dec hl
         dec hl
         dec hl
         pop de
-        call _matches
-        jr nz,_search
+        jr _match
+_found: ld a,128
+        sub b
+        pop bc
         ret
-; Zero if the cell at DE is the glyph at HL or its inverse.
-_matches:
+_is_plain:
+        cell_is_plain
+        ret
+_chain_glyphs:
+        ld b,127
+_chain: ld a,b
+        rom_glyph
+        hash_glyph l
+        ld hl,glyph_chains
+        ld c,b
+        ld b,0
+        push bc
+        ld c,a
+        add hl,bc
+        pop bc
+        ld a,(hl)
+        or a
+        jr nz,_linked
+        inc a                   ; so that no link is 0 once they are made
+_linked:
+        ld (hl),c
+        ld hl,glyph_chains+GLYPH_HASHES-' '
+        add hl,bc
+        ld (hl),a
+        ld a,c
+        ld b,a
+        dec b
+        cp ' '+1
+        jr nz,_chain
+        ret
+
+; screen_code [small]: the same, by the ROM, which leaves the character in its workspace.
+; In: D = row, E = column.  Out: A, or 0 for none.  Changes: AF, DE, HL.
+screen_code:
+        call note_site
+        push bc
+        ld b,e
+        ld c,d
+        call S_SCRN_CELL
+        ld a,c
+        or a
+        jr z,_none
+        ld a,(de)
+_none:  pop bc
+        push af
+        call SET_WORK
+        pop af
+        ret
+
+; glyph_matches: whether a cell shows a glyph or its inverse.
+; In: DE = the cell, HL = the glyph.  Out: zero if so.  Changes: AF, C.
+glyph_matches:
         ld a,(de)
         xor (hl)
         ld c,a
@@ -158,24 +230,7 @@ _differs:
         pop de
         ret
 
-; screen_code [small]: the same, by the ROM, which leaves the character in its workspace.
-; In: D = row, E = column.  Out: A, or 0 for none.  Changes: AF, DE, HL.
-screen_code:
-        call note_site
-        push bc
-        ld b,e
-        ld c,d
-        call S_SCRN_CELL
-        ld a,c
-        or a
-        jr z,_none
-        ld a,(de)
-_none:  pop bc
-        push af
-        call SET_WORK
-        pop af
-        ret
-
-; screen_hints: for each hash of a cell, 128 less the character last found there, or 0.
-screen_hints:
-        defs 64
+; glyph_chains: for each hash, the first character in the ROM's font that has it; then for each
+; character from the space on, the next. A chain ends in 0 or 1. They are made when first wanted.
+glyph_chains:
+        defs GLYPH_HASHES+96
