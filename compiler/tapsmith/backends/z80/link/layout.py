@@ -30,7 +30,7 @@ from tapsmith.backends.z80.link.exports import (
 from tapsmith.backends.z80.link.loader import BasicArea
 from tapsmith.backends.z80.link.objects import ObjectCode
 from tapsmith.backends.z80.link.placement import Needs, choose_region, share_out
-from tapsmith.backends.z80.link.routines import Linked, library
+from tapsmith.backends.z80.link.routines import BUFFERS, Linked, library
 from tapsmith.backends.z80.link.sites import site_table
 from tapsmith.syntax.program import Program
 from zxruntime.machine import sysvars
@@ -42,7 +42,7 @@ RUN_AGAIN = "run_again"
 _HEAP_ONLY = ("heap_reset", "heap_lend", "text_assign_owner")
 _REFUSERS = ("refuse_poke", "refuse_load", "refuse_dim")  # only for a program that may hand over
 _BLOCK_HEADER = 4
-_ZEROED_A_TURN = 8  # by start_up's loop
+_ZEROED_A_TURN = 16  # by start_up's loop
 _LONGEST_SHAPE = 32  # array_write borrows as many bytes before an array
 _STACK_DEPTH = 128  # that is_reserved allows for, below SP
 _PAGE = 256
@@ -130,7 +130,7 @@ class _Layout:
         needs = self._needs(linked, sum(map(_footprint, parts, sizes)), heap)
         region = choose_region(self._use, needs)
         starts = _stacked(parts, sizes, region.stop)
-        room = range(region.start, self._place_variables(starts[0], starts[1]))
+        room = range(region.start, self._place_variables(parts[0], starts[0], starts[1]))
         self._symbols |= share_out(room, self._use, needs)
         self._symbols |= {"image_start": starts[1], "image_end": starts[3] + sizes[3]}
         self._symbols["safe_ramtop"] = min(self._use.guessed_ramtop or 1, region.stop)
@@ -253,7 +253,8 @@ class _Layout:
         at = trial.symbols
         settled = [trial.items[span] for span in spans]
         sizes = [at[f"part_{number}_end"] - at[f"part_{number}"] for number in range(len(parts))]
-        table = site_table(trial.sites, range(at["statements_start"], at["shared_start"]))
+        statements = range(at["statements_start"], at["shared_start"])
+        table = site_table(trial.sites, statements, grouped="find_site_group" in linked.sections)
         self._symbols["line_unit"] = table.line_unit
         settled[1] += [Label("site_table"), Bytes(table.entries)]
         sizes[1] += len(table.entries)
@@ -280,13 +281,14 @@ class _Layout:
             return 0
         return self._code.size_in_rom
 
-    def _place_variables(self, start: int, end: int) -> int:
+    def _place_variables(self, variables: list[Item], start: int, end: int) -> int:
         """Defines what start_up zeroes, and gives the lowest address of that or of a variable."""
+        end = assemble(variables, start, self._symbols).symbols.get(BUFFERS, end)
         turns = max(-((start + self._code.unzeroed - end) // _ZEROED_A_TURN), 1)
         lowest = min(end - turns * _ZEROED_A_TURN, start)
         self._symbols |= {
             "variables_start": lowest,
-            "variables_end": end,
+            "zeroed_end": end,
             "variables_count": turns % 256 << 8 | -(-turns // 256),  # B and C of a double loop
         }
         return lowest

@@ -37,6 +37,8 @@ from tapsmith.backends.z80.link.font import glyph_table
 from zxruntime.machine import rom, sysvars
 
 SMALL, FAST_MATH = "small", "fast-math"
+#: Among the variables, this label comes before any whose headers say that they are "Not zeroed."
+BUFFERS = "buffers_start"
 _MACROS = "macros.asm"
 _FOLDER = Path(__file__).parents[1] / "library"
 
@@ -262,11 +264,14 @@ class _Linker:
         """Lay out runs of sections that fall into each other; to save gaps, most aligned first."""
         fallen_into = {self._library.falls_into(section) for section in self.chosen.values()}
         left = dict(self.chosen)
-        runs = [list(self._run(name, left)) for name in self.chosen if name not in fallen_into]
-        runs.sort(key=lambda run: -run[0].boundary if isinstance(run[0], Align) else 0)
-        for run in runs:
+        runs = [(x, list(self._run(x, left))) for x in self.chosen if x not in fallen_into]
+        runs.sort(key=lambda run: -run[1][0].boundary if isinstance(run[1][0], Align) else 0)
+        buffers: list[Item] = []
+        for name, run in runs:
             is_variable = all(isinstance(item, Label | Space | Align) for item in run)
-            (linked.variables if is_variable else linked.code).extend(run)
+            is_buffer = "Not zeroed." in self.chosen[name].contract
+            (buffers if is_buffer else linked.variables if is_variable else linked.code).extend(run)
+        linked.variables += [Label(BUFFERS), *buffers] if buffers else []
         linked.sections = list(self.chosen)
 
     def _run(self, name: str | None, left: dict[str, Section]) -> Iterator[Item]:

@@ -8,7 +8,7 @@
 BLANK_CELL equ 2*' '
 UNKNOWN_CELL equ 1
 
-; cell_map: an entry for each cell, laid out as the attributes are.
+; cell_map: an entry for each cell, laid out as the attributes are. Not zeroed.
         align 256
 cell_map:
         defs 768

@@ -31,7 +31,7 @@ held_since:
 held_end:
         defs 4
 
-; held_log: the log.
+; held_log: the log. Not zeroed.
 held_log:
         defs LOG_SIZE
 

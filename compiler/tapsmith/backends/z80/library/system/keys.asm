@@ -1,6 +1,9 @@
 ; INKEY$, IN and PAUSE.
 
 INPUT_AD equ $15e6
+MAIN_KEYS equ $0205             ; the code of each key, with letters as capitals
+CAPS_SHIFT_KEY equ $27
+SYMBOL_SHIFT_CODE equ 14
 
 ; inkey_text: the INKEY$ function.
 ; Out: DE = address, BC = length.  Changes: all.
@@ -11,12 +14,39 @@ inkey_text:
 ; inkey_code: the code of the key that is down.
 ; Out: A, or 0 for none.  Changes: AF, BC, DE, HL.
 inkey_code:
-        call KEY_SCAN
+        call KEY_SCAN           ; E = the key and D = its shift, or 255 for none
+        if WITH_SHORT_CUTS
+        jr nz,_none
+        ld a,e
+        inc a
+        ret z
+        inc d
+        jr nz,_shifted
+        cp CAPS_SHIFT_KEY+1
+        jr z,_none
+        ld hl,MAIN_KEYS
+        add hl,de
+        ld a,(hl)
+        cp 'A'
+        jr c,_not_letter
+        bit 3,(iy+FLAGS2-ERR_NR) ; CAPS LOCK
+        ret nz
+        or 'a'-'A'
+        ret
+_not_letter:
+        cp SYMBOL_SHIFT_CODE
+        ret nz
+_none:  xor a
+        ret
+_shifted:
+        dec d
+        else
         ld a,0
         ret nz
         inc e
         ret z
         dec e
+        endif
         call check_break
         call K_TEST
         ld e,a

@@ -78,8 +78,11 @@ site_to_line:
         add hl,de
         ld b,h
         ld c,l
-        ld de,0
         ld hl,site_table
+        if WITH_SHORT_CUTS
+        call find_site_group
+        endif
+        ld de,0
 _entry: ld a,(hl)
         inc hl
         or a
@@ -112,6 +115,26 @@ _length:
         jr nz,_entry
         ld (PPC),de
         ret
+
+; find_site_group: pass over the groups of entries that end before a place in the code.
+; In and out: HL = where in the table, BC = the place, counted from there.  Changes: AF, BC, DE, HL.
+find_site_group:
+        ld a,c
+        sub (hl)
+        inc hl
+        ld e,a
+        ld a,b
+        sbc a,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        ret c
+        ld c,d
+        ld b,0
+        add hl,bc
+        ld b,a
+        ld c,e
+        jr find_site_group
 
 ; check_break: report L if BREAK is down.
 ; Changes: AF.

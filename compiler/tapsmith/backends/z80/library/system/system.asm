@@ -26,13 +26,12 @@ restart:
 ; start_up: take over the machine, with every variable zero.
 ; In: DE = where to go on; interrupts are off.
 start_up:
-        ld sp,variables_end
+        ld sp,zeroed_end
         ld hl,0
         ld bc,variables_count   ; PUSH is the quickest way to fill
-_zero:  push hl
+_zero:  rept 8
         push hl
-        push hl
-        push hl
+        endm
         djnz _zero
         dec c
         jr nz,_zero
@@ -177,7 +176,9 @@ _look:  push hl
         call refuse_poke
         exx
         ret c
-        call screen_forget
+        ld a,high least_clear   ; the system variables and the channels are below the text
+        cp h
+        call nc,screen_forget
 _poke:  ex af,af'
         ld (hl),a
         ret
@@ -207,6 +208,9 @@ is_reserved:
         sbc hl,sp
         ccf
         ret c
+        ld a,b
+        cp (high least_clear)+1
+        ret nc
         ld hl,forbidden_pokes
 _range: ld a,(hl)               ; each entry is the address before a range, then its last one
         sub e
