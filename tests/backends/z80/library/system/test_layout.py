@@ -97,6 +97,7 @@ def test_saved_strings_start_on_the_heap_and_survive_collection():
 
 @pytest.mark.parametrize("size", [10, *range(2000, 2016), 36000])
 def test_an_image_of_any_size_arrives_whole(size):
-    built = image([(10, 1, "wait: jr wait")], constants=f"defb 1,2 / defs {size},$55 / defb 3")
+    constants = f"defb 1,2 / defs {size},$55 / defb 3"
+    built = image([(10, 1, "wait: jr wait")], constants=constants, small=True)
     memory = started(built).memory
     assert bytes(memory[built.origin : built.origin + size + 3]) == b"\1\2" + b"U" * size + b"\3"
