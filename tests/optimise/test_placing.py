@@ -8,9 +8,9 @@ from tests.optimise.support import ir_after
 from tests.oracle.differential import assert_same
 
 ITEMS = """\
-10 FOR i=1 TO 7: PRINT AT i,2;PAPER i;INK 3;"*";AT 0,0;"score";i
+10 LET i=INT (RND*8): PRINT AT i,2;PAPER i;INK 3;"*";AT 0,0;"score";i
 20 IF i>3 THEN PRINT INK 2;AT 9,i;CHR$ (64+i)
-30 PRINT AT 3,3;INK 1;PAPER 2;"in turn";AT 4,4;OVER 1;"a": NEXT i"""
+30 PRINT AT 3,3;INK 1;PAPER 2;"in turn";AT 4,4;OVER 1;"a";"""
 
 #: Listings that would break a careless version of it.
 AWKWARD = {

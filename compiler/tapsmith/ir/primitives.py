@@ -436,8 +436,6 @@ DISK_PROGRAM = {
 USE_RAM_DISK = command("use_ram_disk")
 #: Sends BANK M to the paging port, as the interpreter does unasked. Only Z80 code needs it.
 RESTORE_PAGING = command("restore_paging")
-#: These may be given only the first of their operands, or the first few.
-VARIADIC = (*TAPE_CODE.values(), *DISK_CODE.values(), *DISK_PROGRAM.values(), PLAY)
 
 # Pacing. Each takes a constant, and changes nothing but the time.
 SPEND = command("spend", NUMBER)  # lets T-states pass
@@ -502,6 +500,14 @@ PLACE_TEXT = command("place_text", *_PLACE, TEXT, reports=ANY_REPORT)
 #: The same after OPEN_PRINT, but they do not look for BREAK.
 OPEN_PLACE_CHAR = command("open_place_char", *PLACE_CHAR.takes, reports=ANY_REPORT)
 OPEN_PLACE_TEXT = command("open_place_text", *PLACE_TEXT.takes, reports=ANY_REPORT)
+#: Several items in one, as `stamps.py` describes. OPEN_STAMP does not look for BREAK.
+STAMP = command("stamp", TEXT, BYTE, *[NUMBER] * 5, reports=ANY_REPORT)
+OPEN_STAMP = command("open_stamp", *STAMP.takes, reports=ANY_REPORT)
+#: These may be given only the first of their operands, or the first few.
+VARIADIC = (
+    *(*TAPE_CODE.values(), *DISK_CODE.values(), *DISK_PROGRAM.values()),
+    *(PLAY, STAMP, OPEN_STAMP),
+)
 CHECK_BREAK = command("check_break", reports="L")
 #: The colours that those can hold, in the order that they are sent, with their attribute bits.
 PLACED_COLOURS = {"PAPER": 0x38, "INK": 0x07, "FLASH": 0x80, "BRIGHT": 0x40}

@@ -1,8 +1,5 @@
 """Makes one operation of `AT y,x; INK 2;"*"`, with its statement's opening and its end of line."""
 
-from collections import defaultdict
-
-from tapsmith.analysis.flow.loops import Loop, Loops
 from tapsmith.ir import primitives as op
 from tapsmith.ir.contracts import contract
 from tapsmith.ir.expressions import action_of, applies, derive, effects, may_rest_on, reports
@@ -15,16 +12,14 @@ from tapsmith.ir.nodes import (
     Program,
     Property,
     Statement,
-    walk,
 )
 from tapsmith.ir.ranges import Range
+from tapsmith.optimise.print_liveness import CHARACTERS
 from tapsmith.optimise.printing import can_precede_opening
 
-_CHARACTERS = Range(32, 162)  # the next two are graphics or keywords, by the model
 _ROWS, _COLUMNS = 22, 32
 _MOST_ITEMS = len(op.PLACED_COLOURS) + 2  # with the text and the end of the line
 _WITH_OPENING = {op.PLACE_CHAR: op.OPEN_PLACE_CHAR, op.PLACE_TEXT: op.OPEN_PLACE_TEXT}
-_SEE_BREAK = (op.INKEY, op.INKEY_CODE, op.IN, op.PAUSE)
 
 
 @contract(needs=Property.RANGES | Property.WEIGHTS)
@@ -33,7 +28,6 @@ def place_items(program: Program, least_weight: float) -> None:
     for block in program.blocks:
         if block.weight >= least_weight:
             _place_in(block)
-    _check_for_break(program)
 
 
 def _place_in(block: Block) -> None:
@@ -79,11 +73,11 @@ def _characters(text: Expression, at: Apply) -> Expression | None:
     """The code of a single character, or a constant text, if it has no control code or token."""
     if applies(text, op.CHR):
         code = text.operands[0]
-        return code if _can_go_first(code, _CHARACTERS, at) else None
+        return code if _can_go_first(code, CHARACTERS, at) else None
     if not isinstance(text, Constant) or not 0 < text.range.low <= _COLUMNS:
         return None
     codes = list(map(ord, str(text.value)))
-    if not all(map(_CHARACTERS.includes, codes)):
+    if not all(map(CHARACTERS.includes, codes)):
         return None
     return text if len(codes) > 1 else Constant(codes[0])
 
@@ -113,24 +107,3 @@ def _packed(colours: dict[int, Expression]) -> Expression:
 
 def _lowest(bits: int) -> int:
     return bits & -bits
-
-
-def _check_for_break(program: Program) -> None:
-    """The joined statements do not look for BREAK. Once a block, or once a turn, is enough."""
-    blocks = [block for block in program.blocks if _does(block, *_WITH_OPENING.values())]
-    innermost = Loops(program).innermost if blocks else {}
-    by_loop: defaultdict[Loop | None, list[Block]] = defaultdict(list)
-    for block in blocks:
-        by_loop[innermost.get(block)].append(block)
-    for loop, printing in by_loop.items():
-        if loop and loop.sealed and loop.header.weight <= sum(each.weight for each in printing):
-            printing = [loop.header]
-        for block in printing:
-            if not _does(block, op.OPEN_PRINT, *_SEE_BREAK):
-                origin = block.statements[0].origin
-                block.body = [Do(origin, [derive(op.CHECK_BREAK)]), *block.body]
-
-
-def _does(block: Block, *primitives: op.Primitive) -> bool:
-    roots = (root for statement in block.statements for root in statement.operands)
-    return any(applies(node, *primitives) for node in walk(*roots))

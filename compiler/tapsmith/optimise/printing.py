@@ -5,9 +5,12 @@ from tapsmith.ir.contracts import contract
 from tapsmith.ir.expressions import action_of, applies, derive, walk_calls
 from tapsmith.ir.nodes import Apply, Block, Constant, Do, Expression, Program, Property, Statement
 from tapsmith.ir.ranges import BYTE, WORD
+from tapsmith.ir.stamps import CONTROL_CODES
 from zxruntime.basic.numbers.digits import format_number
 
-_CODES = {op.COMMA: 6, op.NEWLINE: 13, op.AT: 22} | op.COLOUR_CODES
+_CODES = {op.COMMA: 6} | CONTROL_CODES
+#: These open a PRINT, and do its first few items.
+JOINED_OPENINGS = (op.OPEN_PLACE_CHAR, op.OPEN_PLACE_TEXT, op.OPEN_STAMP)
 _TAB = 23
 _LONGEST = 255
 _FUSED = {
@@ -33,7 +36,7 @@ def _join_constants(block: Block, controls_too: bool) -> None:
     printing, printed = False, ""  # a block may begin among the colours of a PLOT
     for statement in block.body:
         action = action_of(statement)
-        if action and action.primitive in op.OPENINGS:
+        if action and action.primitive in (*op.OPENINGS, *JOINED_OPENINGS):
             printing = action.primitive is not op.OPEN_GRAPHICS
         codes = _codes(action, controls_too) if action and printing else None
         if codes is None:

@@ -17,9 +17,11 @@ from tapsmith.backends.z80.link.routines import sections_in
 from tapsmith.backends.z80.link.variants import Choice, Policy, choose_variants, given_variants
 from tapsmith.diagnostics import Diagnostic, NeedsInterpreter
 from tapsmith.ir import nodes as ir
-from tapsmith.optimise.passes import Observer, run_passes
+from tapsmith.optimise.breaks import check_for_break
+from tapsmith.optimise.passes import Observer, Pass, run_passes
 from tapsmith.optimise.placing import place_items
 from tapsmith.optimise.printing import merge_print_items
+from tapsmith.optimise.stamping import stamp_items
 from tapsmith.syntax.program import Program
 
 _ELBOW_ROOM = 512  # for the stack and strings, beyond the least that the layout accepts
@@ -147,7 +149,9 @@ def generate_by_plan(
 ) -> Generated:
     bodies = [copy(block.body) for block in program.blocks]
     placing = partial(place_items, least_weight=0 if plan.roomy else plan.hot)
-    run_passes([placing, partial(merge_print_items, hot=plan.hot)], program, observer)
+    passes: list[Pass] = [partial(stamp_items, use=use, hot=plan.hot)] if plan.roomy else []
+    passes += [placing, check_for_break, partial(merge_print_items, hot=plan.hot)]
+    run_passes(passes, program, observer)
     generated = generate(program, use, plan.hot, plan.roomy, checked=observer is not None)
     for block, body in zip(program.blocks, bodies, strict=True):
         block.body = body

@@ -82,7 +82,8 @@ def generate(
     lowered = lower_program(program, scope, liveness, hot)
     units = [allocate_unit(each, scope.labels, checked) for each in (lowered.main, *lowered.shared)]
     code = _object_code(units, lowered, scope, memory, hot)
-    calls = _calls(program, [*code.statements, *code.shared])
+    code.routines = {name: stamp.assembly(name) for stamp, name in scope.stamps.items()}
+    calls = _calls(program, [*code.statements, *code.shared], scope)
     code.shared = [item for item in code.shared if not isinstance(item, Site)]
     kept = units if checked else []
     return Generated(code, memory.saved, memory.heap, calls, storage, program, kept)
@@ -135,7 +136,8 @@ def allocate_unit(unit: Unit, labels: Iterator[str], checked: bool) -> Allocated
     return allocated
 
 
-def _calls(program: Program, items: list[Item]) -> dict[str, float]:
+def _calls(program: Program, items: list[Item], scope: Scope) -> dict[str, float]:
+    stands_for = {name: stamp.stands_for for stamp, name in scope.stamps.items()}
     calls: defaultdict[str, float] = defaultdict(float)
     weight = 1.0
     for item in items:
@@ -143,7 +145,8 @@ def _calls(program: Program, items: list[Item]) -> dict[str, float]:
             weight = item.weight
         elif isinstance(item, Instruction) and item.mnemonic == "call":
             assert isinstance(item.operands[-1], Symbol)
-            calls[item.operands[-1].name] += weight
+            for name in stands_for.get(called := item.operands[-1].name, [called]):
+                calls[name] += weight
     for block in program.blocks:
         for action in map(action_of, block.body):
             if action and action.primitive is CIRCLE:  # a large one is as much work as several

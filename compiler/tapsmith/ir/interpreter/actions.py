@@ -9,6 +9,7 @@ from typing import Any
 from tapsmith.ir import primitives as op
 from tapsmith.ir.interpreter.rough import RoughNumbers
 from tapsmith.ir.primitives import Primitive
+from tapsmith.ir.stamps import items_of
 from zxruntime.basic import zx
 from zxruntime.basic.io.inputs import Questions
 from zxruntime.basic.numbers.exact import Numeric, raw
@@ -137,6 +138,8 @@ class Actions:
             op.OPEN_PRINT_AT: lambda row, column: self._open(_SCREEN_STREAM, zx.at(row, column)),
             op.OPEN_PLACE_CHAR: self._open_and_place,
             op.OPEN_PLACE_TEXT: self._open_and_place,
+            op.STAMP: self._stamp,
+            op.OPEN_STAMP: self._open_and_stamp,
             op.STREAM: self._select,
             op.LIST: lambda line: zx.list(line, self._stream),
             op.OPEN_INPUT: lambda: self._input.enter_context(zx.input()),
@@ -170,6 +173,16 @@ class Actions:
     def _open_and_place(self, *operands: Any) -> None:
         self._open(_SCREEN_STREAM)
         _place(*operands)
+
+    def _stamp(self, template: str, options: int, *values: Numeric) -> None:
+        for primitive, given in items_of(template, values):
+            self.table[primitive](
+                *([chr(zx.word(*given))] if primitive is op.PRINT_TEXT else given)
+            )
+
+    def _open_and_stamp(self, *operands: Any) -> None:
+        self._open(_SCREEN_STREAM)
+        self._stamp(*operands)
 
     def _select(self, stream: Numeric) -> None:
         self._stream = stream

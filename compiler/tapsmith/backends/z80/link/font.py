@@ -37,7 +37,7 @@ def stores(lines: Sequence[int], zero: str | None = None) -> Iterator[str]:
     ((commonest, count),) = Counter(x for x in lines if x not in sources).most_common(1)
     if count >= _REPEATS:
         sources[commonest] = "a"
-        yield f"ld a,{commonest}"
+        yield f"ld a,{commonest}" if commonest else "xor a"
     for index, pixels in enumerate(lines):
         if index:
             yield "inc h"

@@ -120,6 +120,8 @@ class _Layout:
         one_block: bool,
     ) -> Image:
         body = self._body(first)
+        for name, text in self._code.routines.items():
+            body += self._library.read(name, text, small)
         linked, tables = self._link(body, small, fast_math)
         self._symbols |= linked.constants
         variables = [*self._code.variables, *linked.variables]

@@ -48,6 +48,7 @@ class ObjectCode:
     statements: list[Item] = field(default_factory=list)  # with their Sites
     shared: list[Item] = field(default_factory=list)  # runs for whichever statement was last noted
     outlined: list[Item] = field(default_factory=list)  # keeps to the library's rules
+    routines: dict[str, str] = field(default_factory=dict)  # assembly, as in the library, by name
     constants: list[Item] = field(default_factory=list)  # and variables with saved values
     variables: list[Item] = field(default_factory=list)  # Label, Space, Align: not on the tape
     unzeroed: int = 0  # the bytes at the start of those that need no first value

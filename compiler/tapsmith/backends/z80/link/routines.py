@@ -39,6 +39,8 @@ from zxruntime.machine import rom, sysvars
 SMALL, FAST_MATH = "small", "fast-math"
 #: Among the variables, this label comes before any whose headers say that they are "Not zeroed."
 BUFFERS = "buffers_start"
+#: A routine that is written for one program has the name of one with its contract, this, and more.
+LIKE = "__like_"
 _MACROS = "macros.asm"
 _FOLDER = Path(__file__).parents[1] / "library"
 
@@ -140,7 +142,7 @@ class Library:
             section = by_variant[FAST_MATH]
         else:
             section = by_variant.get(None, variants[0])
-        enabled = frozenset(each for each in section.features if not _is_small(each, small))
+        enabled = _enabled(section, small)
         if enabled and (section, enabled) not in self._with_features:
             self._with_features[section, enabled] = replace(section, enabled=enabled)
         return self._with_features.get((section, enabled), section)
@@ -192,6 +194,7 @@ class Library:
     def changes(self, name: str) -> frozenset[Register]:
         """The 8-bit registers, F among them, that a call may change whichever variant is linked."""
         changed: set[Register] = set()
+        name = name.partition(LIKE)[0]
         for section in self.sections.get(name, ()):
             stated = _CHANGES.search(section.contract)
             words = re.findall(r"\w+", stated[1]) if stated else ["all"]
@@ -205,14 +208,21 @@ class Library:
 
     def items(self, section: Section) -> list[Item]:
         if section not in self._parsed:
-            flags = {f"WITH_{x.upper()}": int(x in section.enabled) for x in section.features}
-
-            def constant(name: str) -> Value | None:
-                return flags[name] if name in flags else self.constant(name)
-
-            items = read_assembly(section.text, section.name, constant, section.where, self._macros)
-            self._parsed[section] = items
+            self._parsed[section] = self._read(section)
         return self._parsed[section]
+
+    def read(self, name: str, text: str, small: bool | Collection[str]) -> list[Item]:
+        """A routine from elsewhere, which may use the library's constants, macros and features."""
+        section = Section(name, None, text, (name, 1))
+        return self._read(replace(section, enabled=_enabled(section, small)))
+
+    def _read(self, section: Section) -> list[Item]:
+        flags = {f"WITH_{x.upper()}": int(x in section.enabled) for x in section.features}
+
+        def constant(name: str) -> Value | None:
+            return flags[name] if name in flags else self.constant(name)
+
+        return read_assembly(section.text, section.name, constant, section.where, self._macros)
 
     def constant(self, name: str) -> Value | None:
         if name not in self._values and name in self.definitions:
@@ -281,6 +291,10 @@ class _Linker:
             name = self._library.falls_into(section)
         if name is not None:
             yield Instruction("jump", (Symbol(name),))
+
+
+def _enabled(section: Section, small: bool | Collection[str]) -> frozenset[str]:
+    return frozenset(each for each in section.features if not _is_small(each, small))
 
 
 def _is_small(name: str, small: bool | Collection[str]) -> bool:

@@ -31,6 +31,7 @@ _SAVINGS = {
     **dict.fromkeys(("draw_shapes", "contrasting_ink", "hold_scrolls"), 20_000),
     **dict.fromkeys(("place_", "open_place_"), 20_000),
     "cell_map": 150,
+    "settle_position": 20_000,  # little, but it also makes each stamp shorter
     **dict.fromkeys(("input_", "draw", "screen_", "scroll_screen"), 50_000),
     **dict.fromkeys(("print_", "val", "beep", "text_to_num"), 20_000),
     "num_add_to": 0,  # it adds small integers itself
@@ -66,7 +67,7 @@ _CACHES = ("series", "beep_recall", "power_recall")
 #: Other routines lead to these, but each is fast only on its own merits.
 _OPTIONAL = frozenset(
     ("scroll_screen", "scroll_pixels", "clear_pixels", "open_keyboard")
-    + ("cell_map", "hold_scrolls", "contrasting_ink", "print_lower")
+    + ("cell_map", "hold_scrolls", "contrasting_ink", "settle_position", "print_lower")
     + ("text_to_num", "num_to_text", "beep_exactly", "circle_exact")
     + (*_CACHES, *_BULKY)
 )

@@ -15,6 +15,7 @@ from tapsmith.backends.z80.lower.assignments import store_at
 from tapsmith.backends.z80.lower.lifetimes import text_to_keep
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.backends.z80.lower.routines import routine
+from tapsmith.backends.z80.lower.stamps import stamp
 from tapsmith.backends.z80.storage.memory_map import UNDEFINE_ALL
 from tapsmith.backends.z80.storage.places import encode
 from tapsmith.ir import primitives as op
@@ -269,6 +270,8 @@ _RULES: dict[Primitive, Callable[[Lowering, Apply], object]] = {
     op.OPEN_PRINT_TEXT: _open_print_text,
     op.PLACE_TEXT: _place_text,
     op.OPEN_PLACE_TEXT: _place_text,
+    op.STAMP: stamp,
+    op.OPEN_STAMP: stamp,
     op.PRINT_NUMBER: _print_number,
     op.DRAW: _draw,
     op.PLAIN_DRAW: _draw,

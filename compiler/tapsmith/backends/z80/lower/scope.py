@@ -8,10 +8,12 @@ from tapsmith.analysis.memory.claims import MemoryUse
 from tapsmith.analysis.ranges.fractions import Fractions
 from tapsmith.backends.z80.asm.instructions import Align, Bytes, Item, Label, Symbol
 from tapsmith.backends.z80.link.objects import Form
+from tapsmith.backends.z80.link.routines import LIKE
 from tapsmith.backends.z80.low.builder import temporaries
 from tapsmith.backends.z80.low.nodes import Virtual
 from tapsmith.backends.z80.lower.data import DataTable
 from tapsmith.backends.z80.lower.forms import Forms
+from tapsmith.backends.z80.lower.stamp_code import Stamp
 from tapsmith.backends.z80.storage.places import PAGE, Scalar, Storage
 from tapsmith.ir.nodes import Do, Expression, Origin, Program, Variable
 
@@ -25,6 +27,7 @@ class Scope:
         self.scratch_sizes: dict[str, int] = {}
         self.factor_tables: dict[Hashable, int] = {}  # by the factors' keys; see factors.py
         self.tabled_divisions: set[Hashable] = set()  # see residues.py
+        self.stamps: dict[Stamp, str] = {}  # with the names of their routines
         self._usage = usage
         self._pages: dict[bytes, Symbol] = {}
         self._virtuals: dict[Symbol, tuple[Virtual, ...]] = {}
@@ -46,6 +49,9 @@ class Scope:
         places = filter(None, map(self.storage.scalars.get, (*hidden, *parameters)))
         integers = (each for each in places if each.form not in (None, Form.GENERAL))
         return tuple(virtual for each in integers for virtual in self.virtuals(each))
+
+    def routine_for(self, stamp: Stamp) -> str:
+        return self.stamps.setdefault(stamp, f"{stamp.like}{LIKE}{len(self.stamps)}")
 
     def literal(self, data: bytes) -> Symbol:
         return self._literals.setdefault(data, Symbol(f"literal_{len(self._literals)}"))

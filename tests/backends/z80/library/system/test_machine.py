@@ -24,7 +24,11 @@ def test_a_loop_that_polls_last_k_sees_a_key():
 
 
 @pytest.mark.parametrize(
-    "statement", ['PRINT AT 0,0;"x"', "PAUSE 1", "BEEP .01,0", "LET k$=INKEY$", "LET k=IN 255"]
+    "statement",
+    [
+        *('PRINT AT 0,0;"x"', 'FOR i=0 TO 20: PRINT AT 0,i;"x": NEXT i'),
+        *("PAUSE 1", "BEEP .01,0", "LET k$=INKEY$", "LET k=IN 255"),
+    ],
 )
 def test_break_stops_a_loop_that_prints_waits_or_reads_keys(statement):
     machine = loading(compiled(f"10 {statement}: GO TO 10"))

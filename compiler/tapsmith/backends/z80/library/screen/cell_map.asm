@@ -7,6 +7,7 @@
 
 BLANK_CELL equ 2*' '
 UNKNOWN_CELL equ 1
+FIRST_BLOCK_CELL equ 225
 
 ; cell_map: an entry for each cell, laid out as the attributes are. Not zeroed.
         align 256

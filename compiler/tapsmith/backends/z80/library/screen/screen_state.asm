@@ -10,7 +10,11 @@ STATE_PLAIN equ 2       ; STATE_ROM_OUTPUT, and the colours are plain: no OVER, 
 STATE_ROM_OUTPUT equ 3  ; the channel prints through PRINT-OUT, with no control code half sent
 STATE_ON_SCREEN equ 4   ; that channel is stream 2's, the upper screen, and its position is valid
 STATE_USUAL equ 31      ; all of those
-STATE_ROM_FONT equ 5    ; the font is the ROM's. It is looked at only along with STATE_MAY_BE_QUICK
+; These two are looked at only along with STATE_MAY_BE_QUICK.
+STATE_ROM_FONT equ 5    ; the font is the ROM's
+STATE_ROM_GRAPHICS equ 6 ; the user-defined graphics are where the ROM puts them
+
+ROM_GRAPHICS equ 65368
 
 ; The two limits on twice a character's code, below which it is not looked up in the ROM's font.
 ROM_FONT_LIMIT equ 2*' '+1
@@ -130,6 +134,18 @@ _valid: ld a,(DF_SZ)
         ret z
         ld (screen_state+1),a
         set STATE_MAY_BE_QUICK,b
+        if WITH_COPY_CELL
+        ld hl,(UDG)
+        ld de,-ROM_GRAPHICS
+        add hl,de
+        ld e,a
+        ld a,h
+        or l
+        ld a,e
+        jr nz,_moved
+        set STATE_ROM_GRAPHICS,b
+_moved:
+        endif
         inc a
         ret z                   ; OWN_FONT_LIMIT
         set STATE_ROM_FONT,b

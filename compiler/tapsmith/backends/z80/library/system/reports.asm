@@ -56,6 +56,9 @@ report_exit:
         if WITH_HOLD_SCROLLS
         call update_screen
         endif
+        if WITH_SETTLE_POSITION
+        call settle_position
+        endif
         call site_to_line
         call basic_reset
         ld hl,(RAMTOP)

@@ -1,0 +1,50 @@
+"""Lowers a STAMP to a call of a routine that is written for it."""
+
+from collections.abc import Iterator
+
+from tapsmith.backends.z80.low.nodes import Operand, Routine
+from tapsmith.backends.z80.lower.arguments import arguments, checked
+from tapsmith.backends.z80.lower.lowering import Lowering
+from tapsmith.backends.z80.lower.stamp_code import Input, Stamp
+from tapsmith.ir import primitives as op
+from tapsmith.ir import ranges
+from tapsmith.ir.expressions import derive
+from tapsmith.ir.nodes import Apply, Constant, Expression
+from tapsmith.ir.stamps import Item, Options, items_of
+
+
+def stamp(lower: Lowering, node: Apply) -> None:
+    template, options, *values = node.operands
+    assert isinstance(template, Constant)
+    passed: dict[str, Operand] = {}
+    items: list[Item[Input]] = []
+    colours = iter("hl")
+    for item in items_of(str(template.value), values):
+        registers = {op.AT: iter("de"), op.PRINT_TEXT: iter("b")}.get(item.primitive, colours)
+        items.append(Item(item.primitive, tuple(_inputs(lower, item, registers, passed))))
+    wanted = Stamp(node.primitive is op.OPEN_STAMP, tuple(items), Options(int(options.range.low)))
+    name = lower.scope.routine_for(wanted)
+    lower.out.call(Routine(name, f"{', '.join(passed)} ->"), *passed.values())
+
+
+def _inputs(
+    lower: Lowering, item: Item[Expression], registers: Iterator[str], passed: dict[str, Operand]
+) -> Iterator[int | Input]:
+    """Evaluates an item's values, and notes in `passed` the register that each goes in."""
+    if item.primitive is op.AT:
+        ready = arguments(lower, derive(op.AT, *item.values), magnitudes=True)
+    else:
+        ready = [
+            checked(lower, Constant(x) if isinstance(x, int) else x, ranges.BYTE)
+            for x in item.values
+        ]
+    for given, value in zip(item.values, ready, strict=True):
+        if isinstance(given, int) and item.primitive is not op.AT:
+            yield given
+            continue
+        register = next(registers)
+        if isinstance(given, int):
+            yield given
+        else:
+            passed[register] = lower.byte(value)
+            yield Input.of(register, item.primitive, value.range)
