@@ -18,10 +18,13 @@ _PROMPTS = (
         "#0;",
     ),
     *('"A prompt that is much too long for one row ";', 'AT 9,0;"high";', f'"{"=" * 32}";'),
+    *("TAB 30;", "AT 7,28;", "AT 5,31;INK 9;PAPER 1;", "'''", f'"{"=" * 62}";'),
+    "".join(f"(PEEK {address});" for address in (23690, 23691, 23682, 23683, 23686, 23659)),
 )
 _SETTINGS = (
     *("REM", "REM", "BORDER 1", "POKE 23658,8", "POKE 23658,0", "OVER 1", "INK 8", "CLS"),
     *("POKE 23617,2", "POKE 23606,3", "POKE 23624,170", 'PRINT AT 21,0;"low"', "PRINT AT 21,5;"),
+    *("PAPER 3", 'PRINT AT 20,9;PAPER 4;"in the way";', "POKE 23232,99"),
     *('PRINT #1;"status ";n;AT 1,2;"and a line that wraps round the edge";: PAUSE 1',),
 )
 _EDITS = ("\b", "\t", "\x0c", "\x06", "\x07", "\x0f", '"', "\x90", "\xa7", "\x12", "+", "n", " ")

@@ -73,6 +73,7 @@ class MemoryUse:
     peak: int = 0  # the most that the interpreter was seen to keep above the lines; 0 if not run
     graphics_fixed: bool = True  # neither it nor an earlier one is seen to POKE UDG
     draws_itself: bool = False  # machine code, or a POKE that is not guarded, may set pixels
+    paints_itself: bool = False  # a POKE may set attributes
     chained: bool = False  # another program LOADs it
     chains: bool = False  # it may LOAD another program
     for_128: bool = False  # it stays in 128 BASIC on a machine that has that

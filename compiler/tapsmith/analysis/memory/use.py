@@ -46,7 +46,7 @@ from zxruntime.machine.models import PAGED_RAM
 from zxruntime.machine.screen import ATTRIBUTES, SCREEN, SCREEN_END
 
 _SCREEN = range(SCREEN, SCREEN_END)
-_PIXELS = range(SCREEN, ATTRIBUTES)
+_PIXELS, _COLOURS = range(SCREEN, ATTRIBUTES), range(ATTRIBUTES, SCREEN_END)
 _NEIGHBOURHOOD = 2048  # how far past a known address an unbounded one is taken to reach
 _LIBRARY_ROOM = 14_000
 #: Below the lines, what one program can set up for the next: fonts, UDGs and channels.
@@ -153,6 +153,7 @@ def memory_use(
     use = replace(
         use,
         draws_itself=pages or any(_draws(each, use) for each in found),
+        paints_itself=any(x.kind is Kind.POKE and overlap(x.addresses, _COLOURS) for x in found),
         changed_text=_merged(hazards.changed_text()),
         diagnostics=tuple(hazards.found()),
     )

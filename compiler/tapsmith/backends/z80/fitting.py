@@ -117,6 +117,7 @@ def fit(
             generated = codes[kind]
             calls = indirect | generated.calls
             choose = partial(choose_variants, calls, draws_itself=attempt.draws_itself)
+            choose = partial(choose, paints_itself=attempt.paints_itself)
             place = partial(link, generated.code, listing, attempt, first=clears)
             place = partial(place, one_block=one_block or level == "s")
             place = partial(place, fast_math=fast_math, saved=generated.saved, heap=generated.heap)

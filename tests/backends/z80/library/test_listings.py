@@ -21,7 +21,8 @@ from tests.oracle.outcomes import first_difference, on_rom
 from tests.oracle.spectrum import loading
 from zxruntime.machine.charset import TOKENS
 
-FAST = frozenset(library().sections)
+#: Some listings fill the memory, so the screen's largest options are left out.
+FAST = frozenset(library().sections) - {"put_run", "hold_scrolls", "cell_map"}
 #: The level, and the plan. Only optimised code calls some routines, and only hot code others.
 BUILDS = {
     "plain": ("0", replace(FOR_SPEED, hot=inf, fast=FAST)),

@@ -13,11 +13,11 @@ def linked(listing):
 @pytest.mark.parametrize(
     ("section", "with_it", "without"),
     [
-        ("move_rows", "10 PRINT RND>.5: GO TO 10", "10 PRINT AT 0,0;RND>.5: GO TO 10"),
+        ("scroll_rows", "10 PRINT RND>.5: GO TO 10", "10 PRINT AT 0,0;RND>.5: GO TO 10"),
         ("float_divide", "10 BEEP .1,RND: GO TO 10", "10 BEEP .1,PEEK 0: GO TO 10"),
         ("significant_digits", "10 PRINT RND: GO TO 10", "10 PRINT PEEK 0: GO TO 10"),
         ("arc_sides", "10 CIRCLE 99,99,RND*9: GO TO 10", "10 CIRCLE 99,99,PEEK 1: GO TO 10"),
-        ("clear_cells", "10 CLS: PRINT AT 0,0;1: GO TO 10", "10 CLS: POKE 16384,1: GO TO 10"),
+        ("clear_pairs", "10 CLS: PRINT AT 0,0;1: GO TO 10", "10 CLS: POKE 16384,1: GO TO 10"),
     ],
 )
 def test_a_routine_that_others_lead_to_is_linked_only_if_it_will_be_used(section, with_it, without):

@@ -707,6 +707,25 @@ _differs:
         ld page,a
         endm
 
+; Moves a pair from the start of a row to that of the next. Changes AF.
+        macro next_row,upper,lower
+        ld a,lower
+        add a,32
+        ld lower,a
+        jr nc,$+6
+        ld a,upper
+        add a,8
+        ld upper,a
+        endm
+
+; Copies the byte at HL to DE, and moves both down a line. Changes A.
+        macro copy_and_descend
+        ld a,(hl)
+        ld (de),a
+        inc h
+        inc d
+        endm
+
 ; If an address has just run off the end of a line of a third, takes it to the next. Changes AF.
         macro next_third,upper,lower
         rept 1

@@ -21,7 +21,7 @@ class Policy(Enum):
 #: Roughly the T-states that one call saves over the small variant, by the start of its name.
 _SAVINGS = {
     **dict.fromkeys(("circle", "draw_arc"), 500_000),
-    **dict.fromkeys(("clear_pixels", "scroll_pixels", "num_to_text"), 30_000),
+    **dict.fromkeys(("clear_pixels", "scroll_rows", "scroll_question", "num_to_text"), 30_000),
     **dict.fromkeys(("cls", "clear", "num_power", "num_sqr", "num_asn", "num_acs"), 200_000),
     **dict.fromkeys(("num_sin", "num_cos", "num_tan", "num_atn", "num_ln", "num_exp"), 120_000),
     # These only sometimes remember a result, and have tables to clear.
@@ -66,18 +66,22 @@ _SERIES_AN_ARC = 7
 _CACHES = ("series", "beep_recall", "power_recall")
 #: Other routines lead to these, but each is fast only on its own merits.
 _OPTIONAL = frozenset(
-    ("scroll_screen", "scroll_pixels", "clear_pixels", "open_keyboard")
+    ("scroll_screen", "scroll_rows", "scroll_question", "clear_pixels", "open_keyboard")
     + ("cell_map", "hold_scrolls", "contrasting_ink", "settle_position", "print_lower")
     + ("text_to_num", "num_to_text", "beep_exactly", "circle_exact")
     + (*_CACHES, *_BULKY)
 )
-#: So are these where bytes are counted. Elsewhere they are there for any code that a string holds.
+#: Of those, these are taken for any call at all while memory is free.
+_CHEAP = ("open_keyboard", "print_lower", "beep_exactly")
+_ROW_COLOURS = "row_colours"  # not a section: the attributes of blank cells are known too
+#: These are optional where bytes are counted. Elsewhere they serve any code that a string holds.
 _EXTRAS = frozenset(
     ("print_tab", "print_comma", "draw_shapes", "temp_flash", "temp_bright", "temp_switch")
+    + ("grow_lower", _ROW_COLOURS)
     + ("short_cuts",)  # not a section, but longer and quicker code in several arithmetic ones
 )
 _MARGINS = "blank_margin"  # it keeps track of blank cells, for these:
-_MARGIN_USERS = ("clear_pixels", "scroll_pixels", "input_close", "cell_map")
+_MARGIN_USERS = ("clear_pixels", "scroll_rows", "input_close", "cell_map")
 
 
 @dataclass(frozen=True)
@@ -87,13 +91,21 @@ class Choice:
 
 
 def choose_variants(
-    calls: Mapping[str, float], policy: Policy, *, draws_itself: bool, budget: float = inf
+    calls: Mapping[str, float],
+    policy: Policy,
+    *,
+    draws_itself: bool,
+    paints_itself: bool = True,
+    budget: float = inf,
 ) -> Choice:
     """`calls` estimates how often each routine runs between waits. `budget` is in bytes.
 
-    `draws_itself` says that the program may set pixels without the library's knowing.
+    `draws_itself` says that the program may set pixels without the library's knowing, and
+    `paints_itself` that it may set attributes.
     """
     optional = _OPTIONAL if policy is Policy.SPEED else _OPTIONAL | _EXTRAS
+    if draws_itself or paints_itself:
+        optional |= {_ROW_COLOURS}
     chooser = _Chooser(calls, optional, draws_itself)
     if policy is Policy.ROM_ONLY:
         return chooser.with_fast(())
@@ -101,7 +113,7 @@ def choose_variants(
     useful = {name for name, saving in savings.items() if saving >= _WORTH_TRYING}
     if policy is Policy.SPEED and budget == inf:
         # Counts start at the last wait, so a routine that seems rare may run after every key.
-        useful |= calls.keys() - (optional - {"beep_exactly"})
+        useful |= (calls.keys() - optional) | {name for name in _CHEAP if savings.get(name)}
     useful -= {name for name in useful & _BULKY.keys() if savings[name] < _WORTH_BULK}
     if policy is not Policy.SPEED:
         useful.difference_update(_CACHES)
@@ -137,9 +149,10 @@ def _counts(calls: Mapping[str, float], draws_itself: bool) -> dict[str, float]:
     return {
         **calls,
         "scroll_screen": scrolls,
+        "scroll_question": scrolls / 22,
         "print_lower": total("input_open", "print_stream"),
         "cell_map": 0 if draws_itself or ats < scrolls else mapped,
-        "scroll_pixels": 0 if draws_itself or total(*_DRAWING) > scrolls else scrolls,
+        "scroll_rows": 0 if draws_itself or total(*_DRAWING) > scrolls else scrolls,
         "clear_pixels": 0 if draws_itself else clears,
         "open_keyboard": clears + total("input_open", "input_close"),
         "series": total(*_SERIES) + total("draw_arc") * _SERIES_AN_ARC,
@@ -172,7 +185,7 @@ class _Chooser:
         """What a fast routine uses is fast too, unless it is optional."""
         spared = self.optional.difference(fast)
         if self.draws_itself or not any(name in fast for name in _MARGIN_USERS):
-            spared |= {_MARGINS, "cell_map"}
+            spared |= {_MARGINS, _ROW_COLOURS, "cell_map"}
         reached = library().reach([*fast, _MARGINS], spared)
         small = spared.union(library().sections.keys() - reached)
         return Choice(small, sum(library().reach(self.called, small).values()))

@@ -15,8 +15,10 @@ _RARE = (
     *("POKE 23689,9", "POKE 23685,72", "POKE 23606,3", "PRINT INVERSE 1;TAB 30;", "BORDER 2"),
     *('POKE 23659,1: PRINT AT 21,0\'"low";: POKE 23659,2', "PAPER 4", 'PRINT PAPER 8;"\\::\\a"'),
     *('INPUT "A prompt that is too long for one row ";n', 'LET n=VAL ("n"+STR$ n)*0'),
-    "POKE PEEK 0*PEEK 1-20000,255",  # which cannot be bounded
+    *('PRINT PAPER 1;"  ";INK 2;"red"', "PAPER 7", "BORDER 7", 'PRINT #1;AT 4,9;PAPER 5;"up"'),
+    "POKE 23692,2: PRINT AT 21,0'''",
 )
+_UNBOUNDED = "POKE PEEK 0*PEEK 1-20000,255"
 
 
 def statement(rng):
@@ -36,7 +38,8 @@ def random_listing(seed):
     rng = random.Random(seed)
     lines = [f"POKE 23692,255: {statement(rng)}: PAUSE 1" for _ in range(45)]
     body = "".join(f"{number} {line}\n" for number, line in enumerate(lines, 2))
-    return f"1 LET n=1: LET n1=1: FOR r=1 TO 2\n{body}99 NEXT r"
+    poke = f"98 {_UNBOUNDED}\n" * (seed % 2)
+    return f"1 LET n=1: LET n1=1: FOR r=1 TO 2\n{body}{poke}99 NEXT r"
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -50,6 +53,7 @@ def test_random_printing_clearing_and_scrolling(seed):
         *("PLOT 250,90", "PLOT INK 2;250,90", "DRAW OVER 1;0,9", "PRINT AT 9,27;1;CHR$ 245;"),
         *('PRINT #1;"status";', 'PRINT #1;AT 0,25;"top";'),
         "POKE 20000,255: POKE 22527,255",
+        "POKE 22700,9: POKE 23295,9",
         "FOR a=20650 TO 20735: POKE a,85: NEXT a",
         "LET a=PEEK 0*PEEK 1-22000: POKE a,255: POKE a+2002,255",
         'POKE 60000,50: POKE 60001,255: POKE 60002,87: POKE 60003,201: LET a=USR 60000+VAL "0"',

@@ -38,10 +38,19 @@ cls:
         ld (S_POSN),hl
         ld hl,0
         ld (COORDS),hl
-        call paint_lower
+        ld hl,LOWER_ATTRIBUTES+64
+        ld a,(BORDCR)
+        call fill_block
         ld a,(ATTR_P)
         ld b,22/2-1
         call fill_down
+        if WITH_ROW_COLOURS*WITH_BLANK_MARGIN
+        ld hl,row_colours
+        call fill_32
+        ld a,(BORDCR)
+        ld (row_colours+1),a
+        ld (row_colours+2),a
+        endif
         ld (iy+SCR_CT-ERR_NR),1
         ld (iy+DF_SZ-ERR_NR),2
         res 0,(iy+FLAGS2-ERR_NR)
@@ -101,17 +110,14 @@ _next:  ld a,d
         jr pixels_cleared
 _blank: dec l
         jr _next
-_fill:  push hl
-        push de
-        ld hl,2048
-        add hl,de
-        ld b,2048/64-1
-        xor a
-        call fill_down
-        pop de
-        pop hl
+_fill:  call clear_third
         jr _next
         else
+        if WITH_CELL_MAP
+        ld a,(row_margins)
+        or a
+        jp nz,clear_mapped_cells
+        endif
         jr wipe_pixels
         endif
 
@@ -136,11 +142,92 @@ pixels_cleared:
         endif
         if WITH_BLANK_MARGIN
         ld a,32
-        ld b,25
-        jp fill_margins
+        ld hl,row_margins
+        jp fill_32
         else
         ret
         endif
+
+; clear_third: clear the pixels of a third of the screen.
+; In: DE = its first cell.  Changes: AF, B.
+clear_third:
+        push hl
+        push de
+        ld hl,2048
+        add hl,de
+        ld b,2048/64-1
+        xor a
+        call fill_down
+        pop de
+        pop hl
+        ret
+
+; clear_mapped_cells: clear_pixels by the map, which it searches four cells at a time.
+; Changes: AF, BC, DE, HL.
+_MOST_FOURS equ 28              ; any more take longer than filling the third and its entries
+clear_mapped_cells:
+        ld hl,row_margins+2
+        ld de,LOWER_PIXELS
+        call clear_row
+        ld (hl),32
+        dec l
+        ld e,low (LOWER_PIXELS+32)
+        call clear_row
+        ld (hl),32
+        ld hl,cell_map
+_third: ld bc,_MOST_FOURS*256+BLANK_CELL
+_search:
+        rept 4                  ; no entry is 0, so only blank ones OR together to a blank one
+        local _blank
+        ld a,(hl)
+        rept 3
+        inc l
+        or (hl)
+        endm
+        cp c
+        jr z,_blank
+        push hl
+        dec b
+        jr z,_many
+_blank: inc l
+        endm
+        jp nz,_search
+        ld a,_MOST_FOURS
+        sub b
+        jr z,_next
+        ld c,a
+        ld d,h
+        mapped_page d
+_four:  pop hl
+        rept 3
+        ld (hl),BLANK_CELL
+        dec l
+        endm
+        ld (hl),BLANK_CELL
+        ld e,l
+        ld a,4/2
+        call clear_pairs
+        dec c
+        jr nz,_four
+_next:  inc h
+        ld l,0
+        ld a,h
+        cp high (cell_map+768)
+        jp nz,_third
+        ret
+_many:  ld b,_MOST_FOURS
+_drop:  pop hl
+        djnz _drop
+        ld d,h
+        mapped_page d
+        ld e,b
+        call clear_third
+        inc h
+        ld l,b
+        ld b,256/64-1
+        ld a,c
+        call fill_down
+        jr _next
 
 ; fill_down: fill B+1 blocks of 64 bytes. All but the last are PUSHed, from the top down, so what an
 ; interrupt leaves under the stack pointer is overwritten next.
@@ -163,13 +250,6 @@ _block: rept 32
         ex de,hl
         ld sp,hl
         ex de,hl
-        jr fill_block
-
-; paint_lower: give the last two rows the lower screen's attribute.
-; Out: HL = the first of their attributes.  Changes: AF, B, HL.
-paint_lower:
-        ld hl,LOWER_ATTRIBUTES+64
-        ld a,(BORDCR)
 
 ; fill_block: fill 64 bytes.
 ; In: HL = their end, a multiple of 64; A = the byte.  Out: HL = their start, B = 0.
@@ -192,34 +272,52 @@ clear_lower:
 ; clear_lower_by_rom: have the ROM clear the lower screen and open channel K.
 ; Changes: AF, BC, DE, HL.
 clear_lower_by_rom:
-        call channel_forget
-        ld a,(DF_SZ)
-        cp 2
-        call c,screen_forget    ; with only one row to clear, the ROM fills the screen with stripes
+        call screen_forget
         jp CLS_LOWER
 
-; clear_lower: clear the lower screen and open channel K.
+; clear_lower: clear the lower screen and open channel K. Any rows beyond two go back to the upper.
 ; Changes: AF, BC, DE, HL.
 clear_lower:
+        if WITH_HOLD_SCROLLS
+        call update_screen
+        endif
         ld a,(DF_SZ)
+        sub 2
+        jr z,_two_rows
+        if WITH_GROW_LOWER
+        cp MOST_LOWER_ROWS-1
+        jr nc,clear_lower_by_rom
+        call revive_margins
+        ld a,(ATTR_P)
+        ld (ATTR_T),a
+_shrink:
+        ld a,24
+        sub (iy+DF_SZ-ERR_NR)
+        call row_start
+        call wipe_row
+        ld hl,DF_SZ
+        dec (hl)
+        ld a,(hl)
         cp 2
-        jr nz,clear_lower_by_rom
+        jr nz,_shrink
+        else
+        jr clear_lower_by_rom
+        endif
+_two_rows:
+        ld a,(BORDCR)
+        ld (ATTR_T),a
         ld hl,row_margins+2
         ld de,LOWER_PIXELS
-        call clear_row
+        call wipe_row
         dec l
         ld e,low (LOWER_PIXELS+32)
-        call clear_row
-        ld a,(blank_margin)
-        ld (hl),a
-        inc l
-        ld (hl),a
-        call paint_lower
+        call wipe_row
 
 ; lower_cleared: turn to a lower screen of two rows that has just been cleared.
 ; Changes: AF, BC, DE, HL.
 lower_cleared:
-        call channel_forget
+        xor a
+        ld (screen_state),a
         res 5,(iy+TV_FLAG-ERR_NR)
 
 ; open_keyboard [small]: the same, by the ROM.

@@ -151,7 +151,8 @@ ask_to_scroll:
         ld a,(STRMS+11)
         xor h
         ret nz
-        call enter_rom
+        call note_site
+        call channel_forget
         push bc
         push de
         push ix
@@ -162,14 +163,7 @@ ask_to_scroll:
         push af
         ld a,-3
         call CHAN_OPEN
-        xor a
-        ld de,SCROLL_MESSAGE
-        call PO_MSG
-        set 5,(iy+TV_FLAG-ERR_NR) ; the key clears the lower screen
-        ld hl,FLAGS
-        set 3,(hl)
-        res 5,(hl)
-        call WAIT_KEY
+        call scroll_question
         cp STOP_TOKEN
         jp z,REPORT_D
         cp ' '
@@ -191,6 +185,62 @@ ask_to_scroll:
         pop bc
         scf
         ret
+
+; scroll_question [small]: the same, by the ROM.
+; Out: A.  Changes: all.
+scroll_question:
+
+; scroll_question_by_rom: have the ROM ask `scroll?`.
+; Out: A = the key.  Changes: all.
+scroll_question_by_rom:
+        call screen_forget
+        xor a
+        ld de,SCROLL_MESSAGE
+        call PO_MSG
+        set 5,(iy+TV_FLAG-ERR_NR) ; the key clears the lower screen
+        ld hl,FLAGS
+        set 3,(hl)
+        res 5,(hl)
+        jp WAIT_KEY
+
+; scroll_question: ask `scroll?` on the current channel, and clear the lower screen at a key.
+; Out: A = the key.  Changes: all.
+scroll_question:
+        call is_not_keyboard
+        jr c,scroll_question_by_rom
+        bit 3,(iy+TV_FLAG-ERR_NR) ; the ROM would show the line that it last edited
+        jr nz,scroll_question_by_rom
+        ld bc,_message
+        ld d,_message_end-_message
+        call print_lower
+        ld hl,FLAGS
+        set 3,(hl)
+        res 5,(hl)
+        inc l
+        res 5,(hl)
+        call await_key
+        push af
+        ld hl,(CHANS)           ; a colour's key has put another input routine here
+        inc hl
+        inc hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        push hl
+        push de
+        call clear_lower
+        pop de
+        pop hl
+        ld (hl),d
+        dec hl
+        ld (hl),e
+        pop af
+        ret c
+        call screen_forget
+        jp WAIT_KEY
+_message:
+        defb "scroll?"
+_message_end:
 
 ; hold_run: log a run. It joins the one before, if that is in the same row and colours.
 ; In: BC = address, D = length.  Out: BC and D = what is left.  Changes: AF, BC, DE, HL.
@@ -305,61 +355,42 @@ _flagged:
 ; scroll_by: scroll above a lower screen of two rows, leaving the new rows' attributes unset.
 ; In: A = how many times, not 0.  Changes: AF, BC, DE, HL.
 scroll_by:
+        ld hl,(LOWER_ATTRIBUTES+31)
+        ld c,a
+        ld a,(LOWER_ATTRIBUTES)
+        ld l,a
+        push hl
+        ld a,c
         push af
         cp 22
         jr c,_some
         cp 24
         jr nc,_all
         ld hl,(row_margins+1)   ; if the lower screen is blank, nothing is left of the old picture
-        ld c,a
         ld a,h
         and l
         and 32
         ld a,c
-        jr nz,_all
-        call scroll_pixels
-        jr _lower
+        jr z,_some
 _all:   call clear_pixels
         jr _lower
-_some:  push af
-        call scroll_pixels
-        pop af
-        ld l,a
-        ld h,0
-        rept 5
-        add hl,hl
-        endm
-        ld de,ATTRIBUTE_FILE
-        add hl,de
-        push hl
-        ex de,hl
-        ld hl,LOWER_ATTRIBUTES
-        sbc hl,de
-        ld b,h
-        ld c,l
-        pop hl
-        ld de,ATTRIBUTE_FILE
-        call move_rows
+_some:  call scroll_rows
 ; Each scroll fills the last row with the first attribute of the row above, which takes its colours.
-; After the second, that repeats every other time.
+; So from the second on, the two rows swap those first attributes, which are in C and B.
 _lower: pop af
-        cp 2
-        jr c,_turn
-        and 1
-        add a,2
-_turn:  push af
-        ld de,LOWER_ATTRIBUTES
-        ld a,(de)
-        ld hl,LOWER_ATTRIBUTES+32
-        ld bc,32
-        push hl
-        call move_rows
-        pop hl
-        call fill_32
-        pop af
-        dec a
-        jr nz,_turn
-        ret
+        pop bc
+        srl a
+        jr z,_last
+        jr c,_both
+        ld a,b
+        ld b,c
+        ld c,a
+_both:  ld a,b
+        ld h,2
+        call fill_row
+_last:  ld a,c
+        ld h,1
+        jp fill_row
 
 ; replay_log: print the log in the rows that end the upper screen.
 ; In: A = how many rows it has.  Changes: AF, BC, DE, HL.
@@ -406,9 +437,11 @@ _row:   dec e
         jr nc,_gone
         ld h,e
         call row_position
-        cell_attribute_page h
         ld a,(bc)
-        call fill_32
+        ld h,e
+        push de
+        call fill_row
+        pop de
 _gone:  inc bc
         jr _record
 _is_shown:

@@ -1,41 +1,28 @@
-; Printing on the lower screen. Whatever would make it scroll is left to the ROM.
+; Printing on the lower screen, for as long as that is within the bottom third.
+
+MOST_LOWER_ROWS equ 8
 
 ; print_lower: print codes on a channel that is not the upper screen.
 ; In: BC = address, D = length, not 0.  Out: BC = their end.  Changes: all.
 print_lower:
         bit 0,(iy+TV_FLAG-ERR_NR)
         jp z,codes_by_rom
-_run:   ld hl,(MASK_T)          ; H = P FLAG
-        ld a,h
-        and $55
-        or l
-        jr nz,_by_rom
-        call font_limit
-        jr z,_by_rom
-        ld (screen_state+1),a
-        call lower_room
-        jr c,_by_rom
-        ld a,(bc)
+_run:   ld a,(bc)
         sub ' '
         cp FIRST_TOKEN-' '
         jr nc,_by_rom
+        call lower_room
+        jr c,_by_rom
         ld a,e
         dec a
         cp d
         jr c,_fits
         ld a,d
-_fits:  ld e,a
-        push de
+_fits:  push de
         ld d,a
-        if WITH_CELL_MAP
-        ld hl,(DF_CCL)
-        call forget_cells       ; the map is not kept up for these rows
-        endif
-        ld hl,(DF_CCL)
-        call draw_run
-        ld a,d
+        call lower_run
         pop de
-        call count_run
+        jr c,_by_rom
         ld e,a
         note_last_code
         ld hl,(S_POSNL)
@@ -44,20 +31,19 @@ _fits:  ld e,a
         ld l,a
         ld (S_POSNL),hl
         ld (ECHO_E),hl
-        push de
+        ld a,d
+        sub e
+        push af
         ld hl,(DF_CCL)
-        push hl
         ld d,0
         add hl,de
         ld (DF_CCL),hl
-        ex de,hl
+        ld a,l
+        dec a
         call note_lower_margin
-        pop hl
-        pop de
-        call paint_cells
-        inc d
-        dec d
+        pop af
         ret z
+        ld d,a
         jp print_codes
 _by_rom:
         call enter_rom
@@ -68,7 +54,57 @@ _by_rom:
         jr nz,_run
         ret
 
-; lower_at: the AT item, if it is for the lower screen and needs no more room there.
+; lower_run: draw and paint a run at DF CCL.
+; In: BC = address, D = length.
+; Out: BC = its end and A = its length; or carry, if it is left to the ROM.  Changes: all.
+lower_run:
+        if WITH_CELL_MAP
+        ld hl,(DF_CCL)
+        call forget_cells       ; the map is not kept up for these rows
+        endif
+        ld hl,(MASK_T)          ; H = P FLAG
+        ld a,h
+        and $55
+        or l
+        jr nz,_shapes
+        call font_limit
+        jr z,_shapes
+        ld (screen_state+1),a
+        inc a
+        jr z,_own_font
+        ld a,1<<STATE_ROM_FONT
+_own_font:
+        ld (screen_state),a
+        ld a,(DF_CCL)
+        call find_lower_margin
+        test_margin
+        push de
+        exx
+        ld hl,(DF_CCL)
+        call put_run
+        xor a
+        ld (screen_state),a
+        pop af
+        sub d
+        ret
+_shapes:
+        if WITH_DRAW_SHAPES
+        push de
+        ld hl,(DF_CCL)
+        call draw_shapes
+        pop af
+        sub d
+        push af
+        ld e,a
+        ld hl,(DF_CCL)
+        call paint_any_colours
+        pop af
+        else
+        scf
+        endif
+        ret
+
+; lower_at: the AT item, if it is for the lower screen and room can be made there.
 ; In: D = row, E = column.  Out: carry if it was left undone.  Changes: AF, HL.
 lower_at:
         call is_not_lower
@@ -82,29 +118,34 @@ lower_at:
         sub d
         ret c
         ld h,a
-        call is_below_lower
+        call make_lower_room
         ret c
 
 ; lower_position: move the lower screen's print position.
-; In: HL = the place, as S POSNL counts.  Out: carry clear.  Changes: AF, HL.
+; In: HL = the place, as S POSNL counts, before the row's end.  Out: carry clear.  Changes: AF, HL.
 lower_position:
-        push bc
-        push de
-        ld b,h
-        ld c,l
-        call CL_SET
-        pop de
-        pop bc
-        or a
+        ld (S_POSNL),hl
+        ld (ECHO_E),hl
+        ex de,hl
+        ld a,33
+        sub e
+        ld e,a
+        ld a,2*24
+        sub d
+        sub (iy+DF_SZ-ERR_NR)
+        ld d,a
+        cell_address
+        ex de,hl
+        ld (DF_CCL),hl
         ret
 
-; lower_newline: a new line, if it is for the lower screen and needs no more room there.
+; lower_newline: a new line, if it is for the lower screen and room can be made there.
 ; Out: carry if it was left undone.  Changes: AF, HL.
 lower_newline:
         call is_not_lower
         ret c
         ld hl,(S_POSNL)
-        call is_below_lower
+        call make_lower_room
         ret c
         dec h
         ld l,33
@@ -132,15 +173,84 @@ _limit: cp e
         or a
         ret
 
-; is_below_lower: whether a row is past the bottom of the lower screen.
-; In: H = the row, as S POSNL counts.  Out: carry if so.  Changes: AF.
-is_below_lower:
+; make_lower_room: add rows to the lower screen until it has a given one.
+; In: H = the row, as S POSNL counts.  Out: carry if the rest is left to the ROM.  Changes: AF.
+make_lower_room:
         ld a,h
         cp 2
         ret c
         add a,(iy+DF_SZ-ERR_NR)
         sub 25
+        ret nc
+        push bc
+        push de
+        push hl
+        call grow_lower
+        pop hl
+        pop de
+        pop bc
+        ret c
+        jr make_lower_room
+
+; grow_lower [small]: leave it to the ROM.
+; Out: carry.  Changes: AF, BC, DE, HL.
+grow_lower:
+        scf
         ret
+
+; grow_lower: add a row to the lower screen, which moves up. If the upper screen's print position
+; is in the way, that screen moves up too.
+; Out: carry if it was left undone.  Changes: AF, BC, DE, HL.
+grow_lower:
+        ld a,(DF_SZ)
+        sub 2
+        cp MOST_LOWER_ROWS-2
+        ccf
+        ret c
+        add a,3
+        ld b,a
+        cp (iy+S_POSN+1-ERR_NR)
+        jr c,_lower_only
+        if WITH_SCROLL_SCREEN
+        inc (iy+S_POSN+1-ERR_NR)
+        call revive_margins     ; which gives up any map
+        ld a,1
+        call scroll_rows
+        jr _moved
+        else
+        scf
+        ret
+        endif
+_lower_only:
+        ld a,1
+        call scroll_to_margins
+_moved: inc (iy+DF_SZ-ERR_NR)
+        ld a,(BORDCR)
+        ld h,1
+        call fill_row
+        ld bc,(S_POSN)
+        res 0,(iy+TV_FLAG-ERR_NR)
+        call CL_SET
+        set 0,(iy+TV_FLAG-ERR_NR)
+        or a
+        ret
+
+; is_not_keyboard: whether the channel is anything but the lower screen, with the ROM's keys.
+; Out: carry if so.  Changes: AF, HL.
+is_not_keyboard:
+        ld hl,(CURCHL)
+        inc hl
+        inc hl
+        ld a,(hl)
+        inc hl
+        ld h,(hl)
+        sub low KEY_INPUT
+        ld l,a
+        ld a,h
+        sub high KEY_INPUT
+        or l
+        scf
+        ret nz
 
 ; is_not_lower: whether the channel is anything but the lower screen, ready for a new code.
 ; Out: carry if so.  Changes: AF, HL.
@@ -156,23 +266,30 @@ is_not_lower:
         or a
         ret
 
-; lower_room: whether the channel is the lower screen, with room in its row for a character.
-; Out: carry if not; otherwise E = the column as S POSNL counts, and DF CCL is its cell.
-; Changes: AF, E, HL.
+; lower_room: get ready to print a character, if the channel is the lower screen.
+; Out: carry if that is left to the ROM; otherwise E = the column as S POSNL counts, and DF CCL is
+; its cell.  Changes: AF, E, HL.
 lower_room:
         call is_not_lower
         ret c
         ld hl,(S_POSNL)
-        call is_below_lower
-        ret c
+        ld a,l
+        dec a
+        jr nz,_in_row
+        dec h
+        ld l,33
+_in_row:
         ld e,l
         ld a,l
         sub 2
-        cp 32
-        ccf
-        ret c
         cp 31
-        call z,lower_position
+        jr c,_placed
+        scf
+        ret nz
+        call make_lower_room
+        ret c
+        call lower_position
+_placed:
         ld hl,(DF_CCL)          ; which a POKE may have put anywhere
         ld a,l
         or $e0
@@ -187,8 +304,9 @@ lower_room:
         ret
 
 ; draw_letter: draw a character of the font, coloured ATTR T, in the screen's bottom third.
-; In: A = its code, DE = the cell.  Out: DE = the next cell.  Changes: AF, BC, DE, HL.
+; In: A = its code, E = the cell's low byte.  Out: E = the next cell's.  Changes: AF, BC, DE, HL.
 draw_letter:
+        ld d,high LOWER_PIXELS
         add a,a
         ld l,a
         ld h,0
@@ -201,6 +319,5 @@ draw_letter:
         ld d,high LOWER_ATTRIBUTES
         ld a,(ATTR_T)
         ld (de),a
-        ld d,high LOWER_PIXELS
-        inc de
+        inc e
         ret

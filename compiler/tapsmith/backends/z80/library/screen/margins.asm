@@ -1,14 +1,20 @@
 ; What is known to be blank, so that CLS, scrolling and INPUT need not clear or move it.
 ;
 ; A row's margin is the number of cells at its right end that surely have no pixel set, so 0 claims
-; nothing. Whatever prints in a row narrows its margin. Graphics
-; give up the upper screen's margins, and screen_forget gives up all of them. A program that has
-; the map in cell_map.asm keeps margins only for the last two rows.
+; nothing. Whatever prints in a row narrows its margin. Graphics give up the upper screen's margins,
+; and screen_forget gives up all of them. A program that has the map in cell_map.asm keeps margins
+; only for the last two rows.
+;
+; Unless the program POKEs attributes, the cells of a margin also still have the one that their row
+; was last filled with. WITH_ROW_COLOURS says so.
 
 ; row_margins: by row, as S POSN counts. In place of row 0 is a flag: 0 if rows 24 to 3 are stale.
-        align 32
+; The attribute of each margin is 32 bytes further on.
+        align 64
 row_margins:
-        defs 25
+        defs 32
+row_colours:
+        defs 32
 
 ; blank_margin [small]: claim nothing. A program that sets pixels for itself needs this variant.
 blank_margin:
@@ -31,11 +37,11 @@ row_start:
         cell_address
         ret
 
-; note_lower_margin: note how far a row of the screen's bottom third has been drawn in.
-; In: DE = the cell after the last.  Changes: AF, HL.
-note_lower_margin:
-        xor a
-        sub e
+; find_lower_margin: the margin of a cell's row, in the screen's bottom third.
+; In: A = the cell's low byte.  Out: HL = the margin's address, A = the cells after that one.
+; Changes: AF, HL.
+find_lower_margin:
+        cpl
         ld h,a
         rlca
         rlca
@@ -46,38 +52,119 @@ note_lower_margin:
         ld a,h
         and 31
         ld h,high row_margins
-        cp (hl)
-        ret nc
-        ld (hl),a
         ret
 
-; fill_margins: give the top rows one margin.
-; In: A = the margin, B = how many rows.  Changes: F, B, HL.
-fill_margins:
-        ld hl,row_margins+24
-_row:   ld (hl),a
-        dec l
-        djnz _row
+; note_lower_margin: note that a cell of the screen's bottom third is in use.
+; In: A = its low byte.  Changes: AF, HL.
+note_lower_margin:
+        call find_lower_margin
+        narrow_margin
+        ret
+
+; revive_margins: make sure that the upper screen's margins are not stale, if only by zeroing them.
+; Changes: AF, HL.
+revive_margins:
+        if WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
+        ld a,(row_margins)
+        or a
+        ret nz
+        ld hl,row_margins
+        ld (hl),32
+        else
+        xor a
+        ld hl,row_margins
+        ld (hl),a
+        endif
+        inc l
+        inc l
+_row:   inc l
+        ld (hl),0
+        ld a,l
+        cp low (row_margins+24)
+        jr nz,_row
+        ret
+
+; fill_row: give all of a row one attribute.
+; In: H = the row, as S POSN counts, A = the attribute.  Out: A = the one that its first cell had.
+; Changes: AF, DE, HL.
+fill_row:
+        ld e,a
+        ld a,24
+        sub h
+        if WITH_ROW_COLOURS
+        ld d,a
+        find_margin h
+        set 5,l
+        ld (hl),e
+        ld a,d
+        endif
+        rrca
+        rrca
+        rrca
+        ld h,a
+        and $e0
+        ld l,a
+        xor h
+        or high ATTRIBUTE_FILE
+        ld h,a
+        ld d,(hl)
+        ld a,e
+        call fill_32
+        ld a,d
+        ret
+
+; wipe_row: clear a row, and colour it ATTR T.
+; In: HL = its margin's address, DE = its first cell.  Changes: AF, BC.
+wipe_row:
+        call clear_row
+        ld c,32
+        if WITH_ROW_COLOURS*WITH_BLANK_MARGIN
+        ld b,l
+        set 5,l
+        ld a,(ATTR_T)
+        cp (hl)
+        ld (hl),a
+        ld l,b
+        jr nz,_paint
+        ld a,c
+        sub (hl)
+        ret z
+        ld c,a
+        endif
+_paint: ld a,(blank_margin)
+        ld (hl),a
+        push hl
+        push de
+        ex de,hl
+        ld e,c
+        call paint_cells
+        pop de
+        pop hl
         ret
 
 ; clear_row: clear a row's pixels, up to its margin.
-; In: HL = the margin's address, DE = the row's first cell.  Changes: AF, BC.
+; In: HL = the margin's address, DE = the row's first cell.  Changes: AF, B.
 clear_row:
-        ld a,32
+        ld a,33
         sub (hl)
+        srl a
         ret z
 
-; clear_cells: clear the pixels of neighbouring cells in a row.
-; In: DE = the first, A = how many, not 0.  Changes: AF, BC.
-clear_cells:
+; clear_pairs: clear the pixels of neighbouring cells in a row, two at a time.
+; In: DE = the first, A = how many pairs, not 0.  Changes: AF, B.
+clear_pairs:
         push de
         ld b,a
-        ld c,d
         xor a
-_cell:  fill_lines 7
+_pair:  fill_lines 7
         ld (de),a
-        ld d,c
         inc e
-        djnz _cell
+        rept 7
+        ld (de),a
+        dec d
+        endm
+        ld (de),a
+        inc e
+        djnz _pair
         pop de
         ret

@@ -1,7 +1,6 @@
 ; Scrolling the screen. margins.asm and cell_map.asm say how blank cells are known.
 
 PO_SCR_3 equ $0cd2
-PO_SCR_MOVED equ $0cd5          ; after PO-SCR-3 has moved the screen up
 
 ; scroll: move the whole screen up a row, and the print position to the start of the last row.
 ; In: H = the lower screen's first row, as S POSN counts.  Out: H = the row above it.
@@ -29,27 +28,29 @@ scroll_screen:
         endif
         jp PO_SCR_3
 
-; scroll_screen: move the pixels and the attributes up a row.
+; scroll_screen: move the screen up a row, keeping the lower screen's colours where they are.
 ; Changes: AF, BC, DE, HL.
 scroll_screen:
         ld a,1
-        call scroll_pixels
-        ld hl,ATTRIBUTE_FILE+32
-        ld de,ATTRIBUTE_FILE
-        ld bc,23*32
-        call move_rows
-        ld a,(ATTR_P)           ; the ROM spreads this along a row
-        ld (de),a
-        jp PO_SCR_MOVED
+        call scroll_rows
+        ld h,(iy+DF_SZ-ERR_NR)
+        inc h
+        ld b,h
+        ld a,(ATTR_P)
+        call fill_row
+        dec b
+        ret z
+        ld h,1
+        jp fill_row
 
-; scroll_pixels [small]: the same, with no regard to what is blank.
-; In: A = by how many rows, 1 to 24.  Changes: AF, BC, DE, HL.
-scroll_pixels:
+; scroll_rows [small]: the same, with no regard to what is blank.
+; In: A = by how many rows, 1 to 23.  Changes: AF, BC, DE, HL.
+scroll_rows:
         jr scroll_every_cell
 
-; scroll_pixels: move the pixels up, and clear the rows that are left.
-; In: A = by how many rows, 1 to 24.  Changes: AF, BC, DE, HL.
-scroll_pixels:
+; scroll_rows: move the screen up. The rows that are left are cleared, and must then have fill_row.
+; In: A = by how many rows, 1 to 23.  Changes: AF, BC, DE, HL.
+scroll_rows:
         if WITH_CELL_MAP
         ld c,a
         ld a,(row_margins)
@@ -59,17 +60,18 @@ scroll_pixels:
         push af
         call scroll_cells
         pop af
-        jr scroll_lower_margins
+        jr scroll_attributes
         else
         if WITH_BLANK_MARGIN
+        ld b,24
         jr scroll_to_margins
         else
         jr scroll_every_cell
         endif
         endif
 
-; scroll_every_cell: scroll_pixels in long moves, which is the quickest way on a full screen.
-; In: A = by how many rows, 1 to 24.  Changes: AF, BC, DE, HL.
+; scroll_every_cell: scroll_rows in long moves, which is the quickest way on a full screen.
+; In: A = by how many rows, 1 to 23.  Changes: AF, BC, DE, HL.
 scroll_every_cell:
         push af
         call row_start
@@ -105,16 +107,17 @@ _clear: push bc
         ld a,24
         sub b
         call row_start
-        ld a,32
-        call clear_cells
+        ld a,32/2
+        call clear_pairs
         pop bc
         djnz _clear
         ld (row_margins),a
         pop af
 
-; scroll_lower_margins: move up the margins of the last two rows.
-; In: A = by how many rows.  Changes: AF, HL.
-scroll_lower_margins:
+; scroll_attributes: move the attributes up, and the margins of the last two rows.
+; In: A = by how many rows, 1 to 23.  Changes: AF, BC, DE, HL.
+scroll_attributes:
+        ld c,a
         dec a
         ld a,(blank_margin)
         ld hl,(row_margins)     ; H = the last row's
@@ -122,78 +125,142 @@ scroll_lower_margins:
         jr z,_one
         ld h,a
 _one:   ld (row_margins+1),hl
+        if WITH_ROW_COLOURS
+        ld a,(row_colours+1)
+        ld (row_colours+2),a
+        endif
+        ld a,c
+        add a,a
+        add a,a
+        add a,a
+        ld l,a
+        ld h,(high ATTRIBUTE_FILE)/4
+        add hl,hl
+        add hl,hl
+        ex de,hl
+        ld hl,LOWER_ATTRIBUTES+64
+        sbc hl,de
+        ld b,h
+        ld c,l
+        ex de,hl
+        ld de,ATTRIBUTE_FILE
+        jp move_rows
+
+; scroll_to_margins: scroll_rows for the bottom of the screen, moving only the cells in use.
+; In: A = by how many rows, B = how many rows take part, which is more.  Changes: AF, BC, DE, HL.
+scroll_to_margins:
+        ld c,a
+        push bc
+        call revive_margins
+        ld a,24
+        sub b
+        push af
+        add a,c
+        call row_start
+        pop af
+        push de
+        push hl
+        call row_start
+        push hl
+        ld a,b
+        sub c
+        exx
+        ld b,a
+        pop hl
+        pop de
+        exx
+        pop hl
+; HL is the row that moves and DE its new place. The other set has their margins in DE and HL.
+        exx
+_row:   ld c,(hl)
+        ld a,(de)
+        ld (hl),a
+        cp c
+        jr nc,_narrower
+        ld c,a
+_narrower:
+        if WITH_ROW_COLOURS
+        set 5,l
+        set 5,e
+        ld a,(de)
+        cp (hl)
+        ld (hl),a
+        res 5,l
+        res 5,e
+        endif
+        ld a,c
+        exx
+        if WITH_ROW_COLOURS
+        jr nz,_whole_colours
+        cp 32
+        jr z,_next
+        push af
+        cpl
+        add a,33
+        jr _colours
+_whole_colours:
+        endif
+        push af
+        ld a,32
+_colours:
+        push hl
+        push de
+        ld c,a
+        ld b,0
+        cell_attribute_page h
+        cell_attribute_page d
+        ldir
+        pop de
+        pop hl
+        pop af
+        cp 32
+        call nz,move_cells
+_next:  next_row h,l
+        next_row d,e
+        exx
+        dec e
+        dec l
+        djnz _row
+        push hl
+        exx
+        pop hl
+        pop bc
+_clear: call clear_row
+        ld a,(blank_margin)
+        ld (hl),a
+        next_row d,e
+        dec l
+        dec c
+        jr nz,_clear
         ret
 
-; scroll_to_margins: scroll_pixels for the cells that each row has in use.
-; In: A = by how many rows, 1 to 24.  Changes: AF, BC, DE, HL.
-scroll_to_margins:
-        ld (_rows),a
-        ld a,(row_margins)
-        or a
-        ld b,22
-        call z,fill_margins
-        ld a,32
-        ld (row_margins),a
-        push ix
-        xor a
-_row:   push af
-        add a,@_rows
-        ld c,32
-        cp 24
-        jr nc,_below
-        call row_start
-        ld c,(hl)
-_below: pop af
-        push af
+; move_cells: copy the pixels of a row, going to and fro along its lines.
+; In: HL = its first cell, DE = the new one, A = the margin to leave out.  Changes: AF, BC.
+move_cells:
+        push hl
         push de
-        call row_start
-        ld a,c
-        cp (hl)
-        ld b,(hl)
-        ld (hl),c
-        jr z,_cleared
-        call nc,_clear_excess
-_cleared:
-        pop hl
-        bit 5,c
-        call z,_move
-        pop af
-        inc a
-        cp 24
-        jr nz,_row
-        pop ix
-        ret
-; B is the margin of the row at DE, and A and C the wider one of the row that is to replace it.
-_clear_excess:
-        push bc
-        push de
-        ld a,e
-        add a,32
-        sub c
-        ld e,a
-        ld a,c
-        sub b
-        call clear_cells
-        pop de
-        pop bc
-        ret
-; Copy the row at HL to DE, leaving out a margin of C. Counting BC down from 256 gives the step on.
-_move:  ld ix,_cells
-        ld b,0
-        add ix,bc
-        add ix,bc
-        ld a,8
-_line:  ld bc,256
-        jp (ix)
-_cells: rept 32
+        add a,a
+        ld (_skip_right),a
+        ld (_skip_left),a
+        ld bc,4*256+255         ; C is too large to run out
+_lines: defb $18                ; jr
+_skip_right: writable 1
+        defb 0
+        rept 31
         ldi
         endm
-        add hl,bc
-        ex de,hl
-        add hl,bc
-        ex de,hl
-        dec a
-        jp nz,_line
+        copy_and_descend
+        defb $18
+_skip_left: writable 1
+        defb 0
+        rept 31
+        ldd
+        endm
+        copy_and_descend
+        dec b
+        jp nz,_lines
+        pop de
+        pop hl
         ret
 
 ; move_rows: LDIR, for a multiple of 32 bytes.

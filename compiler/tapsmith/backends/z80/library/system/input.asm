@@ -15,11 +15,17 @@ INPUT_WHOLE_LINE equ $80
 input_open:
         call clear_lower
         ld (iy+TV_FLAG-ERR_NR),1
+        if WITH_INPUT_CLOSE*(1-WITH_BLANK_MARGIN)
+        call is_rom_interrupt   ; then no POKE can set a pixel before input_close
+        ret nz
+        ld hl,32*256+32
+        ld (row_margins+1),hl
+        endif
         ret
 
 ; input_close [small]: the same, by the ROM.
 input_close:
-        call channel_forget
+        call screen_forget
         jp INPUT_END
 
 ; input_close: the end of INPUT. The print position comes out from under the lower screen.
@@ -43,13 +49,12 @@ _in_view:
 ; Out: DE, BC = a temporary.
 input_line:
         ld a,INPUT_MODE|INPUT_WHOLE_LINE
-        call input_prepare
+        call prepare_answer
 
 ; input_line: INPUT LINE; report H.
 ; Out: DE, BC = a temporary.
 input_line:
         ld a,INPUT_MODE|INPUT_WHOLE_LINE
-        call input_prepare
         call type_answer
         jr z,keep_typed_answer
 
@@ -64,13 +69,14 @@ edit_line:
 ; Out: DE, BC = a temporary.
 keep_typed_answer:
         call accept_answer
+        call typed_answer
         jp text_keep
 
 ; input_number [small]: INPUT of a numeric expression.
 ; Out: N.
 input_number:
         ld a,INPUT_MODE|INPUT_NUMERIC
-        call input_prepare
+        call prepare_answer
         call input_expression
         jp val
 
@@ -78,12 +84,11 @@ input_number:
 ; Out: N.
 input_number:
         ld a,INPUT_MODE|INPUT_NUMERIC
-        call input_prepare
         call type_answer
         jr nz,_expression
         call typed_answer
         call text_to_num
-        jr nc,_expression
+        jr nc,_not_numeral
         push af
         push de
         push hl
@@ -92,6 +97,9 @@ input_number:
         pop de
         pop af
         ret
+_not_numeral:
+        ld a,ENTER_CONTROL
+        call typing_to_editor
 _expression:
         call input_expression
         jp val
@@ -100,7 +108,7 @@ _expression:
 ; Out: DE, BC = a temporary.
 input_text:
         ld a,INPUT_MODE
-        call input_prepare
+        call prepare_answer
         call input_expression
         jp val_text
 
@@ -108,24 +116,28 @@ input_text:
 ; Out: DE, BC = a temporary.
 input_text:
         ld a,INPUT_MODE
-        call input_prepare
         call type_answer
         jr z,keep_typed_answer
         call input_expression
         jp val_text
 
-; input_prepare: start an empty answer in the workspace.
-; In: A = FLAGX.
-input_prepare:
+; start_answer: start an empty answer in the workspace, as far as its cursor.
+; In: A = FLAGX.  Out: HL = the cursor's place.  Changes: AF, HL.
+start_answer:
         ld (FLAGX),a
-        rla
-        jr c,_empty
+        ld hl,(WORKSP)
+        add a,a
+        ret c
         ld (iy+0),255           ; all but INPUT LINE undo a POKE to ERR NR
-_empty: call SET_WORK
-        call answer_is_quoted
-        jr nz,end_answer
+        ret m
         ld (hl),'"'
         inc hl
+        ret
+
+; prepare_answer: make an empty answer for the ROM's editor.
+; In: A = FLAGX.  Changes: AF, HL.
+prepare_answer:
+        call start_answer
 
 ; end_answer: put the cursor at the end of the answer, which is the last thing in the ROM's areas.
 ; In: HL = that place.  Changes: AF, HL.

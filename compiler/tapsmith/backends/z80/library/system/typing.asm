@@ -1,138 +1,221 @@
-; The line editor's commonest case: an answer to INPUT of plain characters, in one row.
+; The line editor's commonest case: an answer to INPUT of plain characters.
 
 ED_LOOP_KEY equ $0f3b           ; the editor's loop, once it has a key in A
 ED_ERROR equ $107f
+LONGEST_ANSWER equ 64           ; there is always room for this in the workspace
 
-; type_answer: take keys into a new answer, for as long as they are plain characters that fit in
-; the row. The screen and the workspace are kept as the ROM's editor would have them.
-; Out: zero if ENTER came next. Either way editor_key is the key for resume_editor.  Changes: all.
+; type_answer: start an answer, and take keys into it for as long as they are plain characters.
+; The screen is kept as the ROM's editor would have it.
+; In: A = FLAGX.  Out: zero if ENTER came next. Otherwise all is ready for resume_editor.
+; Changes: all.
 type_answer:
-        ld hl,(CURCHL)
-        inc hl
-        inc hl
-        ld a,(hl)
-        xor low KEY_INPUT
+        call start_answer
+        ld (K_CUR),hl
+        call is_not_keyboard
+        jr c,answer_to_editor
+        ld a,(FLAGS2)
+        or 255-(1<<4)           ; channel K
+        and (iy+0)              ; after a POKE to ERR NR, the editor leaves by a report at ENTER
+        cpl
         or (iy+MODE-ERR_NR)
-        ret nz
-        inc hl
-        ld a,(hl)
-        cp high KEY_INPUT
-        ret nz
-        ld a,(ERR_NR)           ; after a POKE here, the editor leaves by a report at ENTER
-        inc a
-        ret nz
+        jr nz,answer_to_editor
         ld a,(TV_FLAG)
         dec a
-        ret nz
-        ld a,(FLAGS2)
-        cpl
-        and 1<<4                ; channel K
-        ret nz
+        jr nz,answer_to_editor
+        ld hl,(S_POSNL)
+        push hl
         call lower_room
-        sbc a,a
-        ret nz
-        ld a,e
-        cp 4
-        sbc a,a
-        ret nz
-        dec e                   ; ECHO E is the column after the cursor and any closing quote
-        ld (iy+ECHO_E-ERR_NR),e
+        pop hl
+        ld (S_POSNL),hl
+        jr c,answer_to_editor
         call TEMPS
         set 3,(iy+FLAGS-ERR_NR) ; L mode
-        ld de,(DF_CCL)
+        ld hl,(DF_CCL)
+        dec l
+        ld h,0
         call answer_is_quoted
-        jr nz,_cursor
-        dec (iy+ECHO_E-ERR_NR)
+        jr nz,_bare
+        inc h
+        ld (answer_end),hl
+        call lengthen_answer
+        call nc,lengthen_answer
+        call nc,lengthen_answer
+        jr c,answer_to_editor
         ld a,'"'
-_echo:  dec (iy+ECHO_E-ERR_NR)
+        jr _echo
+_bare:  ld (answer_end),hl
+        call lengthen_answer
+        jr c,answer_to_editor
+        call cursor_cell
+        jr _cursor
+_echo:  ld c,a
+        call cursor_cell
+        dec e
+        ld a,c
         call draw_letter
 _cursor:
-        ld (answer_cell),de
         ld a,'L'
         bit 3,(iy+FLAGS2-ERR_NR)
         jr z,_letter
         ld a,'C'
 _letter:
         call draw_letter
-        ld h,high LOWER_ATTRIBUTES
-        ld l,e
+        ex de,hl
+        ld e,l
         dec l
         set 7,(hl)              ; the cursor flashes
         call close_quote
-        call note_lower_margin
-_wait:  call KEY_INPUT
-        jr c,_key
-        bit 3,(iy+TV_FLAG-ERR_NR) ; a change of mode
-        jr z,_wait
-        ret
-_key:   ld (editor_key),a
+        call await_key
+        jr nc,_mode_changed
         cp ENTER_CONTROL
-        ret z
+        jr z,_entered
         cp '"'
-        jr z,_not_plain
-        sub ' '
-        cp FIRST_BLOCK-' '
-        jr nc,_not_plain
-        ld a,(ECHO_E)
-        dec a
-        jr z,_not_plain
-        ld a,(editor_key)
+        jr z,typing_to_editor
+        cp ' '
+        jr c,typing_to_editor
+        cp FIRST_BLOCK
+        jr nc,typing_to_editor
         push af
+        ld a,(K_CUR)
+        sub (iy+WORKSP-ERR_NR)
+        add a,-LONGEST_ANSWER
+        call nc,lengthen_answer
+        pop bc
+        ld a,b
+        jr c,typing_to_editor
         ld hl,(K_CUR)
         ld (hl),a
         inc hl
-        call end_answer
+        ld (K_CUR),hl
+        push af
         call key_click
         pop af
-        ld de,(answer_cell)
         jr _echo
-_not_plain:
+_entered:
+        call answer_to_editor
+        xor a
+        ret
+_mode_changed:
+        xor a
+
+; typing_to_editor: leave an answer that type_answer has shown as the ROM's editor would have it.
+; In: A = a key that is still to be obeyed, or 0.  Out: not zero.  Changes: AF, HL.
+typing_to_editor:
+        ld (editor_key),a
+        ld a,(answer_end)
+        call lower_place_after
+        ld (ECHO_E),hl
+
+; answer_to_editor: leave the workspace as the ROM's editor would have it.
+; Out: not zero.  Changes: AF, HL.
+answer_to_editor:
+        ld hl,(K_CUR)
+        call end_answer
         or 1
         ret
 
+; await_key: wait for a key, as the ROM does when it has no line to show.
+; Out: carry and A; or carry clear, if the key only changed the mode.  Changes: AF, BC, DE, HL.
+await_key:
+        call KEY_INPUT
+        ret c
+        bit 3,(iy+TV_FLAG-ERR_NR)
+        jr z,await_key
+        ret
+
+; lengthen_answer: give the answer one more cell, on a new row if need be.
+; Out: carry if that is left to the ROM.  Changes: AF, BC, DE, HL.
+lengthen_answer:
+        ld a,(answer_end)
+        inc a
+        jr nz,_found
+        call grow_lower
+        ret c
+        ld a,(DF_CCL)
+        sub 32
+        ld (DF_CCL),a
+        ld a,256-32
+_found: ld (answer_end),a
+        call note_lower_margin
+        or a
+        ret
+
+; cursor_cell: where the cursor is.
+; Out: E = the low byte of its cell.  Changes: AF, E, HL.
+cursor_cell:
+        ld hl,(answer_end)
+        ld a,l
+        sub h
+        ld e,a
+        ret
+
+; lower_place_after: the print position after a cell of the lower screen has been printed in.
+; In: A = its low byte.  Out: HL, as S POSNL counts.  Changes: AF, HL.
+lower_place_after:
+        call find_lower_margin
+        inc a
+        ld h,a
+        ld a,l
+        sub low (row_margins-24)
+        sub (iy+DF_SZ-ERR_NR)
+        ld l,h
+        ld h,a
+        ret
+
 ; close_quote: draw the quote that ends an answer, if it has one.
-; In and out: DE = the cell.  Changes: AF, BC, DE, HL.
+; In and out: E = the low byte of the cell.  Changes: AF, BC, DE, HL.
 close_quote:
-        call answer_is_quoted
-        ret nz
+        ld a,(answer_end+1)
+        or a
+        ret z
         ld a,'"'
         jp draw_letter
 
 ; typed_answer: what type_answer has taken, without any quotes.
 ; Out: DE, BC.  Changes: AF, BC, DE, HL.
 typed_answer:
-        ld de,(WORKSP)
-        call answer_is_quoted
-        jr nz,_found
-        inc de
-_found: ld hl,(K_CUR)
-        or a
-        sbc hl,de
-        ld b,h
-        ld c,l
+        ld hl,(WORKSP)
+        ld bc,(answer_end+1)
+        ld b,0
+        add hl,bc
+        ex de,hl
+        ld a,(K_CUR)
+        sub e
+        ld c,a
         ret
 
 ; accept_answer: obey the ENTER that ended type_answer.
-; Out: DE, BC = the answer.  Changes: all.
+; Changes: all.
 accept_answer:
         call key_click
-        ld de,(answer_cell)
+        call cursor_cell
         call close_quote
         ld a,' '
         call draw_letter
         set 0,(iy+FLAGS-ERR_NR)
-        ld bc,(ECHO_E)
-        inc c
-        call CL_SET
-        call typed_answer
         ld (iy+FLAGX-ERR_NR),0
+        ld hl,(S_POSNL)
+        dec e
+        ld a,(DF_CCL)
+        cp e
+        jr z,_placed            ; nothing is left on show
+        ld a,e
+        ld (DF_CCL),a
+        dec a
+        call lower_place_after
+        ld (S_POSNL),hl
+_placed:
+        ld (ECHO_E),hl
         ret
 
 ; key_click: the editor's click, which it makes on its way to obeying ENTER.
 ; Changes: all.
 key_click:
+        ld hl,(ERR_SP)          ; ENTER takes two words off the stack, the second of them for this
+        push hl
+        push hl
         ld a,ENTER_CONTROL
-        jr edit_from_key
+        jp ED_LOOP_KEY
 
 ; resume_editor: the ROM's editor, starting with any key that type_answer left.
 ; Changes: all.
@@ -141,10 +224,6 @@ resume_editor:
         ld a,(editor_key)
         or a
         jp z,EDITOR
-
-; edit_from_key: the ROM's editor, as if it had just read a key.
-; In: A.  Changes: all.
-edit_from_key:
         ld hl,editor_key
         ld (hl),0
         ld hl,(ERR_SP)
@@ -158,6 +237,6 @@ edit_from_key:
 editor_key:
         defs 1
 
-; answer_cell: where the cursor is on the screen.
-answer_cell:
+; answer_end: the low byte of the answer's last cell, and then 1 if that shows a closing quote.
+answer_end:
         defs 2
