@@ -37,6 +37,8 @@ class Role(Enum):
     PARAMETER = auto()
     TEMPORARY = auto()
 
+    __hash__ = object.__hash__  # Enum's own is written in Python
+
 
 @dataclass(eq=False, slots=True)
 class Variable:

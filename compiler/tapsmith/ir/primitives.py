@@ -19,6 +19,8 @@ class Type(Enum):
     NUMBER = auto()
     TEXT = auto()
 
+    __hash__ = object.__hash__  # Enum's own is written in Python
+
 
 class Effect(IntFlag):
     NONE = 0

@@ -1,5 +1,6 @@
 """The IR as text, for --emit-ir and for tests."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from tapsmith.ir import nodes
@@ -27,7 +28,8 @@ class _Printer:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.labels = {block: f"b{index}" for index, block in enumerate(program.blocks)}
-        self.namesakes: dict[str, list[Variable]] = {}
+        self.names: dict[Variable, str] = {}
+        self.namesakes = Counter[str]()
         self.origin: nodes.Origin | None = None  # of the statement being printed
 
     def lines(self) -> Iterator[str]:
@@ -43,11 +45,11 @@ class _Printer:
 
     def _name(self, variable: Variable) -> str:
         """Variables that were split from one another differ by a number."""
-        name = display_name(variable)
-        others = self.namesakes.setdefault(name, [])
-        if variable not in others:
-            others.append(variable)
-        return f"{name}#{index}" if (index := others.index(variable)) else name
+        if variable not in self.names:
+            name = display_name(variable)
+            self.names[variable] = f"{name}#{n}" if (n := self.namesakes[name]) else name
+            self.namesakes[name] += 1
+        return self.names[variable]
 
     def _statement(self, statement: Statement) -> str:
         self.origin = statement.origin

@@ -24,24 +24,21 @@ def _verify_structure(program: Program) -> None:
     blocks = set(program.blocks)
     _require(len(blocks) == len(program.blocks), "a block is listed twice")
     for block in program.blocks:
-        _require(
-            blocks.issuperset(block.end.targets), f"{block.end.origin} jumps out of the program"
-        )
+        if not blocks.issuperset(block.end.targets):
+            raise InternalError(f"{block.end.origin} jumps out of the program")
         _require(program.blocks[0] not in block.end.targets, "the entry has a predecessor")
         for statement in block.body:
-            _require(
-                not isinstance(statement, Terminator), f"{statement.origin} ends a block early"
-            )
+            if isinstance(statement, Terminator):
+                raise InternalError(f"{statement.origin} ends a block early")
         for statement in block.statements:
-            _require(
-                _is_well_formed(statement),
-                f"{statement.origin} has a bad {type(statement).__name__}",
-            )
+            if not _is_well_formed(statement):
+                raise InternalError(f"{statement.origin} has a bad {type(statement).__name__}")
     seen: set[Expression] = set()
     for node in program.expressions():
         _require(node not in seen, "two trees share a node")
         _require(node.range.low <= node.range.high, "a range is empty")
-        _require(_is_well_typed(node), f"a {type(node).__name__} has the wrong operands")
+        if not _is_well_typed(node):
+            raise InternalError(f"a {type(node).__name__} has the wrong operands")
         seen.add(node)
 
 

@@ -1,40 +1,29 @@
 """Runs statements, and follows the edges between blocks."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from operator import call
+from typing import NoReturn
 
 from tapsmith.ir import nodes
 from tapsmith.ir import primitives as op
 from tapsmith.ir.interpreter.actions import Action
-from tapsmith.ir.interpreter.expressions import Evaluator
+from tapsmith.ir.interpreter.expressions import Evaluator, Thunk
 from tapsmith.ir.interpreter.facts import FalseFact, require
 from tapsmith.ir.interpreter.variables import Variables, for_runtime
 from tapsmith.ir.nodes import Block, Program
 from tapsmith.ir.primitives import Primitive, Type
 from tapsmith.ir.printer import display_name
-from tapsmith.syntax.program import Program as Listing
-from zxruntime.basic import runner, zx
+from zxruntime.basic import zx
 from zxruntime.basic.context import current
 from zxruntime.basic.numbers import arithmetic
 from zxruntime.machine import sysvars
-from zxruntime.machine.reports import BasicError, Report
-from zxruntime.machine.world import World
+from zxruntime.machine.reports import BasicError
 
 #: Time must pass for an endless loop to be stopped. No statement is as quick as this on the ROM.
 _BLOCK_TSTATES = 500
 _MOST_CALLS = 14_000  # a Spectrum has no room for more GO SUBs than this
-
-
-def interpret(program: Program, listing: Listing, world: World) -> Report:
-    """Runs a program on the world's machine. Raises FalseFact if the run contradicts the IR."""
-    interpreter = Interpreter(program)
-    played = zx.Program(
-        interpreter.run, listing.name, listing.to_bytes(), listing.memory, listing.ramtop
-    )
-    try:
-        return Report(runner.play(played, world).code, *interpreter.origin)
-    except FalseFact as error:
-        raise FalseFact(f"at {interpreter.origin}, {error}") from None
 
 
 class Interpreter:
@@ -51,42 +40,52 @@ class Interpreter:
 
     def run(self) -> None:
         """Only a report ends it."""
-        block = self._entry
+        block, prepare = self._entry, cache(self._prepare)
         while True:
             zx.spend(_BLOCK_TSTATES)
-            for statement in block.body:
-                self.origin = statement.origin
-                self._execute(statement)
+            body, successor = prepare(block)
+            for origin, step in body:
+                self.origin = origin
+                step()
             self.origin = block.end.origin
-            block = self._successor(block.end)
+            block = successor()
 
-    def _execute(self, statement: nodes.Statement) -> None:
-        value = self._evaluator.value
+    def _prepare(
+        self, block: Block
+    ) -> tuple[list[tuple[nodes.Origin, Thunk]], Callable[[], Block]]:
+        return [(each.origin, self._step(each)) for each in block.body], self._exit(block.end)
+
+    def _step(self, statement: nodes.Statement) -> Thunk:
+        operands, write = list(map(self._evaluator.thunk, statement.operands)), self.variables.write
         match statement:
             case nodes.Assign(speculative=True):
-                self._speculate(statement)
-            case nodes.Assign():
-                self.variables.write(statement.variable, value(statement.operands[0]))
+                return partial(self._speculate, statement.variable, *operands)
+            case nodes.Assign(variable=variable):
+                return lambda: write(variable, operands[0]())
             case nodes.Do():
-                value(statement.operands[0])
+                return operands[0]
             case nodes.Store():
-                self._store(*statement.operands)
+                return partial(self._store, statement.operands[0], *operands)
             case nodes.Dim():
-                sizes = [zx.dimension(for_runtime(value(each))) for each in statement.operands]
-                self.variables.dimension(statement.variable, sizes, statement.contents)
+                return partial(self._dimension, statement, operands)
             case nodes.Transfer():
-                self._transfer(statement, value(statement.operands[0]))
+                return lambda: self._transfer(statement, operands[0]())
+        return lambda: None
 
-    def _speculate(self, statement: nodes.Assign) -> None:
+    def _speculate(self, variable: nodes.Variable, value: Thunk) -> None:
         """Its facts need only hold where its value is used."""
         try:
-            self.variables.write(statement.variable, self._evaluator.value(statement.operands[0]))
+            self.variables.write(variable, value())
         except (FalseFact, BasicError):
-            self.variables.poison(statement.variable)
+            self.variables.poison(variable)
 
-    def _store(self, target: nodes.Expression, source: nodes.Expression) -> None:
-        self._evaluator.value(target)
-        self._evaluator.store(target, self._evaluator.value(source))
+    def _store(self, target: nodes.Expression, place: Thunk, value: Thunk) -> None:
+        place()
+        self._evaluator.store(target, value())
+
+    def _dimension(self, statement: nodes.Dim, operands: list[Thunk]) -> None:
+        sizes = [zx.dimension(for_runtime(each())) for each in operands]
+        self.variables.dimension(statement.variable, sizes, statement.contents)
 
     def _transfer(self, statement: nodes.Transfer, name: str) -> None:
         variable, variables = statement.variable, self.variables
@@ -110,27 +109,29 @@ class Interpreter:
         current().memory[sysvars.SUBPPC] = self.origin.statement & 255
         return zx.peek(address)
 
-    def _successor(self, end: nodes.Terminator) -> Block:
-        operands = [self._evaluator.value(each) for each in end.operands]
+    def _exit(self, end: nodes.Terminator) -> Callable[[], Block]:
+        """Runs the end of a block, and gives the next."""
+        operands, targets = list(map(self._evaluator.thunk, end.operands)), end.targets
         match end:
             case nodes.Branch():
-                return end.targets[0 if operands[0] else 1]
+                return lambda: targets[0 if operands[0]() else 1]
             case nodes.For():
-                return _start_loop(end, *operands)
+                return lambda: _start_loop(end, *map(call, operands))
             case nodes.Next():
-                return _repeat_loop(end, *operands)
+                return lambda: _repeat_loop(end, *map(call, operands))
             case nodes.Dispatch():
-                place = bisect_left(end.lines, zx.word(for_runtime(operands[0])))
-                return end.targets[place] if place < len(end.lines) else zx.fail("B")
+                return lambda: _dispatch(end, operands[0]())
             case nodes.Call():
-                self.calls.append(end)
-                return end.targets[0] if len(self.calls) <= _MOST_CALLS else zx.fail("4")
+                return partial(self._call, end)
             case nodes.Return():
-                return self._return(end)
-            case nodes.Stop(report=report):
-                require(report, "the run comes to a place that was said to be unreachable")
-                raise BasicError(str(report))
-        return end.targets[0]
+                return partial(self._return, end)
+            case nodes.Stop():
+                return partial(_stop, end)
+        return lambda: targets[0]
+
+    def _call(self, end: nodes.Call) -> Block:
+        self.calls.append(end)
+        return end.targets[0] if len(self.calls) <= _MOST_CALLS else zx.fail("4")
 
     def _return(self, end: nodes.Return) -> Block:
         if not self.calls:
@@ -140,6 +141,16 @@ class Interpreter:
         call = self.calls.pop()
         require(call.targets[1:], "a GO SUB that was said never to return does")
         return call.targets[1]
+
+
+def _dispatch(end: nodes.Dispatch, line: nodes.Value) -> Block:
+    place = bisect_left(end.lines, zx.word(for_runtime(line)))
+    return end.targets[place] if place < len(end.lines) else zx.fail("B")
+
+
+def _stop(end: nodes.Stop) -> NoReturn:
+    require(end.report, "the run comes to a place that was said to be unreachable")
+    raise BasicError(str(end.report))
 
 
 def _start_loop(end: nodes.For, counter: float, limit: float, step: float) -> Block:

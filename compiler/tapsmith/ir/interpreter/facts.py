@@ -17,6 +17,11 @@ def require(condition: object, fault: str) -> None:
         raise FalseFact(fault)
 
 
+def plain_bounds(node: Expression) -> tuple[float, float]:
+    """Bounds between which any int is in the node's range, so that it needs no other check."""
+    return node.range[:2] if node.range.stride <= 1 else (1, 0)
+
+
 def check_range(node: Expression, value: Value) -> None:
     """A string's range is that of its length."""
     if not node.range.includes(len(value) if isinstance(value, str) else value):
