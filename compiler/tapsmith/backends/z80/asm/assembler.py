@@ -1,8 +1,10 @@
 """Turns items into bytes, choosing the shortest form of each `jump`."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from tapsmith.backends.z80.asm.expressions import AssemblyError, evaluate, names_in
@@ -40,10 +42,13 @@ class Assembly:
 
 
 class _Encoding(NamedTuple):
+    instruction: Instruction  # with a `jump` in its shortest form
     opcode: Opcode
     start: bytes  # all but the field
     value: Value  # of the field
     size: int
+    code: bytes | None  # all of it, unless that depends on an address
+    defines: str | None
 
 
 def assemble(
@@ -52,21 +57,17 @@ def assemble(
     """`symbols` gives the names that the items use but do not define."""
     settled = list(items)
     known = dict(symbols or {})
-    addresses = _place(settled, origin, known)
+    encodings = [_encode(item) if type(item) is Instruction else None for item in settled]
+    addresses = _place(settled, encodings, origin, known)
     code = bytearray()
     sites = []
-    for index, item in enumerate(settled):
-        if isinstance(item, Instruction):
-            encoding = _encode(item)
-            code += encoding.start
-            if encoding.opcode.field:
-                code += _field(encoding.opcode.field, encoding.value, known, addresses[index + 1])
-        elif isinstance(item, Bytes | Words):
-            code += _data(item, known)
-        elif isinstance(item, Site):
-            sites.append((addresses[index], item))
-        else:
-            code += bytes(addresses[index + 1] - addresses[index])
+    for item, encoding, (start, end) in zip(settled, encodings, pairwise(addresses), strict=True):
+        if encoding:
+            code += encoding.code or _completed(encoding, known, end)
+        elif type(item) is Site:
+            sites.append((start, item))
+        elif end > start:
+            code += _data(item, known) if isinstance(item, (Bytes, Words)) else bytes(end - start)
     return Assembly(origin, bytes(code), known, sites, settled)
 
 
@@ -137,46 +138,59 @@ def _names_in_operands(operands: tuple[Operand, ...]) -> list[str]:
     return names
 
 
-def _place(items: list[Item], origin: int, symbols: dict[str, int]) -> list[int]:
+def _place(
+    items: list[Item], encodings: list[_Encoding | None], origin: int, symbols: dict[str, int]
+) -> list[int]:
     """Settle the jumps and define the labels. Gives each item's address, and then the end."""
-    labels: dict[str, int] = {}
+    labels: dict[str, tuple[int, int]] = {}  # the item, and the offset within it
     aligns: dict[int, int] = {}
-    near: dict[int, Instruction] = {}
-    for index, item in enumerate(items):
-        if (name := _name_defined(item)) is not None:
-            if labels.setdefault(name, index) != index:
-                raise AssemblyError(f"{name} is defined twice")
-        elif isinstance(item, Instruction):
-            if item.mnemonic == "jump":
-                items[index] = shortest = _shortest_jump(item)
-                if shortest.mnemonic == "jr":
-                    near[index] = shortest
-        elif isinstance(item, Align):
-            aligns[index] = item.boundary
-    sizes = [size_of(item) for item in items]
+    near: dict[int, _Encoding] = {}
+    sizes = []
+
+    def define(name: str, index: int, offset: int) -> None:
+        if name in labels:
+            raise AssemblyError(f"{name} is defined twice")
+        labels[name] = index, offset
+
+    for index, (item, encoding) in enumerate(zip(items, encodings, strict=True)):
+        if encoding:
+            sizes.append(encoding.size)
+            if encoding.defines:
+                define(encoding.defines, index, len(encoding.start))
+            elif encoding.code is None and encoding.instruction != item:  # it is a `jump`
+                items[index] = encoding.instruction
+                if encoding.instruction.mnemonic == "jr":
+                    near[index] = encoding
+        elif type(item) is Label:
+            sizes.append(0)
+            define(item.name, index, 0)
+        else:
+            sizes.append(size_of(item))
+            if type(item) is Align:
+                aligns[index] = item.boundary
     while True:  # jumps only ever grow, so this ends
         addresses = _addresses(sizes, aligns, origin)
-        symbols.update(
-            (name, addresses[at] + opcode_size(items[at])) for name, at in labels.items()
-        )
+        symbols.update({name: addresses[at] + offset for name, (at, offset) in labels.items()})
         far = [
             index
             for index, jump in near.items()
-            if not -128 <= evaluate(_encode(jump).value, symbols) - addresses[index + 1] <= 127
+            if not -128 <= evaluate(jump.value, symbols) - addresses[index + 1] <= 127
         ]
         if not far:
             return addresses
         for index in far:
-            items[index] = Instruction("jp", near.pop(index).operands)
-            sizes[index] = 3
+            encodings[index] = longer = _encode(
+                Instruction("jp", near.pop(index).instruction.operands)
+            )
+            items[index], sizes[index] = longer.instruction, longer.size
 
 
 def _addresses(sizes: list[int], aligns: dict[int, int], address: int) -> list[int]:
-    addresses = [address]
-    for index, size in enumerate(sizes):
-        address += -address % aligns[index] if index in aligns else size
-        addresses.append(address)
-    return addresses
+    addresses: list[int] = []
+    for index, boundary in aligns.items():
+        addresses += accumulate(sizes[len(addresses) : index], initial=address)
+        address = addresses[-1] + -addresses[-1] % boundary
+    return [*addresses, *accumulate(sizes[len(addresses) :], initial=address)]
 
 
 def _shortest_jump(jump: Instruction) -> Instruction:
@@ -187,7 +201,7 @@ def _shortest_jump(jump: Instruction) -> Instruction:
 @cache
 def _encode(instruction: Instruction) -> _Encoding:
     if instruction.mnemonic == "jump":
-        return _encode(_shortest_jump(instruction))
+        return _encode(_shortest_jump(instruction))._replace(code=None)
     mnemonic, operands = instruction
     shape = f"{mnemonic} {','.join(_shape(mnemonic, operand) for operand in operands)}".rstrip()
     if shape not in OPCODES:
@@ -205,7 +219,17 @@ def _encode(instruction: Instruction) -> _Encoding:
         elif isinstance(operand, Memory) and operand.displacement:
             raise AssemblyError(f"{shape!r} takes no displacement")
     field_size = 2 if opcode.field is Field.WORD else 1 if opcode.field else 0
-    return _Encoding(opcode, start, value, len(start) + field_size)
+    size, defines = len(start) + field_size, _name_defined(instruction)
+    code = None if opcode.field else start
+    if opcode.field and opcode.field is not Field.RELATIVE and isinstance(value, int):
+        with suppress(AssemblyError):  # `assemble` reports that, if this is ever assembled
+            code = start + _field(opcode.field, value, {}, 0)
+    return _Encoding(instruction, opcode, start, value, size, code, defines)
+
+
+def _completed(encoding: _Encoding, symbols: Mapping[str, int], end: int) -> bytes:
+    field = encoding.opcode.field
+    return encoding.start + _field(field, encoding.value, symbols, end) if field else encoding.start
 
 
 def _shape(mnemonic: str, operand: Operand) -> str:

@@ -1,6 +1,7 @@
 """What the loaders share: their BASIC, their assembly, and the code that evens out the models."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from tapsmith.analysis.memory.claims import PROGRAM_START
 from tapsmith.backends.z80.asm.assembler import assemble
@@ -115,9 +116,14 @@ _ready:
 _NAMES = vars(rom) | vars(sysvars)
 
 
+@lru_cache(maxsize=64)
+def _read_once(text: str) -> list[Item]:
+    return read_assembly(text, "loader", _NAMES.get, (__name__, 1))
+
+
 def read(text: str) -> list[Item]:
     """Reads assembly that may name the ROM's routines and the system variables."""
-    return read_assembly(text, "loader", _NAMES.get, (__name__, 1))
+    return _read_once(text).copy()
 
 
 def machine_code(text: str, origin: int, symbols: Mapping[str, int] | None = None) -> bytes:
