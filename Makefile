@@ -24,8 +24,9 @@ endif
 
 install: .venv/installed
 
+# Many tests start a command, which takes twice as long if Python may not keep its bytecode.
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n 2
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,4 +1,14 @@
+import gc
+
 import pytest
+
+_ALLOCATIONS_PER_COLLECTION = 100_000
+
+
+def pytest_collection_finish():
+    """The garbage collector need not keep walking the compiler and the tests themselves."""
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
 
 
 @pytest.fixture(autouse=True, scope="session")

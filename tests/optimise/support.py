@@ -3,7 +3,6 @@
 from itertools import pairwise
 from math import inf
 
-from tapsmith.ir.printer import print_program
 from tapsmith.pipeline import Options, compile_tape
 from tapsmith.source.reader import read_text
 from tests.oracle.checked import Checker
@@ -30,7 +29,7 @@ def _changes(name, listing, level, keys):
 
     def observe(ran, program):
         checker(ran, program)
-        history.append((ran, print_program(program)))
+        history.append((ran, checker.text))
 
     compile_tape(read_text(listing), Options(level, speed=inf), observe)
     runs = [(old, new) for (_, old), (ran, new) in pairwise(history) if ran == name]

@@ -1,6 +1,6 @@
 """Checks the IR after every pass: it is well formed, its facts hold, and it matches the ROM."""
 
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from operator import attrgetter
 
 from tapsmith.backends.python.structure.saving import WHOLE_PROGRAM
@@ -20,18 +20,22 @@ class BadPass(AssertionError):
 class Checker:
     """An observer of the passes, to be given as `after_each_pass`. It raises BadPass.
 
-    `fired` collects the passes that changed the IR.
+    `fired` collects the passes that changed the IR, and `text` is the latest IR.
     """
 
     def __init__(self, listing, keys="", fired=None):
         self.listing, self.keys = listing, keys
         self.fired = set() if fired is None else fired
-        self._latest = self._properties = None
+        self.text = ""
+        self._fields = self._latest = self._properties = None
 
     def __call__(self, name, program):
+        if (fields := _fields_of(program)) == self._fields:
+            return  # most passes change nothing, and this is much quicker than to print the IR
+        self._fields = fields
         if program.uses(*WHOLE_PROGRAM):
             return  # the Python back end has put operations of its own in it, so it is no longer IR
-        text = print_program(program)
+        self.text = text = print_program(program)
         state = text, tuple(map(_FACTS, program.expressions()))
         weighed = state, [block.weight for block in program.blocks]
         if weighed != self._latest:
@@ -57,6 +61,22 @@ class Checker:
     def _difference(self, program):
         found = run_ir(program, self.listing, self.keys)
         return first_difference(on_rom(self.listing, self.keys), found)
+
+
+def _fields_of(program):
+    """Every part of the IR, with a copy of all that it holds."""
+    parts = [*program.blocks, *program.statements(), *program.expressions()]
+    fields = [program.properties, *parts]
+    fields += [(each.line, each.value, each.read) for each in program.data]
+    fields += [(each.name, each.body, *each.parameters) for each in program.functions]
+    for part in parts:
+        fields += _slots_of(type(part))(part)
+    return [each.copy() if type(each) is list else each for each in fields]
+
+
+@cache
+def _slots_of(kind):
+    return attrgetter(*(name for base in kind.__mro__[:-1] for name in base.__slots__))
 
 
 @lru_cache(maxsize=2)

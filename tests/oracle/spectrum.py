@@ -117,7 +117,7 @@ class Spectrum:
             value, self.registers[part] = divmod(value, 256)
 
     def word(self, address: int) -> int:
-        return int.from_bytes(self.memory[address : address + 2], "little")
+        return self.memory[address] | self.memory[address + 1 & 0xFFFF] << 8
 
     def set_word(self, address: int, value: int) -> None:
         self.poke(address, value.to_bytes(2, "little"))
@@ -208,6 +208,8 @@ class Spectrum:
         elif place == _IN_FUNCTION_READ or place >= 0x4000:
             down += self._request("in", str(port))
         value = 191
+        if not down:  # as in most of the interrupts' scans
+            return value
         for key in "".join(_CHORDS.get(key, key) for key in down):
             row, bit = divmod(_KEY_MATRIX.find(key), 5)
             if row >= 0 and not port & 256 << row:
