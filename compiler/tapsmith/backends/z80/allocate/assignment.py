@@ -1,10 +1,13 @@
 """Gives each value its registers, starting with those that are mentioned most for their length."""
 
+from collections import defaultdict
+
+from tapsmith.analysis.flow.usage import bits
 from tapsmith.backends.z80.allocate.live_ranges import LiveRanges, Point
 from tapsmith.backends.z80.allocate.splitting import Bundles, Life
 from tapsmith.backends.z80.asm.instructions import Register
 from tapsmith.backends.z80.asm.registers import BC, DE, HL, MASKS, A, B, C, D, E, H, L
-from tapsmith.backends.z80.low.nodes import Block, Virtual
+from tapsmith.backends.z80.low.nodes import Virtual
 from tapsmith.backends.z80.select.machine import Machine
 
 # Where they are equally good, brief values take the registers that instructions like best, and
@@ -17,11 +20,11 @@ _MOST_REGISTERS = 3  # that one value has, in different parts of its life
 def assign_registers(machine: Machine) -> LiveRanges:
     ranges = LiveRanges(machine)
     bundles = Bundles(ranges)
-    hot_blocks = [block for block in ranges.slots if block.hot]
+    lengths = _hot_lengths(ranges)
     densities = {}
     for virtual, uses in ranges.uses.items():
         if not virtual.home or any(block.hot for block in uses):
-            densities[virtual] = _density(ranges, virtual, hot_blocks)
+            densities[virtual] = _density(ranges, virtual, lengths[virtual])
         else:
             _leave_in_memory(ranges, virtual)
     for virtual in sorted(densities, key=densities.__getitem__, reverse=True):
@@ -33,13 +36,28 @@ def assign_registers(machine: Machine) -> LiveRanges:
     return ranges
 
 
-def _density(ranges: LiveRanges, virtual: Virtual, hot_blocks: list[Block]) -> float:
+def _hot_lengths(ranges: LiveRanges) -> defaultdict[Virtual, float]:
+    """For each value, the weighted steps of the hot blocks that it is live into."""
+    by_set: defaultdict[int, float] = defaultdict(float)
+    for block, slots in ranges.slots.items():
+        if block.hot:
+            by_set[ranges.liveness.live_in[block]] += block.weight * len(slots)
+    virtuals = list(ranges.liveness.bits)
+    lengths: defaultdict[Virtual, float] = defaultdict(float)
+    for live, length in by_set.items():
+        for bit in bits(live):
+            lengths[virtuals[bit]] += length
+    return lengths
+
+
+def _density(ranges: LiveRanges, virtual: Virtual, length: float) -> float:
     uses = ranges.uses[virtual]
     if ranges.is_brief(virtual):
         (places,) = uses.values()
         return len(places) / (max(places) - min(places) + 1)
-    blocks = [block for block in hot_blocks if ranges.liveness.is_live_in(virtual, block)]
-    length = sum(block.weight * len(ranges.slots[block]) for block in {*blocks, *uses})
+    for block in uses:
+        if not (block.hot and ranges.liveness.is_live_in(virtual, block)):
+            length += block.weight * len(ranges.slots[block])
     return sum(block.weight * len(places) for block, places in uses.items()) / (length + 1)
 
 
