@@ -329,12 +329,13 @@ class Spectrum:
             return
         flag, *data, _checksum = self.tape.pop(0)
         good = flag == self["a"] and len(data) >= self["de"]
-        for offset, byte in enumerate(data[: self["de"]] if good else ()):
-            address = (self["ix"] + offset) % 0x10000
-            if not self["f"] & 1:
-                good &= self.memory[address] == byte
+        memory, verifies = self.memory, not self["f"] & 1
+        for address, byte in enumerate(data[: self["de"]] if good else (), self["ix"]):
+            address %= 0x10000
+            if verifies:
+                good &= memory[address] == byte
             elif address >= 0x4000:
-                self.memory[address] = byte
+                memory[address] = byte
         self["ix"], self["de"], self["f"] = self["ix"] + self["de"], 0, int(good)
         self._started = self.registers[T]
         self._return_with_border()

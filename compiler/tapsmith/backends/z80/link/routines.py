@@ -94,6 +94,7 @@ class Library:
         self._owners: defaultdict[str, list[Section]] = defaultdict(list)  # of the labels
         self._parsed: dict[Section, list[Item]] = {}
         self._needs: dict[Section, list[str]] = {}
+        self._onward: dict[Section, str | None] = {}
         self._sizes: dict[Section, int] = {}
         self._with_features: dict[tuple[Section, frozenset[str]], Section] = {}
         self._values: dict[str, Value] = {
@@ -142,6 +143,8 @@ class Library:
             section = by_variant[FAST_MATH]
         else:
             section = by_variant.get(None, variants[0])
+        if not section.features:
+            return section
         enabled = _enabled(section, small)
         if enabled and (section, enabled) not in self._with_features:
             self._with_features[section, enabled] = replace(section, enabled=enabled)
@@ -183,6 +186,11 @@ class Library:
         return self._needs[section]
 
     def falls_into(self, section: Section) -> str | None:
+        if section not in self._onward:
+            self._onward[section] = self._find_onward(section)
+        return self._onward[section]
+
+    def _find_onward(self, section: Section) -> str | None:
         items = self.items(section)
         last = next((item for item in reversed(items) if not isinstance(item, Label)), None)
         if last is not None and (not isinstance(last, Instruction) or _leaves(last)):
