@@ -494,6 +494,9 @@ WRAPPING_MULTIPLY = primitive(
 )
 OPEN_PRINT_AT = command("open_print_at", SIGNED, SIGNED, reports=ANY_REPORT)
 OPEN_PRINT_TEXT = command("open_print_text", TEXT, reports=ANY_REPORT)
+#: A constant of up to a row of characters, and perhaps ENTER. The second does not look for BREAK.
+PRINT_PLAIN = command("print_plain", TEXT, reports=ANY_REPORT)
+OPEN_PRINT_PLAIN = command("open_print_plain", TEXT, reports=ANY_REPORT)
 #: AT, plain colours, characters and perhaps the end of the line. The operands are the row, the
 #: column, the colours as `optimise/placing.py` packs them, 1 for a new line, and what is printed.
 _PLACE = (SIGNED, SIGNED, WORD, BYTE)

@@ -9,7 +9,16 @@ from tapsmith.ir.expressions import applies, derive, variables
 from tapsmith.ir.nodes import Assign, Block, Branch, Do, Program, Property, walk
 from tapsmith.optimise.printing import JOINED_OPENINGS
 
-_SEE_BREAK = (op.OPEN_PRINT, op.INKEY, op.INKEY_CODE, op.IN, op.PAUSE, op.CHECK_BREAK)
+_SEE_BREAK = (
+    op.OPEN_PRINT,
+    op.OPEN_PRINT_AT,
+    op.OPEN_PRINT_TEXT,
+    op.INKEY,
+    op.INKEY_CODE,
+    op.IN,
+    op.PAUSE,
+    op.CHECK_BREAK,
+)
 _MOST_TRIPS = 32  # of a loop that goes without: a row of the screen
 
 

@@ -14,8 +14,7 @@ from tapsmith.ir.nodes import (
     Statement,
 )
 from tapsmith.ir.ranges import Range
-from tapsmith.optimise.print_liveness import CHARACTERS
-from tapsmith.optimise.printing import can_precede_opening
+from tapsmith.optimise.printing import CHARACTERS, are_characters, can_precede_opening
 
 _ROWS, _COLUMNS = 22, 32
 _MOST_ITEMS = len(op.PLACED_COLOURS) + 2  # with the text and the end of the line
@@ -76,10 +75,9 @@ def _characters(text: Expression, at: Apply) -> Expression | None:
         return code if _can_go_first(code, CHARACTERS, at) else None
     if not isinstance(text, Constant) or not 0 < text.range.low <= _COLUMNS:
         return None
-    codes = list(map(ord, str(text.value)))
-    if not all(map(CHARACTERS.includes, codes)):
+    if not are_characters(codes := str(text.value)):
         return None
-    return text if len(codes) > 1 else Constant(codes[0])
+    return text if len(codes) > 1 else Constant(ord(codes))
 
 
 def _can_go_first(value: Expression, limits: Range, at: Apply) -> bool:

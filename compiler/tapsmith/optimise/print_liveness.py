@@ -14,12 +14,10 @@ from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
 from tapsmith.ir.expressions import action_of, applies, walk_calls
 from tapsmith.ir.nodes import Apply, Block, Constant, Dim, Expression, Program, Statement, Transfer
-from tapsmith.ir.ranges import Range
 from tapsmith.ir.stamps import Options
+from tapsmith.optimise.printing import CHARACTERS
 from zxruntime.machine import sysvars
 from zxruntime.machine.charset import FIRST_BLOCK, FIRST_UDG
-
-CHARACTERS = Range(32, 162)  # the next two are graphics or keywords, by the model
 
 _NONE, _ALL = Options.NONE, Options.ALL_SEEN
 _POSITION, _COLOURS, _FLAG = Options.POSITION, Options.COLOURS, Options.SPACE_FLAG

@@ -4,18 +4,20 @@ from tapsmith.ir import primitives as op
 from tapsmith.ir.contracts import contract
 from tapsmith.ir.expressions import action_of, applies, derive, walk_calls
 from tapsmith.ir.nodes import Apply, Block, Constant, Do, Expression, Program, Property, Statement
-from tapsmith.ir.ranges import BYTE, WORD
+from tapsmith.ir.ranges import BYTE, WORD, Range
 from tapsmith.ir.stamps import CONTROL_CODES
 from zxruntime.basic.numbers.digits import format_number
 
+CHARACTERS = Range(32, 162)  # the next two are graphics or keywords, by the model
 _CODES = {op.COMMA: 6} | CONTROL_CODES
-#: These open a PRINT, and do its first few items.
-JOINED_OPENINGS = (op.OPEN_PLACE_CHAR, op.OPEN_PLACE_TEXT, op.OPEN_STAMP)
+#: These open a PRINT and do its first few items, without looking for BREAK.
+JOINED_OPENINGS = (op.OPEN_PLACE_CHAR, op.OPEN_PLACE_TEXT, op.OPEN_STAMP, op.OPEN_PRINT_PLAIN)
 _TAB = 23
-_LONGEST = 255
+_LONGEST, _COLUMNS = 255, 32
 _FUSED = {
     (op.OPEN_PRINT, op.AT): op.OPEN_PRINT_AT,
     (op.OPEN_PRINT, op.PRINT_TEXT): op.OPEN_PRINT_TEXT,
+    (op.OPEN_PRINT, op.PRINT_PLAIN): op.OPEN_PRINT_PLAIN,
     (op.OPEN_GRAPHICS, op.PLOT): op.PLAIN_PLOT,
     (op.OPEN_GRAPHICS, op.DRAW): op.PLAIN_DRAW,
 }
@@ -25,10 +27,27 @@ _SEE_OPENINGS = (op.PEEK, op.USR, op.REOPENED, op.INKEY_STREAM, *op.EVALUATORS)
 
 @contract(needs=Property.RANGES | Property.WEIGHTS)
 def merge_print_items(program: Program, hot: float) -> None:
-    """In blocks of weight `hot` or more, AT and colours stay calls of their own, for speed."""
+    """In blocks of weight `hot` or more, each line, AT and colour stays a call of its own."""
     for block in program.blocks:
         _join_constants(block, controls_too=block.weight < hot)
+        if block.weight >= hot:
+            _mark_plain_texts(block)
         _fuse_openings(block)
+
+
+def _mark_plain_texts(block: Block) -> None:
+    for index, statement in enumerate(block.body):
+        action = action_of(statement)
+        text = action.operands[0] if action and action.primitive is op.PRINT_TEXT else None
+        codes = str(text.value) if isinstance(text, Constant) else ""
+        characters = codes.removesuffix("\r")
+        if text and len(codes) > 1 and len(characters) <= _COLUMNS and are_characters(characters):
+            block.body[index] = Do(statement.origin, [derive(op.PRINT_PLAIN, text)])
+
+
+def are_characters(codes: str) -> bool:
+    """Whether a text has no control code or keyword."""
+    return all(CHARACTERS.includes(ord(each)) for each in codes)
 
 
 def _join_constants(block: Block, controls_too: bool) -> None:
@@ -43,7 +62,8 @@ def _join_constants(block: Block, controls_too: bool) -> None:
             body.append(statement)
             printed = ""
         elif codes:
-            if printed and len(printed + codes) <= _LONGEST:
+            is_open = controls_too or not printed.endswith("\r")
+            if printed and is_open and len(printed + codes) <= _LONGEST:
                 body.pop()
                 codes = printed + codes
             printed = codes
@@ -84,7 +104,7 @@ def _fuse_openings(block: Block) -> None:
 
 def can_precede_opening(action: Expression) -> bool:
     """Whether the item's operands can be evaluated before its statement's opening."""
-    if applies(action, op.PRINT_TEXT):
+    if applies(action, op.PRINT_TEXT, op.PRINT_PLAIN):
         text = action.operands[0]
         return isinstance(text, Constant) and text.range.high <= _LONGEST
     return not any(applies(node, *_SEE_OPENINGS) for node in walk_calls(*action.operands))

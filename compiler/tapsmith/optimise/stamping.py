@@ -30,8 +30,8 @@ from tapsmith.ir.nodes import (
 )
 from tapsmith.ir.ranges import BYTE, Range
 from tapsmith.ir.stamps import CONTROL_CODES, HOLE, Options
-from tapsmith.optimise.print_liveness import CHARACTERS, seen_after
-from tapsmith.optimise.printing import can_precede_opening
+from tapsmith.optimise.print_liveness import seen_after
+from tapsmith.optimise.printing import CHARACTERS, are_characters, can_precede_opening
 from zxruntime.machine import sysvars
 
 _ROWS, _COLUMNS = Range(0, 21), Range(0, 31)
@@ -94,8 +94,9 @@ class _Phrase:
             return False
         if isinstance(text, Constant):
             codes = str(text.value)
-            is_printable = all(CHARACTERS.includes(ord(each)) for each in codes)
-            if not (codes and is_printable and self.cells + len(codes) <= _COLUMNS.high + 1):
+            if not (
+                codes and are_characters(codes) and self.cells + len(codes) <= _COLUMNS.high + 1
+            ):
                 return False
             self.template += codes
             self.items.append(item)

@@ -149,9 +149,10 @@ def generate_by_plan(
     program: ir.Program, use: MemoryUse, plan: Plan, observer: Observer | None
 ) -> Generated:
     bodies = [copy(block.body) for block in program.blocks]
-    placing = partial(place_items, least_weight=0 if plan.roomy else plan.hot)
+    quick = 0 if plan.roomy else plan.hot
+    placing = partial(place_items, least_weight=quick)
     passes: list[Pass] = [partial(stamp_items, use=use, hot=plan.hot)] if plan.roomy else []
-    passes += [placing, check_for_break, partial(merge_print_items, hot=plan.hot)]
+    passes += [placing, partial(merge_print_items, hot=quick), check_for_break]
     run_passes(passes, program, observer)
     generated = generate(program, use, plan.hot, plan.roomy, checked=observer is not None)
     for block, body in zip(program.blocks, bodies, strict=True):

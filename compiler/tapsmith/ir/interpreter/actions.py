@@ -135,6 +135,8 @@ class Actions:
             op.OPEN_PRINT: partial(self._open, _SCREEN_STREAM),
             op.OPEN_LPRINT: partial(self._open, _PRINTER_STREAM),
             op.OPEN_PRINT_TEXT: partial(self._open, _SCREEN_STREAM),
+            op.OPEN_PRINT_PLAIN: partial(self._open, _SCREEN_STREAM),
+            op.PRINT_PLAIN: _STATELESS[op.PRINT_TEXT],
             op.OPEN_PRINT_AT: lambda row, column: self._open(_SCREEN_STREAM, zx.at(row, column)),
             op.OPEN_PLACE_CHAR: self._open_and_place,
             op.OPEN_PLACE_TEXT: self._open_and_place,

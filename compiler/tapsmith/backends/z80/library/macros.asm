@@ -465,6 +465,29 @@ _painted:
         ld a,(hl)
         endm
 
+; Draws the shape at DE down the cell at HL, and returns.
+        macro draw_shape,step,inverse,over
+        rept 7
+        draw_shape_line inverse,over
+        inc step
+        inc h
+        endm
+        draw_shape_line inverse,over
+        ret
+        endm
+
+; One line of that.
+        macro draw_shape_line,inverse,over
+        ld a,(de)
+        if inverse
+        cpl
+        endif
+        if over
+        xor (hl)
+        endif
+        ld (hl),a
+        endm
+
 ; Sets the top lines of the cell at DE to A, and moves DE down past them.
         macro fill_lines,count
         rept count
@@ -614,6 +637,78 @@ _painted:
 _last_graphic:
         call c,note_last_graphic
 _last_noted:
+        endm
+
+; The same, for the D codes at BC before they are drawn. HL is their end. Changes AF, E and HL.
+        macro note_code_ahead
+        dec hl
+        ld a,(hl)
+        add a,128-' '-1         ; this overflows for the characters of the font, but for a space
+        jp pe,_letter_ahead
+        call note_graphic_ahead
+        jr _noted_ahead
+_letter_ahead:
+        res 0,(iy+FLAGS-ERR_NR)
+_noted_ahead:
+        endm
+
+; Takes the text after a call as BC = address and D = length, and steps the return address past it.
+        macro skip_inline_text
+        pop bc
+        ld a,(bc)
+        inc bc
+        ld d,a
+        ld l,a
+        ld h,0
+        add hl,bc
+        push hl
+        endm
+
+; Gives a PRINT its opening, but does not look for BREAK. Changes AF.
+        macro open_quickly
+        ld a,(screen_state)
+        rrca
+        ld a,(ATTR_P)
+        call nc,open_keeping_hl
+        ld (ATTR_T),a
+        endm
+
+; Moves the print position past D characters, or to the next row if `ends`, and narrows the margin.
+; It jumps to `_unusual` unless they fit. The other AF has the carry for put_run. Changes AF, E, HL.
+        macro claim_cells,ends,margins
+        ld a,(screen_state)
+        rrca
+        jr nc,_unusual
+        ld hl,(S_POSN)
+        ld a,h
+        cp 3
+        jr c,_unusual
+        ld a,l
+        scf
+        sbc a,d
+        jr c,_unusual
+        ld e,a
+        if ends
+        dec h
+        ld l,33
+        ld (S_POSN),hl
+        inc h
+        else
+        inc a
+        ld (S_POSN),a
+        endif
+        if margins
+        find_margin h
+        ld a,e
+        add a,d
+        dec a
+        test_margin
+        ex af,af'
+        ld a,e
+        narrow_margin
+        else
+        ex af,af'
+        endif
         endm
 
 ; In draw_run, turns to the registers that draw, keeping A. With a map, it first notes `entry`.

@@ -34,6 +34,7 @@ from tapsmith.backends.z80.asm.reader import (
     uses_position,
 )
 from tapsmith.backends.z80.link.font import glyph_table
+from tapsmith.backends.z80.link.keywords import keyword_table
 from zxruntime.machine import rom, sysvars
 
 SMALL, FAST_MATH = "small", "fast-math"
@@ -329,7 +330,7 @@ def library(*, for_128: bool = False) -> Library:
     """The library that comes with the compiler."""
     paths = sorted(_FOLDER.rglob("*.asm"), key=lambda p: p.name)
     files = {path.name: path.read_text(encoding="utf-8") for path in paths}
-    return Library(files | {"font.asm": glyph_table()}, for_128)
+    return Library(files | {"font.asm": glyph_table(), "keywords.asm": keyword_table()}, for_128)
 
 
 def sections_in(*patterns: str) -> frozenset[str]:

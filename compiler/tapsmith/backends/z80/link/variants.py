@@ -43,7 +43,7 @@ _BULKY = {
     "prepare_pen": 300,
     "look_up_product": 70,
     "line_pixels": 2500,
-    "put_run": 100,  # for each character
+    "put_run": 130,  # for each character
     "arc_sides_wanted": 70_000,
 }
 _WORTH_BULK = 35_000  # a hundredth of a second
@@ -52,7 +52,7 @@ _WORTH_TRYING, _NOTICEABLE = 4_000, 1_200_000
 _LOADING_A_BYTE = 8 * (855 + 1710)  # T-states: two pulses a bit, with as many ones as zeros
 _NOT_AN_INTEGER = 0.05  # how often VAL or INPUT is taken to meet anything but a few digits
 
-_PRINTING = ("print_inline", "print_open_inline", "print_text", "print_newline")
+_PRINTING = ("print_inline", "print_open_inline", "print_open_line", "print_text", "print_newline")
 _PLACING = tuple(f"{start}place_{kind}" for start in ("", "open_") for kind in ("char", "text"))
 _ATS_A_CLS, _ATS_A_DRAWING = 100, 8  # the map of cells loses as much at each as these gain by it
 _ATS_A_SCROLL = 300  # it gains this much at a scroll of a sparse screen
@@ -78,6 +78,7 @@ _ROW_COLOURS = "row_colours"  # not a section: the attributes of blank cells are
 _EXTRAS = frozenset(
     ("print_tab", "print_comma", "draw_shapes", "temp_flash", "temp_bright", "temp_switch")
     + ("grow_lower", _ROW_COLOURS)
+    + ("print_characters", "print_line", "print_keyword", "select_stream")
     + ("short_cuts",)  # not a section, but longer and quicker code in several arithmetic ones
 )
 _MARGINS = "blank_margin"  # it keeps track of blank cells, for these:
@@ -200,6 +201,7 @@ class _Chooser:
         order = sorted(savings, key=lambda name: (-savings[name], name))
         if budget < inf:
             order.sort(key=lambda n: (self.with_fast({*fast, n}).size - choice.size) / savings[n])
+            order.sort(key=lambda name: name == "put_run")  # its count is of every text at once
         for name in order:
             trial = self.with_fast({*fast, name})
             repaid = (trial.size - choice.size) * price <= savings[name]

@@ -86,6 +86,14 @@ def _open_print_text(lower: Lowering, node: Apply) -> None:
         lower.call("print_open_inline", inline=texts.inline_text(str(text.value)))
 
 
+def _print_plain(lower: Lowering, node: Apply) -> None:
+    (text,) = node.operands
+    assert isinstance(text, Constant)
+    start = "print_open" if node.primitive is op.OPEN_PRINT_PLAIN else "print"
+    kind = "line" if str(text.value).endswith("\r") else "plain"
+    lower.call(f"{start}_{kind}", inline=texts.inline_text(str(text.value)))
+
+
 def _place_text(lower: Lowering, node: Apply) -> None:
     text = node.operands[-1]
     assert isinstance(text, Constant)
@@ -268,6 +276,8 @@ def _spend_in_turn(lower: Lowering, node: Apply) -> None:
 _RULES: dict[Primitive, Callable[[Lowering, Apply], object]] = {
     op.PRINT_TEXT: _print_text,
     op.OPEN_PRINT_TEXT: _open_print_text,
+    op.PRINT_PLAIN: _print_plain,
+    op.OPEN_PRINT_PLAIN: _print_plain,
     op.PLACE_TEXT: _place_text,
     op.OPEN_PLACE_TEXT: _place_text,
     op.STAMP: stamp,

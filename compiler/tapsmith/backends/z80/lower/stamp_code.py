@@ -307,7 +307,8 @@ class _Writer:
     def _glyph(self, code: int) -> _Code:
         if not (shape := self._shape(code)):
             yield from self._shape_address(code)
-            verb = "overprint" if self._over else "invert" if self._inverse else "copy"
+            copy = "copy_aligned" if self._is_usual_graphic(code) else "copy"
+            verb = "overprint" if self._over else "invert" if self._inverse else copy
             yield f"call {verb}_cell"
         elif self._over:
             for line, pixels in enumerate(shape.rstrip(b"\0")):

@@ -36,6 +36,7 @@ _POKES = {
     23743: (83, 83, 80, 87),  # channel S's letter
     23739: (244, 244, 111),  # silences channel S
 }
+_AFTER_OPENING = ("print_at", "print_inline", "print_plain", "print_line")
 
 
 def colour_item(rng):
@@ -54,9 +55,10 @@ def cell(rng):
 
 
 def character(rng):
+    keyword = rng.randrange(165, 256)
     return rng.choices(
-        (32, rng.randrange(33, 128), rng.randrange(128, 144), rng.randrange(144, 165), 245, 200),
-        (20, 50, 10, 10, 1, 1),
+        (32, rng.randrange(33, 128), rng.randrange(128, 144), rng.randrange(144, 165), keyword),
+        (20, 50, 10, 10, 2),
     )[0]
 
 
@@ -72,7 +74,7 @@ def codes(rng):
             text += rng.choice(([22, *cell(rng)], [23, rng.randrange(256), rng.randrange(2)]))
         else:
             text.append(rng.choice((6, 13, 13, 8, 9, 1, 25)) if kind < 6 else character(rng))
-    return bytes(text)
+    return bytes(text) + b"\r" * (rng.random() < 0.3)
 
 
 def print_item(rng):
@@ -115,6 +117,10 @@ def _string(text):
 
 
 def _text_call(rng, text):
+    characters = text.removesuffix(b"\r")
+    if 0 < len(characters) <= 32 and all(32 <= x < 163 for x in characters) and rng.random() < 0.7:
+        routine = "print_plain" if characters == text else "print_line"
+        return Call(routine, data=bytes([len(text)]) + text)
     if 0 < len(text) < 256 and rng.random() < 0.5:
         return Call("print_inline", data=bytes([len(text)]) + text)
     return Call("print_text", {"de": SCRATCH, "bc": len(text)}, text)
@@ -144,7 +150,7 @@ def printing(rng):
         return burst(rng)
     items = [print_item(rng) for _ in range(rng.randint(1, 4))]
     calls += [each for _, item_calls in items for each in item_calls]
-    if calls[0].routine == "print_open" and calls[1].routine in ("print_at", "print_inline"):
+    if calls[0].routine == "print_open" and calls[1].routine in _AFTER_OPENING:
         merged = calls[1].routine.replace("print", "print_open")
         calls[:2] = [Call(merged, calls[1].registers, calls[1].data)]
     return Statement(keyword + "".join(f"{text};" for text, _ in items), calls)

@@ -15,6 +15,7 @@ _ROUTINES = (
     *(f"{kind}_{colour}" for kind in ("temp", "set") for colour in COLOURS),
     *(f"print_{name}" for name in ("open", "open_at", "open_printer", "stream", "char", "text")),
     *(f"print_{name}" for name in ("inline", "open_inline", "newline", "comma", "at", "tab")),
+    *(f"print_{start}{kind}" for start in ("", "open_") for kind in ("plain", "line")),
     *("print_byte", "print_word", "print_signed", "input_open", "input_close"),
     *(f"{start}place_{kind}" for start in ("", "open_") for kind in ("char", "text")),
     *("hold_scrolls", "settle_screen"),
@@ -146,7 +147,7 @@ def _run(routines, statements):
         for each in statement.calls:
             label = each.routine
             routines.machine.poke(SCRATCH, each.data)
-            if label.endswith(("inline", "place_text")):
+            if label.endswith(("inline", "place_text", "plain", "line")) and each.data:
                 target = routines.symbols[label].to_bytes(2, "little")
                 routines.machine.poke(SCRATCH, b"\xcd" + target + each.data + b"\xc9")
                 label = "scratch"

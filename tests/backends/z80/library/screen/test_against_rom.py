@@ -15,6 +15,7 @@ from tests.backends.z80.library.screen.statements import (
     call,
     graphic,
     poke,
+    quoted,
     read_screen,
     set_colour,
 )
@@ -135,6 +136,13 @@ def test_scrolling_obeys_the_size_of_the_lower_screen(lower_rows):
         *[Statement('PRINT PAPER 3;"A"', [*row, call("print_newline")])] * 30,
     ]
     assert assert_same_as_rom(statements) == "0"
+
+
+@pytest.mark.parametrize("between", [[], [32], [128]])
+def test_every_keyword_and_meaningless_code_has_the_roms_spaces(between):
+    codes = [code for each in (*range(165, 256), 0, 7, 10, 15, 24, 31) for code in (each, *between)]
+    calls = [call("print_open"), *(call("print_char", a=code) for code in codes)]
+    assert assert_same_as_rom([Statement(f"PRINT {quoted(codes)};", calls)]) == "0"
 
 
 def test_copy_with_no_printer_does_what_the_roms_does():

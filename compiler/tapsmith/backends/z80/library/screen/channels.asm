@@ -28,8 +28,14 @@ open_screen:
         ld a,(screen_state)
         and 1<<STATE_ON_SCREEN
         jp nz,reset_colours
+        if WITH_SELECT_STREAM
+        ld a,2
+        call select_stream
+        jr reset_any_colours
+        else
         ld a,2
         jr open_for_print
+        endif
 
 ; print_open_printer: start an LPRINT statement.
 ; Changes: AF, HL.
@@ -43,6 +49,10 @@ open_for_print:
         call check_break
         ld a,l
         call select_stream
+
+; reset_any_colours: reset the temporary colours, unless opening the upper screen has done that.
+; Changes: AF, HL.
+reset_any_colours:
         ld a,(screen_state)
         and 1<<STATE_ON_SCREEN
         ret nz
@@ -58,6 +68,90 @@ print_stream:
 ; select_stream: make a stream's channel the current one.
 ; In: A.  Changes: AF, HL.
 select_stream:
+        ld l,a
+        if WITH_HOLD_SCROLLS
+        call update_screen
+        endif
+        ld a,l
+        cp 2
+        jr z,_upper
+        jr nc,select_by_rom
+        call _find
+        cp 'K'
+        jr nz,_other
+        ld (CURCHL),hl
+        xor a
+        ld (screen_state),a
+        ld hl,(BORDCR)
+        ld h,a
+        ld (ATTR_T),hl
+        ld hl,P_FLAG
+        ld a,(hl)
+        and $aa
+        ld (hl),a
+        ld l,low FLAGS2
+        set 4,(hl)
+        ld l,low FLAGS
+        res 1,(hl)              ; not the printer
+        res 5,(hl)              ; no key yet
+        inc l
+        set 0,(hl)
+        ret
+_other: ld a,@_stream
+        jr select_by_rom
+_upper: ld a,(parked_state)
+        ld h,a
+        or a
+        ld a,l
+        jr z,select_by_rom
+        cp (iy+DF_SZ-ERR_NR)
+        jr nz,select_by_rom
+        ld a,h
+        ld (screen_state),a
+        push de
+        ld hl,(CHANS)
+        ld de,(STRMS+10)
+        add hl,de
+        pop de
+        dec hl
+        ld (CURCHL),hl
+        ld hl,FLAGS2
+        res 4,(hl)
+        ld l,low FLAGS
+        res 1,(hl)
+        inc l
+        res 0,(hl)
+        jp reset_colours
+; Gives HL = the channel of stream A, which is 0 or 1, and A = its letter; or 0 if it is closed.
+_find:  ld (_stream),a
+        ld hl,(STRMS+6)
+        or a
+        jr z,_offset
+        ld hl,(STRMS+8)
+_offset:
+        ld a,h
+        or l
+        ret z
+        push de
+        ld de,(CHANS)
+        add hl,de
+        ld d,h
+        ld e,l
+        inc de
+        inc de
+        inc de
+        ld a,(de)
+        dec hl
+        pop de
+        ret
+
+; select_stream [small]: the same, by the ROM.
+; In: A.  Changes: AF, HL.
+select_stream:
+
+; select_by_rom: have the ROM open a stream's channel.
+; In: A.  Changes: AF, HL.
+select_by_rom:
         if WITH_HOLD_SCROLLS
         ld l,a
         call update_screen

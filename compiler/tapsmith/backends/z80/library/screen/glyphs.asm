@@ -261,7 +261,7 @@ fill_32:
         endm
         ret
 
-; draw_run: draw a run's pixels, with neither OVER nor INVERSE, in a font that has a limit.
+; draw_run: draw a run's pixels, with neither OVER nor INVERSE, given the font's limit.
 ; In: BC = address, D = length, HL = the first cell.  Out: BC and D = what is left.
 ; Changes: AF, BC, DE, HL.
 draw_run:
@@ -313,7 +313,7 @@ _changed:
         ld h,c
         add hl,hl
         add hl,hl
-_copy:  copy_glyph l
+        copy_glyph l
 _last:  ld (de),a
         turn_to_text WITH_CELL_MAP
         jp nz,_next
@@ -346,7 +346,8 @@ _index: push de
         add hl,hl
         add hl,de
         pop de
-        jp _copy
+        copy_glyph hl
+        jp _last
 _graphic:
         sub 2*(FIRST_UDG-128)
         jr c,_block
@@ -387,7 +388,7 @@ draw_cell:
         ld h,ROM_FONT_QUARTER
         add hl,hl
         add hl,hl
-_copy:  copy_glyph l
+        copy_glyph l
         ld (de),a
         ret
 _not_rom_glyph:
@@ -418,7 +419,9 @@ _index:
         add hl,hl
         add hl,bc
         pop bc
-        jr _copy
+        copy_glyph hl
+        ld (de),a
+        ret
 _graphic:
         ld a,l
         sub 2*(FIRST_UDG-128)

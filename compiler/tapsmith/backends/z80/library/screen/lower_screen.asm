@@ -68,7 +68,6 @@ lower_run:
         or l
         jr nz,_shapes
         call font_limit
-        jr z,_shapes
         ld (screen_state+1),a
         inc a
         jr z,_own_font

@@ -114,9 +114,9 @@ place_usual_text:
         ex af,af'
         ld a,c
         narrow_margin
-        ex af,af'
         else
         or a
+        ex af,af'
         endif
         ex de,hl
         ld a,b
@@ -124,14 +124,14 @@ place_usual_text:
         pop bc
         inc bc
         ld d,a
-        push de
+        ld l,a
+        ld h,0
+        add hl,bc
+        push hl
+        note_code_ahead
         exx
-        call put_run
-        pop de
-        ld e,d
-        push bc                 ; the way back
-        note_last_code
-        ret
+        ex af,af'
+        jp put_run
 
 ; place_text_in_turn: place_text, an item at a time.
 ; Inline: as for place_text.  Changes: all.
@@ -152,16 +152,16 @@ place_text_in_turn:
 ; open_to_place: open stream 2 for one of these.
 ; Changes: AF.
 open_to_place:
-        ld a,(screen_state)
-        rrca
-        jr nc,_not_quick
-        ld a,(ATTR_P)
-        ld (ATTR_T),a
+        open_quickly
         ret
-_not_quick:
+
+; open_keeping_hl: open_screen, for open_quickly.
+; Out: A = ATTR T.  Changes: AF.
+open_keeping_hl:
         ld (placed_colours),hl
         call open_screen
         ld hl,(placed_colours)
+        ld a,(ATTR_T)
         ret
 
 ; can_place: whether the state allows the quick way. Under INK 9 it does if there are no colours.

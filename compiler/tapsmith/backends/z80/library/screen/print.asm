@@ -1,12 +1,14 @@
 ; Printing one code at a time, and moving the print position. The upper screen is done here; other
-; channels, tokens, `scroll?` and every error are left to the ROM.
+; channels, `scroll?` and every error are left to the ROM.
 
 COMMA_CONTROL equ 6
+BACK_CONTROL equ 8
 ENTER_CONTROL equ 13
 AT_CONTROL equ 22
 TAB_CONTROL equ 23
 FIRST_BLOCK equ 128
 FIRST_UDG equ 144
+FIRST_KEYWORD equ 165
 FIRST_TOKEN equ 165-2*FOR_128   ; the ROM knows whether the two before are graphics
 
 ; print_open_at [small]: print_open, then print_at.
@@ -145,7 +147,7 @@ print_char:
 print_code:
         ld a,(screen_state)
         and 1<<STATE_ON_SCREEN
-        jr z,_by_rom
+        jr z,_off_screen
         ld a,e
         cp ENTER_CONTROL
         jr z,print_newline
@@ -154,6 +156,48 @@ print_code:
         sub ' '
         cp FIRST_TOKEN-' '
         jr c,print_glyph
+        if WITH_PRINT_KEYWORD
+        ld a,e
+        cp FIRST_KEYWORD
+        jp nc,print_keyword
+        cp BACK_CONTROL
+        jr z,_back
+        cp BACK_CONTROL+1
+        jr z,_by_rom
+        cp ' '
+        jr nc,_by_rom
+        sub INK_CONTROL
+        cp TAB_CONTROL+1-INK_CONTROL
+        jr c,_by_rom
+        ld a,'?'                ; for a control code that has no meaning
+        jr print_char
+_back:  ld a,(screen_state)
+        and 1<<STATE_MAY_BE_QUICK
+        jr z,_by_rom
+        ld hl,24*256+33
+        ld de,(S_POSN)
+        sbc hl,de
+        ex de,hl
+        dec e
+        ld a,d
+        jp m,_row_start
+        cp 22
+        jp c,at_upper_screen
+_row_start:
+        ld e,BACK_CONTROL
+        endif
+_off_screen:
+        if WITH_PRINT_LOWER
+        ld a,e
+        sub ' '
+        cp FIRST_TOKEN-' '
+        jr nc,_by_rom
+        ld hl,keyword_text
+        ld (hl),e
+        ld d,1
+        bit 0,(iy+TV_FLAG-ERR_NR)
+        jp nz,print_keeping
+        endif
 _by_rom:
         ld a,e
         jr print_by_rom
@@ -276,14 +320,9 @@ print_tab:
         dec a
         and 31
         ret z
-        ld (tab_saved),bc       ; not pushed, because `scroll?` may need the stack to be bare
-        ld (tab_saved+2),ix
         ld d,a
-        ld bc,_spaces
-        call print_codes
-        ld bc,(tab_saved)
-        ld ix,(tab_saved+2)
-        ret
+        ld hl,_spaces
+        jp print_keeping
 _spaces:
         defs 31,' '
 
@@ -303,7 +342,3 @@ print_column:
         scf
         endif
         ret
-
-; tab_saved: the registers that print_tab keeps.
-tab_saved:
-        defs 4

@@ -12,19 +12,32 @@ print_byte:
 ; In: HL, unsigned.  Changes: all.
 print_word:
         call word_to_text
-        jr print_text
+
+; print_numeral: print the text of a number.
+; In: DE = address, C = length.  Changes: all.
+print_numeral:
+        ld a,c
+        ld b,d
+        ld c,e
+        ld d,a
+        if WITH_PRINT_CHARACTERS
+        dec a
+        ld a,(bc)
+        jp z,print_char
+        endif
+        jp print_characters
 
 ; print_signed: print a whole number.
 ; In: HL, signed.  Changes: all.
 print_signed:
         call signed_to_text
-        jr print_text
+        jr print_numeral
 
 ; print_num: print any number.
 ; In: A,DEHL.  Changes: all.
 print_num:
         call num_to_text
-        jr print_text
+        jr print_numeral
 
 ; print_open_inline: print_open, then print_inline.
 ; Inline: a length, 1 to 255, and the codes.  Changes: all.
@@ -34,14 +47,7 @@ print_open_inline:
 ; print_inline: print constant codes.
 ; Inline: a length, 1 to 255, and the codes.  Changes: all.
 print_inline:
-        pop bc
-        ld a,(bc)
-        inc bc
-        ld d,a
-        ld l,a
-        ld h,0
-        add hl,bc
-        push hl
+        skip_inline_text
         jp print_codes
 
 ; print_text [small]: print a text, by the ROM.

@@ -190,7 +190,7 @@ glyph_udg:
         inc h
 copy_shape:
         dec d
-        copy_glyph l
+        copy_glyph hl
         ld (de),a
         ex de,hl
         pop de

@@ -4,8 +4,7 @@
 ; through the ROM.
 
 STATE_QUICK equ 0       ; STATE_MAY_BE_QUICK, no OVER or INVERSE, and every cell gets ATTR T
-STATE_MAY_BE_QUICK equ 1 ; STATE_ON_SCREEN, glyphs on 8-byte boundaries, rows 0 to 21 in use,
-                        ; and no scroll held back
+STATE_MAY_BE_QUICK equ 1 ; STATE_ON_SCREEN, rows 0 to 21 in use, and no scroll held back
 STATE_PLAIN equ 2       ; STATE_ROM_OUTPUT, and the colours are plain: no OVER, INVERSE, 8 or 9
 STATE_ROM_OUTPUT equ 3  ; the channel prints through PRINT-OUT, with no control code half sent
 STATE_ON_SCREEN equ 4   ; that channel is stream 2's, the upper screen, and its position is valid
@@ -23,6 +22,11 @@ OWN_FONT_LIMIT equ 255
 ; screen_state: the STATE bits, and the font's limit, which holds while STATE_MAY_BE_QUICK does.
 screen_state:
         defs 2
+
+; parked_state: the bits that hold again as soon as stream 2 is opened, those for colours aside.
+; It outlasts CLS, INPUT and printing on the lower screen, unless they call the ROM. It may be 0.
+parked_state:
+        defs 1
 
 ; enter_rom: get ready for a ROM call that may fail or may disturb the screen's variables.
 ; Changes: nothing.
@@ -42,6 +46,10 @@ screen_forget:
         ld (row_margins),hl     ; the upper screen's, and the last two rows'
         ld (row_margins+1),hl
         ld (screen_state),hl
+        if WITH_SELECT_STREAM
+        ld hl,parked_state
+        ld (hl),0
+        endif
         pop hl
         ret
 
@@ -53,6 +61,9 @@ channel_forget:
         endif
         xor a
         ld (screen_state),a
+        if WITH_SELECT_STREAM
+        ld (parked_state),a
+        endif
         ret
 
 ; screen_check: work out screen_state from the system variables.
@@ -64,6 +75,14 @@ screen_check:
         call _inspect
         ld a,b
         ld (screen_state),a
+        if WITH_SELECT_STREAM
+        bit STATE_MAY_BE_QUICK,a
+        jr z,_parked
+        bit 1,(iy+DF_SZ-ERR_NR) ; it is 2, as it will be after CLS or INPUT
+        jr z,_parked
+        ld (parked_state),a
+_parked:
+        endif
         pop de
         pop bc
         jr colours_changed
@@ -131,7 +150,6 @@ _valid: ld a,(DF_SZ)
         cp 3
         ret nc
         call font_limit
-        ret z
         ld (screen_state+1),a
         set STATE_MAY_BE_QUICK,b
         if WITH_COPY_CELL
@@ -157,22 +175,15 @@ screen_check:
         jr channel_forget
 
 ; font_limit: the limit for the font that is in use.
-; Out: A; or zero if the font or the graphics are not on 8-byte boundaries.  Changes: AF, HL.
+; Out: A.  Changes: AF, HL.
 font_limit:
         ld hl,(CHARS)
-        ld a,(UDG)
-        or l
-        and 7
-        jr nz,_unaligned
         ld a,h
         xor high (CHAR_SET-256)
         or l
         ld a,OWN_FONT_LIMIT
         ret nz
-        and ROM_FONT_LIMIT
-        ret
-_unaligned:
-        xor a
+        ld a,ROM_FONT_LIMIT
         ret
 
 ; output_is_rom: whether the channel prints through PRINT-OUT, with no control code half sent.

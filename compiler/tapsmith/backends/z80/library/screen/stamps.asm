@@ -1,47 +1,24 @@
 ; What the routines that lower/stamp_code.py writes have in common.
 
+; copy_aligned_cell: copy_cell, for a shape on an 8-byte boundary.
+; Changes: AF, E, H.
+copy_aligned_cell:
+        draw_shape e,0,0
+
 ; copy_cell: draw a shape.
-; In: DE = the shape, on an 8-byte boundary; HL = the cell.  Changes: AF, E, H.
+; In: DE = the shape, HL = the cell.  Changes: AF, DE, H.
 copy_cell:
-        rept 7
-        ld a,(de)
-        ld (hl),a
-        inc e
-        inc h
-        endm
-        ld a,(de)
-        ld (hl),a
-        ret
+        draw_shape de,0,0
 
 ; invert_cell: the same, with INVERSE.
-; Changes: AF, E, H.
+; Changes: AF, DE, H.
 invert_cell:
-        rept 7
-        ld a,(de)
-        cpl
-        ld (hl),a
-        inc e
-        inc h
-        endm
-        ld a,(de)
-        cpl
-        ld (hl),a
-        ret
+        draw_shape de,1,0
 
 ; overprint_cell: the same, with OVER.
-; Changes: AF, E, H.
+; Changes: AF, DE, H.
 overprint_cell:
-        rept 7
-        ld a,(de)
-        xor (hl)
-        ld (hl),a
-        inc e
-        inc h
-        endm
-        ld a,(de)
-        xor (hl)
-        ld (hl),a
-        ret
+        draw_shape de,0,1
 
 ; settle_position: work out the print position for a report, if a stamp has only left a note of it.
 ; The note is in DF CC: the address of its last attribute, or its row above any byte if it ended
