@@ -108,7 +108,7 @@ def compile_tape(
             # The interpreter may leave state for the next program, which must then have it too.
             if options.way != "mixed" and not tape.obstacle:
                 with _noting_obstacle(tape, options):
-                    fitted = _compile_whole(source, unit, options, after_each_pass, planner)
+                    unit, fitted = _fit_whole(source, unit, options, after_each_pass, planner)
                     tape.fitted[unit.part], tape.paced_parts[unit.part] = fitted, unit.paced
                     tape.warnings += unit.warnings
                     continue
@@ -144,6 +144,22 @@ def _with_programs(source: Source, programs: dict[int, Program]) -> Source:
         else:
             parts.append(programs.get(index, part))
     return replace(source, parts=parts)
+
+
+def _fit_whole(
+    source: Source,
+    unit: Unit,
+    options: Options,
+    observer: Observer | None,
+    planner: "Planner | None",
+) -> tuple[Unit, "Fitted"]:
+    """Compiles the unit, or failing that its smaller form, and gives the one that it was."""
+    try:
+        return unit, _compile_whole(source, unit, options, observer, planner)
+    except NeedsInterpreter:
+        if not unit.smaller:
+            raise
+    return unit.smaller, _compile_whole(source, unit.smaller, options, observer, planner)
 
 
 def _compile_whole(

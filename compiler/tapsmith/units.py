@@ -50,6 +50,7 @@ class Unit:
     use: MemoryUse
     found: list[Diagnostic]  # an error is something that only the interpreter can do
     paced: PacedLoops | None
+    smaller: "Unit | None" = None  # the same with no way to hand over, if that would do
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -106,6 +107,8 @@ def units_for_tape(source: Source, options: Options, observer: Observer | None) 
         run_passes(early_passes(options.effective_level), program, observer)
         use = memory_use(program, listing, lines, source.parts[part + 1 :], use)
         unit = _examine(part, listing, lines, program, use, paced)
+        if use.without_hand_overs:
+            unit.smaller = _examine(part, listing, lines, program, use.without_hand_overs, paced)
         if use.hand_overs.places and not unit.errors:
             unit.program = _lower(source, listing, lines, observer, waits, True, use.hand_overs)
             run_passes(early_passes(options.effective_level), unit.program, observer)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, reopens_channel, rewrite, variables
+from tapsmith.ir.expressions import applies, effects, reopens_channel, rewrite, variables
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -124,9 +124,17 @@ class Commands:
         if not _is_place(target):
             self.add(Do(self.origin, [target]))
         elif isinstance(target, Load | Element) and not target.operands:
+            if self._may_fail_first(target.variable, value):
+                self.add(Assign(self.origin, [Constant("")], target.variable))
             self.add(Assign(self.origin, [value], target.variable))
         else:
             self.add(Store(self.origin, [target, value]))
+
+    def _may_fail_first(self, variable: Variable, value: Expression) -> bool:
+        """Whether it may be an array of rows, which gives report 3 before a key is read for it."""
+        ranks = self.operations.scope.text_ranks.get(variable.name, set())
+        acts = effects(value) & (op.Effect.ACTS | op.Effect.EVALUATES) == op.Effect.ACTS
+        return acts and max(ranks, default=0) > 1 and variable not in variables(value)
 
     def _print(
         self, keyword: str, items: Sequence[tree.Expression | tree.Control | tree.Ask]

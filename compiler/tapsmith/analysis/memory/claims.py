@@ -84,6 +84,8 @@ class MemoryUse:
     #: For a program that it LOADs: what it was seen to leave in memory, by address.
     left_behind: tuple[tuple[int, bytes], ...] = ()
     hand_overs: HandOvers = NO_HAND_OVERS
+    #: The use to fall back on, if there is no room for the lines and only a stray POKE wants them.
+    without_hand_overs: "MemoryUse | None" = None
     diagnostics: tuple[Diagnostic, ...] = ()  # an error is something that needs the interpreter
 
     @property

@@ -6,6 +6,7 @@ from dataclasses import replace
 from tapsmith.analysis.flow.liveness import Liveness
 from tapsmith.analysis.memory.accesses import Access, Kind
 from tapsmith.analysis.memory.claims import CLEAR_MARGIN, MemoryUse
+from tapsmith.analysis.memory.doubts import Doubts
 from tapsmith.analysis.memory.residence import with_whole_text
 from tapsmith.diagnostics import Diagnostic
 from tapsmith.ir import nodes as ir
@@ -24,22 +25,28 @@ def with_hand_overs(
     source: Program,
     found: Sequence[Access],
     dims: Sequence[ir.Dim],
+    doubts: Doubts,
 ) -> MemoryUse:
     """The same use, with those statements and the lines that the interpreter would need."""
-    places = {*_clashing(use, found), *(each.origin for each in dims if _is_repeatable(each))}
+    clashing, dims = list(_clashing(use, found)), list(filter(_is_repeatable, dims))
+    places = {each.origin for each in clashing} | {each.origin for each in dims}
     if not places:
         return use
+    only_strays = not dims and all(
+        x.kind is Kind.POKE and doubts.is_for_pictures(x) for x in clashing
+    )
     places.update(each.origin for each in found if _is_tape_load(each))
     return replace(
         use,
         hand_overs=HandOvers(frozenset(places), _running_loops(program, places)),
+        without_hand_overs=_warned(use, clashing[0].origin) if only_strays else None,
         heap_growth=max(use.room.usual, use.heap_growth - use.text_size - _LIBRARY_SIZE),
         resident=with_whole_text(use.resident, source),
         diagnostics=(*_unfindable(source, places), *use.diagnostics),
     )
 
 
-def _clashing(use: MemoryUse, found: Sequence[Access]) -> Iterator[ir.Origin]:
+def _clashing(use: MemoryUse, found: Sequence[Access]) -> Iterator[Access]:
     layouts = (use, *use.retreats())
     calls_code = any(each.kind is Kind.USR for each in found)
     for access in found:
@@ -50,7 +57,14 @@ def _clashing(use: MemoryUse, found: Sequence[Access]) -> Iterator[ir.Origin]:
             is_unforeseen = lowest < use.text_end + CLEAR_MARGIN < highest
             clashes = access.kind is Kind.CLEAR and is_unforeseen and calls_code
         if clashes:
-            yield access.origin
+            yield access
+
+
+def _warned(use: MemoryUse, origin: ir.Origin) -> MemoryUse:
+    message = "if this POKE strays from the screen or the UDGs into the program, it gives report 4"
+    help = "test its address first, or use `--way mixed`"
+    warning = Diagnostic("warning", message, help, *origin)
+    return replace(use, diagnostics=(*use.diagnostics, warning))
 
 
 def _is_tape_load(access: Access) -> bool:

@@ -56,7 +56,7 @@ class Doubts:
     def _judge(self, access: Access, findings: Findings) -> None:
         origin, span, verb = access.origin, access.addresses, _VERBS[access.kind]
         sources = self._sources(access)
-        if _follows(sources, sysvars.STKEND):
+        if any(_follows(sources, each) for each in private.ENDS_OF_VARIABLES):
             findings.intrude(origin, f"this {verb} uses an address that follows the variables")
         elif _follows(sources, sysvars.VARS):
             if not _follows(sources, sysvars.PROG):  # with both, it is measuring the lines
@@ -89,7 +89,7 @@ class Doubts:
     def _may_use_all(self, access: Access, sources: Sources) -> bool:
         """Whether its range is what the program means, and not just all that could be proved."""
         by_chance = sources.is_chance and not (sources.is_stored or sources.is_running)
-        if by_chance and access.bounded and not self._is_for_pictures(access):
+        if by_chance and access.bounded and not self.is_for_pictures(access):
             return True
         if access.kind is Kind.POKE and self._provenance.sources(access.node.operands[1]).is_read:
             return False  # such a loop is often left to run out of DATA
@@ -107,7 +107,7 @@ class Doubts:
         )
         if not reaches_lines and not any(overlap(access.addresses, x) for x in self._risky):
             return False
-        return access.kind is Kind.LOAD or not self._is_for_pictures(access)
+        return access.kind is Kind.LOAD or not self.is_for_pictures(access)
 
     def _may_point_low(self, poke: Access) -> bool:
         """Whether it may move the font or the UDGs to the lines or the variables."""
@@ -115,7 +115,7 @@ class Doubts:
         low = range(sysvars.KSTATE // 256 - 4, (self._text_end + _VARIABLES_ROOM) // 256)
         return any(poke.touches(pointer + 1) for pointer in FONTS) and overlap(pages, low)
 
-    def _is_for_pictures(self, access: Access) -> bool:
+    def is_for_pictures(self, access: Access) -> bool:
         """Whether it starts from the screen, a font or the UDGs, and from nothing else."""
         sources = self._sources(access)
         bases = [x for x in sources.bases if x < sysvars.KSTATE or DEFAULT_RAMTOP < x < MEMORY_END]

@@ -114,7 +114,7 @@ class Hazards:
                             " obey it",
                             "remove the POKE",
                         )
-            case Kind.PEEK | Kind.USR if _asks_for_free_memory(access):
+            case Kind.PEEK | Kind.USR if self._asks_for_free_memory(access):
                 yield _warning(origin, "a compiled program has a different amount of free memory")
             case Kind.PEEK:
                 for name, span in (private.PLACES | private.WORKING).items():
@@ -138,12 +138,16 @@ class Hazards:
                     "leave the system variables out of it",
                 )
 
-
-def _asks_for_free_memory(access: Access) -> bool:
-    """That alone is not worth the interpreter, unless a rehearsal comes to it."""
-    if access.kind is Kind.USR:
-        return access.touches(private.FREE_MEM)
-    return access.touches(sysvars.STKEND, 2)
+    def _asks_for_free_memory(self, access: Access) -> bool:
+        """That alone is not worth the interpreter, unless a rehearsal comes to it."""
+        if access.kind is Kind.USR:
+            return access.touches(private.FREE_MEM)
+        if access.touches(sysvars.STKEND, 2):
+            return True
+        if not any(access.touches(each, 2) for each in private.ENDS_OF_VARIABLES):
+            return False
+        statements = (x for origin, x in numbered(self.lines) if origin == access.origin)
+        return all(isinstance(each, tree.Print) for each in statements)
 
 
 def _first_of_each(found: Iterable[Diagnostic], *fields: str) -> list[Diagnostic]:

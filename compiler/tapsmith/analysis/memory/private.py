@@ -28,6 +28,9 @@ STEERING = {
     **_named(1, "NSPPC", "SUBPPC"),
 }
 
+#: Each lies just past the variables, so it tells how much memory is in use.
+ENDS_OF_VARIABLES = (sysvars.E_LINE, sysvars.WORKSP, sysvars.STKBOT, sysvars.STKEND)
+
 FREE_MEM = 0x1F1A
 #: The routines that a Python module can serve too.
 SUIT_PYTHON = ("LOOK-VARS", "FREE-MEM")

@@ -14,6 +14,7 @@ from tapsmith.analysis.memory.tracing import Tracer
 from tapsmith.analysis.memory.watch import Actor, Watch
 from tapsmith.analysis.play.clues import Place, clues_by_line
 from tapsmith.analysis.play.player import RandomPlayer
+from tapsmith.ir.nodes import Origin
 from tapsmith.source.containers.tapes import MAX_PROGRAM_SIZE, program_blocks
 from tapsmith.syntax.program import Program, Source
 from zxruntime.machine import rom, sysvars
@@ -40,6 +41,7 @@ _CALL_JUMP = 0x162C  # HL is a channel's routine
 _VERIFY = 0x07CB  # IX is the header; LOAD comes this way too, but only for CODE
 _LOAD_CODE = 0x0800  # IX and DE are the block, which carry says to load and not to verify
 _MAKE_ROOM = 0x1655  # BC is the size
+_PAGING_ROUTINES = range(0x5B00, 0x5B58)  # a 128 keeps these in RAM, and its printer goes by them
 _LOOK_AGAIN = 256  # bytes by which the variables must grow to be worth another copy
 
 
@@ -54,6 +56,7 @@ class Rehearsal:
     stack: int = 0  # the most that lay between the free memory and RAMTOP
     peak: int = 0  # the most of all three at once
     ramtop: int = DEFAULT_RAMTOP  # the lowest
+    loads: dict[Origin, set[range]] = field(default_factory=dict)  # each LOAD CODE's blocks
     moves_graphics: bool = False
     was_growing: bool = False  # it was still taking more memory when its time ran out
 
@@ -132,7 +135,7 @@ class _Run:
         spectrum.observe(_MAKE_ROOM, lambda: self._measure(cpu.bc))
         spectrum.stop_at(rom.LD_PROG)
         cpu.set_trap(_USR, lambda: self._jump(cpu.step(_USR), is_code=True))
-        cpu.set_trap(_CALL_JUMP, lambda: self._jump(cpu.step(_CALL_JUMP), cpu.hl >= rom.ROM_SIZE))
+        cpu.set_trap(_CALL_JUMP, lambda: self._jump(cpu.step(_CALL_JUMP), self._is_own_channel()))
         self._world.on_frames.append(self._frames)
         self._started = cpu.t - spectrum.waited
         while True:
@@ -157,6 +160,12 @@ class _Run:
             raise Stop(address)
         return address
 
+    def _is_own_channel(self) -> bool:
+        """Whether the routine that a channel is calling is the program's, and not the machine's."""
+        routine = self._cpu.hl
+        is_paging = self._machine.model is MODELS["128"] and routine in _PAGING_ROUTINES
+        return routine >= rom.ROM_SIZE and not is_paging
+
     def _note(self, addresses: range, writes: bool) -> None:
         if not self._is_tracing:
             self._watch.begin(self._cpu.sp)
@@ -168,7 +177,9 @@ class _Run:
     def _load_code(self) -> None:
         """VERIFY of an array or a program names no address, so it may lie anywhere."""
         if self._block_is_code and self._cpu.de:
-            self._note(block(self._cpu.ix, self._cpu.de, 1), bool(self._cpu.f & 1))
+            addresses = block(self._cpu.ix, self._cpu.de, 1)
+            self._note(addresses, bool(self._cpu.f & 1))
+            self._result.loads.setdefault(self._watch.origin, set()).add(addresses)
 
     def _save(self) -> None:
         header, machine = self._cpu.ix, self._machine

@@ -97,6 +97,7 @@ def memory_use(
     if is_doubtful or (leaves_memory and own):
         memory = {**dict(before.left_behind), **source.memory}
         run = _observe(program, source, following, found, memory, first_ramtop)
+    found = [each for each in found if not _is_another_file(each, run, text_end)]
     findings = run.findings
     observed = set(findings.touches)
     doubts.judge(findings)
@@ -159,7 +160,7 @@ def memory_use(
     )
     if not for_tape or is_pure:
         return use
-    return with_hand_overs(use, program, source, found, demand.open_dims(room))
+    return with_hand_overs(use, program, source, found, demand.open_dims(room), doubts)
 
 
 def preloaded_use(following: Sequence[Program | bytes]) -> MemoryUse:
@@ -228,6 +229,15 @@ def _observe(
     pieces = [*(line.body for line in source.lines[:1]), *memory.values(), *_files(following)]
     read_other_calls(program, found, run.memory, pieces, run.findings)
     return run
+
+
+def _is_another_file(access: Access, run: Rehearsal, text_end: int) -> bool:
+    """Whether it is a file that would overwrite BASIC, and the LOAD was seen to take another."""
+    seen = run.loads.get(access.origin)
+    if access.kind is not Kind.LOAD or not access.bounded or not seen or access.addresses in seen:
+        return False
+    is_longer = any(each.start == access.addresses.start for each in seen)
+    return is_longer and overlap(access.addresses, range(sysvars.KSTATE, text_end))
 
 
 def _filled(found: Sequence[Access], has_files: bool, text_end: int) -> Iterator[range]:

@@ -40,7 +40,6 @@ RUN_AGAIN = "run_again"
 
 #: These do not call for a heap by themselves.
 _HEAP_ONLY = ("heap_reset", "heap_lend", "text_assign_owner")
-_REFUSERS = ("refuse_poke", "refuse_load", "refuse_dim")  # only for a program that may hand over
 _BLOCK_HEADER = 4
 _ZEROED_A_TURN = 16  # by start_up's loop
 _LONGEST_SHAPE = 32  # array_write borrows as many bytes before an array
@@ -200,7 +199,7 @@ class _Layout:
         wanted = ["restart", *referenced(own)]
         provided = set(defined(own))
         left_out = {*_HEAP_ONLY, *([] if self._code.exports else ["export_variables"])}
-        left_out.update(() if "hand_over" in wanted else _REFUSERS)
+        left_out.update(() if self._use.hand_overs.places else ["refuse_dim"])
 
         def attempt() -> Linked:
             skip = provided | left_out
@@ -230,6 +229,9 @@ class _Layout:
             return numbers_to_hand_over(self._code.exports)
         if name == "owners_to_hand_over":
             return owners_to_hand_over(self._code.exports)
+        if name == "refuse":
+            way = "note_refusal" if self._use.hand_overs.places else "report_4"
+            return [Label(name), Instruction("jump", (Symbol(way),))]
         if name == "resume_loader":
             return self._basic.resume_loader()
         if name == "forbidden_pokes":

@@ -96,7 +96,9 @@ def _parameter_list(lower: Lowering, function: Function) -> Symbol:
             owner = lower.storage.scalars[parameter].symbol
             share_text(lower, slot + 1, lower.load_fixed(owner, 2) + lower.load_fixed(owner + 2, 2))
         elif (value := load(parameter, lower.storage.values[parameter])).range.within(WORD):
-            lower.store_fixed(slot + 2, lower.word(value))  # the rest of a small integer is zeros
+            lower.store_fixed(slot, low.constant(0))  # machine code may have used these bytes
+            lower.store_fixed(slot + 2, lower.word(value))
+            lower.store_fixed(slot + 4, (0,))
         else:
             lower.call("num_to_rom", lower.number(value), low.constant(slot))
         place += len(entry) + 1

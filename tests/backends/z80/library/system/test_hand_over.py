@@ -5,6 +5,7 @@ import pytest
 from tests.backends.z80.library.spectrum128.support import assert_same_on_tape
 from tests.oracle.builds import BUILDS
 from tests.oracle.differential import assert_same, difference, has_handed_over, on_target, source_of
+from tests.oracle.spectrum import load
 
 # The rehearsal types only digits, so it sees these POKE the screen.
 STATE = """
@@ -63,6 +64,13 @@ def test_the_interpreter_goes_on_as_if_it_had_run_it_all(listing, keys, target):
 def test_a_program_stays_compiled_while_there_is_no_clash(listing, keys):
     assert_same(listing, ["z80-2"], keys)
     assert not hands_over(listing, "z80-2", keys)
+
+
+def test_with_no_room_for_the_lines_a_poke_to_the_screen_is_still_checked():
+    listing = f"1 CLEAR 32000: REM {'x' * 7000}\n10 INPUT a: POKE 16384+a,0"
+    compiled = BUILDS["z80-2"].compile(source_of(listing), None)
+    assert "strays from the screen" in compiled.warnings[0].message
+    assert load(compiled.blocks, "15000\n").report == "4 Out of memory, 10:2"
 
 
 def test_128_basic_takes_over_too():

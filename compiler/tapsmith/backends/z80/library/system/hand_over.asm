@@ -3,9 +3,8 @@
 ; the variables and the GO SUB stack as the ROM keeps them, wipes the compiled program, and has the
 ; ROM end the statement and run the rest. The lines have been at PROG all along.
 ;
-; link/exports.py builds the tables. With no hand_over, the layout leaves out the refuse_ routines.
+; link/exports.py builds the tables. The layout defines `refuse`, as note_refusal or else report 4.
 
-LOAD_BYTES equ $0800            ; with carry: IX = the address, DE = the length
 NUMBER_SKIP equ $18b6
 LINE_ADDR equ $196e
 TEST_ROOM equ $1f05
@@ -47,10 +46,11 @@ refuse_poke:
         ex af,af'
         ld e,a
         ld bc,POKE_BC
+        jp refuse
 
-; refuse: leave the end of this statement to the ROM.
+; note_refusal: leave the end of this statement to the ROM.
 ; In: BC = its routine, HL = an address and DE for that.  Out: carry.  Changes: AF.
-refuse:
+note_refusal:
         ld (refused_address),hl
         ld (refused_operand),de
         ld (refused_action),bc
@@ -58,12 +58,6 @@ refuse:
         ld (was_refused),a
         scf
         ret
-
-; refuse_load: refuse to load the block whose header has been read.
-; In: HL = its address, DE = its length.  Out: carry.  Changes: AF, BC.
-refuse_load:
-        ld bc,LOAD_BYTES
-        jp refuse
 
 ; clear_refused: whether CLEAR has given machine code some of the compiled program's memory.
 ; Out: A.

@@ -172,7 +172,6 @@ poke_checked:
 _look:  push hl
         exx
         pop de
-        and a
         call refuse_poke
         exx
         ret c

@@ -4,6 +4,7 @@
 LD_BLOCK equ $0802
 SA_PROMPT equ $097a             ; in SA_CONTRL, where it prints the message that DE and A choose
 VR_CONTRL equ $07cb
+LOAD_BYTES equ $0800            ; with carry: IX = the address, DE = the length
 LD_CONTRL equ $0808
 BLOCK_NAMES equ $09c0
 TAPE_LOAD equ 1                 ; as T ADDR holds them, with 0 for SAVE
@@ -146,9 +147,8 @@ _clash: ld de,(tape_found+HEADER_LENGTH)
         jr c,_allowed           ; the ROM gives report R, as the file is longer than was wanted
         inc de
         ld hl,(tape_wanted+HEADER_START)
-        call refuse_load
-        ret c
-        jp report_4
+        ld bc,LOAD_BYTES
+        jp refuse
 
 ; code_begin: tape_begin, for CODE.
 ; In: A = the operation, HL = start, DE = length.
@@ -417,7 +417,11 @@ _start: writable 3*FOR_128
         jp LD_CONTRL
 _end:
 
-; verify_program: VERIFY. The image has changed since it was saved, so it cannot be compared.
+; saved_size: the length of the program that was last saved, or 0.
+saved_size:
+        defs 2
+
+; verify_program: VERIFY. The image has changed since it was saved, so only its length is compared.
 ; Loading it over the ROM checks that it can be read, for as much of it as the ROM is long.
 verify_program:
         ld a,TAPE_VERIFY
@@ -426,7 +430,13 @@ verify_program:
         call tape_find
         ld ix,0
         ld de,(tape_found+HEADER_LENGTH)
-        ld a,d
+        ld hl,(saved_size)
+        ld a,h
+        or l
+        jr z,_read
+        sbc hl,de
+        jp nz,report_r
+_read:  ld a,d
         cp $40
         ld a,255
         jp c,LD_BLOCK
@@ -456,6 +466,7 @@ save_program:
         add hl,de
         ld (tape_wanted+HEADER_LENGTH),hl
         ld (tape_wanted+HEADER_PROGRAM),hl
+        ld (saved_size),hl
         ld de,program_start-1
         add hl,de
         ld (resume_last),hl
