@@ -96,9 +96,14 @@ OVERWRITE_TARGET = _command("overwrite_target", TEXT)
 START_READING = _command("start_reading")
 STORE_DATUM = _command("store_datum")
 RESTORE_DATA = _command("restore_data", WORD)
-COUNT_CALL = _command("count_call")  # before USR; it retries when it is time to check the lines
 STORE_USR = _command("store_usr", WORD)
 SEED_FROM_USR = _command("seed_from_usr", WORD)
+# The machine code of a USR in a PRINT may take the items that follow it. It is shown either those
+# that lie between two addresses, or numerals that have their values, each after a separator.
+SHOW_ITEMS = _command("show_items", WORD, WORD)
+SHOW_NUMERALS = _command("show_numerals")
+AIM_AT_NUMERAL = _command("aim_at_numeral", BYTE)
+USR_IN_PRINT = _value("usr_in_print", WORD, gives=ranges.WORD, reports=ANY_REPORT)
 
 # The ROM keeps a whole number as an integer or as a float, according to how it was made. These
 # give their operand, and work out its form on a stack of bits that STORE_NUMBER looks at.

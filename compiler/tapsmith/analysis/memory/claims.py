@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tapsmith.diagnostics import Diagnostic
 from tapsmith.ir.hand_overs import NO_HAND_OVERS, HandOvers
+from tapsmith.ir.nodes import Origin
 from zxruntime.machine import sysvars
 from zxruntime.machine.tape import Header
 
@@ -55,6 +56,14 @@ class Resident(NamedTuple):
     whole: bool = False  # the text is the whole program
 
 
+class Parameters(NamedTuple):
+    """What machine code was seen to take from the rest of its statement, as in `PRINT USR a,x`."""
+
+    origin: Origin
+    stop: int  # the address at which it left the interpreter
+    by_value: bool  # it only has the ROM evaluate them
+
+
 @dataclass(frozen=True)
 class MemoryUse:
     """What is known of a program's own use of memory. By default it leaves it all to BASIC."""
@@ -80,6 +89,7 @@ class MemoryUse:
     disk_files: tuple[Header, ...] = ()  # the CODE that it or an earlier one may SAVE !
     pure_loader: bool = False  # it only loads and starts other things, so it may stay BASIC
     changed_text: tuple[range, ...] = ()  # where it is seen to write to its lines, REMs aside
+    parameters: tuple[Parameters, ...] = ()
     loses_control: bool = False  # it LOADs over the interpreter, or runs through empty memory
     #: For a program that it LOADs: what it was seen to leave in memory, by address.
     left_behind: tuple[tuple[int, bytes], ...] = ()

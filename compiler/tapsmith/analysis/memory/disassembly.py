@@ -48,7 +48,9 @@ class CodeReader:
                 pending += self._read_straight_on(address)
             elif memory[address] != _REPORT and (name := private.interpreter_routine(address)):
                 deed = f"USR leads to the interpreter's {name} routine"
-                self._findings.intrude(origin, deed, name in private.SUIT_PYTHON)
+                self._findings.intrude(
+                    origin, deed, name in private.SUIT_PYTHON, name in private.TAKE_ITEMS
+                )
 
     def _read_straight_on(self, address: int) -> list[int]:
         """Reads as far as a jump that is always taken, and gives the places that it may go to."""

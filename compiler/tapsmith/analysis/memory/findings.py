@@ -29,11 +29,18 @@ class Findings:
     pointers: set[int] = field(default_factory=set)  # constants in code that may be addresses
     statements: set[Origin] = field(default_factory=set)  # those that were seen to use an address
     entries: set[int] = field(default_factory=set)  # where machine code was seen to start
+    resumes: dict[Origin, int] = field(default_factory=dict)  # CH ADD after a statement's code
+    #: The statements whose code does more with the interpreter than have it evaluate some items.
+    meddlers: set[Origin] = field(default_factory=set)
     interrupts: Origin | None = None  # the USR that leaves interrupts to the program's own code
     runs_missing_code: bool = False  # a USR was seen to slide through empty memory into the stack
 
     def touch(self, origin: Origin, addresses: range, writes: bool) -> None:
         self.touches[Touch(origin, addresses, writes)] = None
 
-    def intrude(self, origin: Origin, deed: str, suits_python: bool = False) -> None:
+    def intrude(
+        self, origin: Origin, deed: str, suits_python: bool = False, takes_items: bool = False
+    ) -> None:
+        if not takes_items:
+            self.meddlers.add(origin)
         self.intrusions[Intrusion(origin, deed, suits_python)] = None

@@ -34,6 +34,8 @@ ENDS_OF_VARIABLES = (sysvars.E_LINE, sysvars.WORKSP, sysvars.STKBOT, sysvars.STK
 FREE_MEM = 0x1F1A
 #: The routines that a Python module can serve too.
 SUIT_PYTHON = ("LOOK-VARS", "FREE-MEM")
+#: The routines by which machine code takes the values of the items after its USR.
+TAKE_ITEMS = ("GET-CHAR", "EXPT-NUM", "SCANNING")
 #: The parts of the 48K ROM that work on the lines, the variables or the statement being run.
 _ROUTINES = {
     range(0x0018, 0x0028): "GET-CHAR",
@@ -47,7 +49,8 @@ _ROUTINES = {
     range(0x1988, 0x19DD): "EACH-STMT",
     range(0x19E5, 0x1A1B): "RECLAIM",
     range(0x1B17, rom.STMT_RET): "STMT-LOOP",
-    range(rom.STMT_R_1, 0x1C8A): "LINE-RUN",
+    range(rom.STMT_R_1, 0x1C79): "LINE-RUN",
+    range(0x1C79, 0x1C8A): "EXPT-NUM",
     range(0x1CDE, 0x1E4F): "STOP to RESTORE",
     range(0x1E5F, 0x1E7A): "GO-TO",
     range(0x1EA1, 0x1F05): "RUN, CLEAR or GO SUB",

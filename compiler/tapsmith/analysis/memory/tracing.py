@@ -28,6 +28,7 @@ _COMPARED_CALLS = 200  # of one routine, after which even its changes are not lo
 
 _ERROR_3 = 0x0055  # where every report unwinds the stack
 _LEAVING = (_ERROR_3, rom.STMT_RET)
+_NEXT_CHAR = 0xE7  # rst $20
 _BLOCK_TSTATES = 21
 _STRIDE = 128  # bytes that are compared at once
 
@@ -61,7 +62,9 @@ class Tracer:
             for name in (
                 name for name, value in self._steering().items() if value != steering[name]
             ):
-                self._findings.intrude(self._watch.origin, f"the machine code changes {name}")
+                deed = f"the machine code changes {name}"
+                self._findings.intrude(self._watch.origin, deed, takes_items=name == "CH ADD")
+            self._findings.resumes[self._watch.origin] = self._machine.word(sysvars.CH_ADD)
         elif self._dull[start] < _COMPARED_CALLS:
             self._before = bytes(self._machine.memory)
         self._dull[start] += len(self._met) == met
@@ -119,6 +122,8 @@ class Tracer:
         actor, until = Actor.ROM if pc < rom.ROM_SIZE else Actor.CODE, cpu.t + 1
         if actor is Actor.CODE:
             note(range(pc, pc + 1), False, actor)
+            if opcode == _NEXT_CHAR and memory[self._machine.word(sysvars.CH_ADD)] not in b",;":
+                self._findings.meddlers.add(self._watch.origin)  # it reads an item for itself
         elif pc in (rom.LD_BYTES, rom.SA_BYTES) and cpu.de:
             note(block(cpu.ix, cpu.de, 1), pc == rom.LD_BYTES, Actor.CODE)
         step = block_step(opcode)

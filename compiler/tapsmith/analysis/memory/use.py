@@ -22,12 +22,14 @@ from tapsmith.analysis.memory.claims import (
     MEMORY_END,
     PROGRAM_START,
     MemoryUse,
+    Parameters,
     overlap,
 )
 from tapsmith.analysis.memory.clashes import with_hand_overs
 from tapsmith.analysis.memory.code_size import code_size, size_of_trees
 from tapsmith.analysis.memory.doubts import Doubts
 from tapsmith.analysis.memory.estimates import Estimates
+from tapsmith.analysis.memory.findings import Findings
 from tapsmith.analysis.memory.hazards import Hazards, merges
 from tapsmith.analysis.memory.loaders import is_loader, is_takeover
 from tapsmith.analysis.memory.machine_code import add_unloaded_files, read_other_calls
@@ -142,6 +144,7 @@ def memory_use(
         for_128=program.for_128,
         disk_files=on_disk,
         pure_loader=is_pure,
+        parameters=tuple(_parameters(findings)),
         loses_control=findings.runs_missing_code or any(map(is_takeover, found)),
         left_behind=_left_behind(run, claimed, ceiling) if leaves_memory else (),
     )
@@ -238,6 +241,11 @@ def _is_another_file(access: Access, run: Rehearsal, text_end: int) -> bool:
         return False
     is_longer = any(each.start == access.addresses.start for each in seen)
     return is_longer and overlap(access.addresses, range(sysvars.KSTATE, text_end))
+
+
+def _parameters(findings: Findings) -> Iterator[Parameters]:
+    for origin, stop in findings.resumes.items():
+        yield Parameters(origin, stop, origin not in findings.meddlers)
 
 
 def _filled(found: Sequence[Access], has_files: bool, text_end: int) -> Iterator[range]:

@@ -31,7 +31,7 @@ class Watch:
         self.origin = Origin(0, 0)
         self._arguments: list[range] = []
         self._variables = self._workspace = self._operands = self._statement = range(0)
-        self._stack = self._near_stack = range(0)
+        self._stack = self._near_stack = self._rest_of_line = range(0)
 
     def begin(self, stack: int) -> None:
         """Notes the interpreter's areas. Its own part of the machine stack starts at `stack`."""
@@ -43,6 +43,7 @@ class Watch:
         self._workspace = range(word(sysvars.E_LINE), end + CALCULATOR_LITTER)
         self._operands = range(word(sysvars.STKBOT), end)
         self._statement = range(word(sysvars.CH_ADD), word(sysvars.CH_ADD) + 2)
+        self._rest_of_line = range(word(sysvars.CH_ADD), word(sysvars.NXTLIN))
         self._stack = range(stack, ramtop + 1 - _END_MARKER)
         self._near_stack = range(stack - STACK_LITTER, ramtop + 1)
         self._searches = False  # it has looked at the first variable's name, so may go by names
@@ -56,6 +57,8 @@ class Watch:
             addresses = range(PROGRAM_START, addresses.stop)
         if not addresses or (not writes and self._is_argument(addresses)):
             return
+        if actor is Actor.CODE and overlap(addresses, self._rest_of_line):
+            self._findings.meddlers.add(self.origin)
         if area := self._area_of(addresses, writes, actor):
             self._searches |= addresses.start == self._variables.start and actor is not Actor.BASIC
             self._intrude(actor, writes, area, area == _VARIABLES and self._searches and not writes)
@@ -118,7 +121,7 @@ class Watch:
 
     def _intrude(self, actor: Actor, writes: bool, what: str, suits_python: bool) -> None:
         deed = f"{actor.value} {'changes' if writes else 'reads'} {what}"
-        self._findings.intrude(self.origin, deed, suits_python)
+        self._findings.intrude(self.origin, deed, suits_python, takes_items=actor is Actor.ROM)
 
     def _is_argument(self, addresses: range) -> bool:
         return any(addresses.start in each and addresses[-1] in each for each in self._arguments)

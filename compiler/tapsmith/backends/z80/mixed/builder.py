@@ -6,10 +6,12 @@ interpreter's own. So it can hand any statement to the interpreter, and take ove
 
 from collections.abc import Sequence
 
+from tapsmith.analysis.memory.claims import Parameters
 from tapsmith.backends.z80.mixed import tables
 from tapsmith.backends.z80.mixed.functions import written_out
 from tapsmith.backends.z80.mixed.guesses import Guesses
 from tapsmith.backends.z80.mixed.heat import Heat
+from tapsmith.backends.z80.mixed.parameters import PrintedCall, printed_call
 from tapsmith.backends.z80.mixed.tables import NotCompiled, Tables
 from tapsmith.backends.z80.mixed.text import Statement, Text
 from tapsmith.backends.z80.mixed.variables import Access, Shared, is_setting, whole_constant
@@ -61,9 +63,11 @@ class Builder:
         saved: bytes,
         waits: Insertions,
         guesses: Guesses,
+        parameters: Sequence[Parameters],
     ) -> None:
         """`hot` are the statements to compile, in order, and `saved` the tape's variables."""
         self._text, self._hot, self._tables, self._waits = text, hot, slots, waits
+        self._parameters = parameters
         self._scope = Scope(
             (obeyed(x.node) for row in text.rows for x in row), text.routes.definitions()
         )
@@ -147,8 +151,9 @@ class Builder:
                 return self._return(statement, block)
             case _ if isinstance(node, _SIMPLE) and statement.keyword in (None, *_KEYWORDS):
                 commands = Commands(self._operations, _block(block.origin))
-                commands.lower(node)
-                self._plain(statement, commands.block.body, block)
+                call = printed_call(statement, self._text, self._parameters)
+                commands.lower(call.printed if call else node)
+                self._plain(statement, commands.block.body, block, call)
             case _:
                 raise NotCompiled
         return self._jump(block, self._after(statement))
@@ -186,14 +191,26 @@ class Builder:
         block.body += access.preamble
         return value
 
-    def _plain(self, statement: Statement, steps: list[ir.Statement], block: Block) -> None:
+    def _plain(
+        self,
+        statement: Statement,
+        steps: list[ir.Statement],
+        block: Block,
+        call: PrintedCall | None,
+    ) -> None:
         """Rewrites a statement that does not jump, from its usual IR."""
         for step in steps:
             step.operands = [*map(self._without_calls, step.operands)]
         operands = [x for step in steps for x in (action_of(step) or step).operands]
         acting = [x for x in steps if not applies(x.operands[0], op.OPEN_GRAPHICS)]
         access = self._access(block, *operands, has_steps=len(acting) > 1)
-        commands = [each for step in steps for each in self._commands(step, access)]
+        commands: list[Expression] = []
+        last_call = [*filter(_printed_usr, steps)][-1:] if call else []
+        for step in steps:
+            if call and step in last_call and (usr := _printed_usr(step)):
+                commands += self._call_in_print(call, usr, access)
+            else:
+                commands += self._commands(step, access)
         if isinstance(statement.node, tree.Read):
             # Repeating the whole READ must give each target the same item again.
             targets = [*map(_target, steps)]
@@ -202,12 +219,23 @@ class Builder:
             if effects(*subscripts) or (len(steps) > 1 and assigned & variables(*subscripts)):
                 raise NotCompiled
             commands.insert(0, derive(interop.START_READING))
-        if any(applies(each, interop.STORE_USR, interop.SEED_FROM_USR) for each in commands):
-            _do(block, derive(interop.COUNT_CALL))
         if applies(commands[-1], interop.STORE_STRING) and self._text.is_watched(statement):
             raise NotCompiled  # the ROM leaves DEST pointing into the text that it copied
         block.body += access.preamble
         _do(block, *commands)
+
+    def _call_in_print(
+        self, call: PrintedCall, usr: Expression, access: Access
+    ) -> list[Expression]:
+        values = [self._expression(item) for _, item in call.values]
+        if values and not effects(*values) and all(x.type is op.Type.NUMBER for x in values):
+            commands: list[Expression] = [derive(interop.SHOW_NUMERALS)]
+            for (separator, _), value in zip(call.values, values, strict=True):
+                commands += [derive(interop.AIM_AT_NUMERAL, ord(separator)), access.store(value)]
+        else:
+            commands = [derive(interop.SHOW_ITEMS, call.taken.start, call.taken.stop)]
+        result = derive(interop.USR_IN_PRINT, access.value(_machine_code(usr)))
+        return [*commands, ir.Apply(op.PRINT_NUMBER, result)]
 
     def _commands(self, step: ir.Statement, access: Access) -> list[Expression]:
         if isinstance(step, ir.Do):
@@ -345,6 +373,12 @@ def _may_meet_defect(*roots: Expression) -> bool:
         applies(node, op.SCREEN) or (applies(node, op.STR) and not node.operands[0].range.whole)
         for node in ir.walk(*later)
     )
+
+
+def _printed_usr(step: ir.Statement) -> Expression | None:
+    prints = step.operands[0]
+    is_call = applies(prints, op.PRINT_NUMBER) and applies(prints.operands[0], op.USR)
+    return prints.operands[0] if is_call else None
 
 
 def _machine_code(usr: Expression) -> Expression:

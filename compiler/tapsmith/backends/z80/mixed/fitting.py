@@ -116,7 +116,7 @@ class Mixer:
         noted = {x.origin: x for row in text.rows for x in row if self._kind(text, x)}
         recorded = noted | {each.origin: each for each in (*hot, *ways_back(hot))}
         tables = Tables(list(recorded.values()), room.stop - GUARD_SIZE)
-        builder = Builder(text, hot, tables, self.saved, self.waits, guesses)
+        builder = Builder(text, hot, tables, self.saved, self.waits, guesses, self.use.parameters)
         program = builder.build()
         if not builder.compiled:
             return None

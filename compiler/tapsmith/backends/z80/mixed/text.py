@@ -49,6 +49,11 @@ class Text:
     def bytes_at(self, addresses: range) -> bytes:
         return self.searches.area[addresses.start - PROGRAM_START : addresses.stop - PROGRAM_START]
 
+    def addresses_of(self, statement: Statement, part: tree.Node) -> range:
+        """Where the interpreter is before it reads a part of a statement, and after."""
+        base = statement.start - PROGRAM_START - statement.node.span.start
+        return range(*(PROGRAM_START + self.searches.past_gaps(base + x) for x in part.span))
+
     def is_regular(self, row: int) -> bool:
         """Whether the ROM's searches find the row and its statements where the parser does."""
         ends = [each.end - PROGRAM_START for each in self.rows[row][:-1]]

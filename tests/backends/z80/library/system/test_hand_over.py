@@ -67,7 +67,11 @@ def test_a_program_stays_compiled_while_there_is_no_clash(listing, keys):
 
 
 def test_with_no_room_for_the_lines_a_poke_to_the_screen_is_still_checked():
-    listing = f"1 CLEAR 32000: REM {'x' * 7000}\n10 INPUT a: POKE 16384+a,0"
+    listing = f"""
+    1 CLEAR 32000: REM {"x" * 7000}
+    2 FOR a=32000 TO 65000 STEP 3000: POKE a,1: NEXT a
+    10 INPUT a: POKE 16384+a,0
+    """
     compiled = BUILDS["z80-2"].compile(source_of(listing), None)
     assert "strays from the screen" in compiled.warnings[0].message
     assert load(compiled.blocks, "15000\n").report == "4 Out of memory, 10:2"

@@ -30,14 +30,17 @@ doubt_lines:
         ld (hl),1
         ret
 
-; is_check_due: whether to check the lines after this call of machine code.
-; That is after a statement's first three calls, and then each time that their number has doubled.
-; In: IX = its record.  Out: zero if so.  Changes: AF.
-is_check_due:
+; count_call: count a call of machine code, and doubt the lines if it is time to check them.
+; That is at a statement's first three calls, and then each time that their number has doubled.
+; In: IX = its record.  Changes: AF, HL.
+count_call:
         ld a,(ix+RECORD_CALLS)
+        inc (ix+RECORD_CALLS)
+        ld l,a
         dec a
-        and (ix+RECORD_CALLS)
-        ret
+        and l
+        ret nz
+        jp doubt_lines
 
 ; may_enter: whether compiled code would do what the interpreter would.
 ; Out: zero if so.  Changes: AF, BC, DE, HL.

@@ -5,10 +5,7 @@ LOOK_PROG equ $1d86
 SKIP_LOOP equ $1d50             ; FOR's search for its NEXT
 NEXT_LOOP equ $1dda
 RESTORE_HL equ $1e47
-RANDOMIZE_STACKED equ $1e4f
-RANDOMIZE_BC equ $1e52
 GO_TO_HL equ $1e6c
-LET_STACKED equ $2aff
 DATA_TOKEN equ $e4
 GO_SUB_END equ $3e              ; the marker under the GO SUB stack
 NUMBER_MARK equ 14
@@ -527,92 +524,4 @@ restore_data:
         call line_address
         dec hl
         ld (DATADD),hl
-        ret
-
-; count_call: count a call of machine code. Those that are to be checked are interpreted.
-count_call:
-        ld ix,(current_record)
-        call is_check_due
-        jp z,retry
-        inc (ix+RECORD_CALLS)
-        ret
-
-; store_usr: assign USR's result to the target.
-; In: HL = the machine code.
-store_usr:
-        ld (iy+FLAGX-ERR_NR),0  ; the variable is not new
-        ld de,_by_rom
-        call call_machine_code
-        ld h,b
-        ld l,c
-        jp store_word
-_by_rom:
-        set 6,(iy+FLAGS-ERR_NR) ; the value is a number
-        jp LET_STACKED
-
-; seed_from_usr: RANDOMIZE USR.
-; In: HL = the machine code.
-seed_from_usr:
-        ld de,RANDOMIZE_STACKED
-        call call_machine_code
-        jp RANDOMIZE_BC
-
-; call_machine_code: USR, on the interpreter's stack, with its registers and variables.
-; It returns only if the code has left the interpreter's state alone. Otherwise the ROM ends the
-; statement, as it does for code that drops a return address and stacks its own result.
-; In: HL = the code, DE = the ROM's routine that takes the result.  Out: BC.
-call_machine_code:
-        call enter_rom
-        ld (compiled_stack),sp
-        ld sp,(basic_stack)
-        ld bc,STMT_RET
-        push bc
-        ld bc,_ended
-        push bc
-        push de
-        ld bc,_back
-        push bc
-        push hl
-        ld b,h
-        ld c,l
-        call _state
-        ld (state_before_call),hl
-        ld h,c
-        ld l,USR_FLAGS
-        push hl
-        pop af
-        ld de,(STKEND)
-        ld hl,STACK_BC
-        ret
-_back:  ld iy,ERR_NR
-        call _state
-        ld de,@state_before_call
-        and a
-        sbc hl,de
-        jp nz,STACK_BC
-        ld sp,@compiled_stack
-        jp screen_forget
-_ended: call doubt_variables
-        pop hl
-        jp bare_return
-_state: ld hl,(DEST)            ; a sum of what the code must not change, weighted so that
-        ld de,(CH_ADD)          ; pointers which move together do not cancel
-        add hl,hl
-        add hl,de
-        ld de,(E_LINE)
-        add hl,hl
-        add hl,de
-        ld de,(VARS)
-        add hl,hl
-        add hl,de
-        ld de,(NXTLIN)
-        add hl,de
-        ld de,(NSPPC)
-        add hl,de
-        ld de,(DEFADD)
-        add hl,de
-        ld de,(low_guard)
-        add hl,de
-        ld de,(high_guard)
-        add hl,de
         ret

@@ -284,9 +284,7 @@ interpret:
         jr nz,_give_up
         bit KIND_CALLS_CODE,c
         jr z,_token
-        call is_check_due
-        call z,doubt_lines
-        inc (ix+RECORD_CALLS)
+        call count_call
         call doubt_variables
 _token: rst $18
         cp 13

@@ -1,0 +1,168 @@
+; Compiled statements' calls of machine code. ir/interop.py describes these routines' operations.
+
+RANDOMIZE_STACKED equ $1e4f
+RANDOMIZE_BC equ $1e52
+AFTER_PRINT_ITEM equ $1fed
+LET_STACKED equ $2aff
+PRINT_STACKED equ $2de3
+MOST_NUMERALS equ 8             ; as in mixed/parameters.py
+
+; store_usr: assign USR's result to the target.
+; In: HL = the machine code.
+store_usr:
+        ld (iy+FLAGX-ERR_NR),0  ; the variable is not new
+        ld de,_by_rom
+        call call_machine_code
+        ld h,b
+        ld l,c
+        jp store_word
+_by_rom:
+        set 6,(iy+FLAGS-ERR_NR) ; the value is a number
+        jp LET_STACKED
+
+; seed_from_usr: RANDOMIZE USR.
+; In: HL = the machine code.
+seed_from_usr:
+        ld de,RANDOMIZE_STACKED
+        call call_machine_code
+        jp RANDOMIZE_BC
+
+; shown_start: the text that machine code is to take from its statement, and the end of that.
+shown_start:
+        defs 2
+shown_end:
+        defs 2
+
+; numerals: a text that stands in for some items. The ROM is many times as quick to read it.
+numerals:
+        defs 8*MOST_NUMERALS+1
+
+; show_numerals: begin that text.
+show_numerals:
+        ld hl,numerals
+        ld d,h
+        ld e,l
+
+; show_items: choose the text for usr_in_print.
+; In: HL = its start, DE = its end.
+show_items:
+        ld (shown_start),hl
+        ld (shown_end),de
+        ret
+
+; aim_at_numeral: add a numeral to the text, and make its hidden number the target.
+; In: A = the separator before it.
+aim_at_numeral:
+        ld hl,(shown_end)
+        ld (hl),a
+        inc hl
+        ld (hl),'0'
+        inc hl
+        ld (hl),NUMBER_MARK
+        call aim_at
+        ld de,6
+        add hl,de
+        ld (hl),13
+        ld (shown_end),hl
+        ret
+
+; usr_in_print: USR as an item. If the code does not take just that text, the ROM prints the rest.
+; In: HL = the machine code.  Out: HL.
+usr_in_print:
+        call enter_rom
+        ld de,(shown_end)
+        ld (CH_ADD),de
+        ld ix,(shown_start)
+        ld de,_by_rom
+        call call_with_text
+        ld h,b
+        ld l,c
+        ret
+_by_rom:
+        call PRINT_STACKED
+        jp AFTER_PRINT_ITEM
+
+; call_machine_code: USR, on the interpreter's stack, with its registers and variables.
+; It returns only if the code has left the lines and the interpreter alone. Otherwise the ROM ends
+; the statement, as it does for code that drops a return address and stacks its own result.
+; In: HL = the code, DE = the ROM's routine that takes the result.  Out: BC.
+call_machine_code:
+        call enter_rom
+        ld ix,(CH_ADD)
+
+; call_with_text: the same, for code that should move CH ADD from IX to where it is now.
+; In: HL, DE, IX.  Out: BC.
+call_with_text:
+        push ix
+        push hl
+        ld ix,(current_record)
+        call count_call
+        pop hl
+        pop ix
+        ld (compiled_stack),sp
+        ld sp,(basic_stack)
+        ld bc,STMT_RET
+        push bc
+        ld bc,_ended
+        push bc
+        push de
+        ld bc,_back
+        push bc
+        push hl
+        ld b,h
+        ld c,l
+        call _state
+        ld (state_before_call),hl
+        ld (CH_ADD),ix
+        ld h,c
+        ld l,USR_FLAGS
+        push hl
+        pop af
+        ld de,(STKEND)
+        ld hl,STACK_BC
+        ret
+_back:  ld iy,ERR_NR
+        call _state
+        ld de,@state_before_call
+        and a
+        sbc hl,de
+        jp nz,STACK_BC
+        ld sp,@compiled_stack
+        ld a,(lines_doubted)
+        and a
+        jp z,screen_forget
+        push bc
+        ld hl,(E_LINE)
+        call locate_variables
+        call may_enter
+        pop bc
+        jp z,screen_forget
+        ld hl,(basic_stack)
+        ld de,-6                ; the three words that were put there above
+        add hl,de
+        ld sp,hl
+        jp STACK_BC
+_ended: call doubt_variables
+        pop hl
+        jp bare_return
+_state: ld hl,(DEST)            ; a sum of what the code must not change, weighted so that
+        ld de,(CH_ADD)          ; pointers which move together do not cancel
+        add hl,hl
+        add hl,de
+        ld de,(E_LINE)
+        add hl,hl
+        add hl,de
+        ld de,(VARS)
+        add hl,hl
+        add hl,de
+        ld de,(NXTLIN)
+        add hl,de
+        ld de,(NSPPC)
+        add hl,de
+        ld de,(DEFADD)
+        add hl,de
+        ld de,(low_guard)
+        add hl,de
+        ld de,(high_guard)
+        add hl,de
+        ret
