@@ -56,7 +56,7 @@ aim_at_numeral:
         ld hl,(shown_end)
         ld (hl),a
         inc hl
-        ld (hl),'0'
+        ld (hl),'.'             ; the ROM knows this for a numeral sooner than it does a digit
         inc hl
         ld (hl),NUMBER_MARK
         call aim_at
@@ -75,6 +75,7 @@ usr_in_print:
         ld ix,(shown_start)
         ld de,_by_rom
         call call_with_text
+        call screen_check
         ld h,b
         ld l,c
         ret
