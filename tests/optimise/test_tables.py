@@ -15,6 +15,7 @@ CHANGED = {
     "20 POKE 16384+j,v-13*INT ((v-1)/13): NEXT v: NEXT j",
     "an argument that is read once": "10 FOR j=0 TO 700\n"
     "20 POKE 16384+j,INT (PEEK (22528+j)/43): NEXT j",
+    "notes": "10 FOR j=1 TO 9: FOR n=1 TO 3: BEEP n/100,n/3: NEXT n: NEXT j",
 }
 #: Listings where the pass would be wrong, or no use.
 UNCHANGED = {
@@ -31,6 +32,12 @@ UNCHANGED = {
 }
 #: Listings that would break a careless version of it.
 AWKWARD = {
+    "notes too short to sound, and then too high": "10 FOR n=-60 TO 300: BEEP .01,n: NEXT n",
+    "a note too low": "10 FOR j=1 TO 99: BEEP .1,PEEK j-j*j/2*2: NEXT j",
+    "a pitch far out of range": "10 FOR j=1 TO 30: BEEP .1,j+(j=30)*70000: NEXT j",
+    "notes that end in another report": "10 FOR n=60 TO 80: BEEP 1/(80-n),n-20: NEXT n",
+    "a length that grows too long": "10 FOR d=9 TO 12 STEP .25: BEEP d,-9: NEXT d",
+    "a random note": "10 RANDOMIZE 1: FOR j=0 TO 40: BEEP .02,INT (RND*9)/2: NEXT j",
     "a random argument": "10 RANDOMIZE 1: FOR j=0 TO 99: POKE 16384+j,INT (RND*9)*2.7: NEXT j",
     "a checked argument": "10 DIM a(50): FOR i=1 TO 50: LET a(i)=i-9*INT (i/9)-4: NEXT i\n"
     "20 FOR i=1 TO 60: PRINT INT (a(i)/3);a(i)*a(i);: NEXT i",

@@ -535,6 +535,8 @@ NO_ITEM = 255
 PEN_SWITCHES = {"OVER": (0x01, 1), "INVERSE": (0x04, 1), "INK": (0x10, 9), "PAPER": (0x40, 9)}
 PLAIN_DRAW = command("plain_draw", *DRAW.takes, reports="B")
 DRAW_SIDES = command("draw_sides", TEXT, reports="B")  # an ARC, as signed bytes: dx, dy, dx ...
+#: A BEEP, by its place from 1 in a table. Each note is two words: BEEPER's period, and its cycles.
+BEEP_FROM_TABLE = command("beep_from_table", TEXT, BYTE, reports="BL")
 COPY_UP = command("copy_up", WORD, WORD, WORD)  # to, from and a count of bytes, as LDIR
 COPY_DOWN = command("copy_down", WORD, WORD, WORD)  # as LDDR
 FILL = command("fill", WORD, SIGNED, WORD)  # the lowest address, the value and a count

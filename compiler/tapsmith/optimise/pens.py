@@ -54,6 +54,7 @@ _HARMLESS = (
     *(op.OPEN_GRAPHICS, *op.TEMPORARY.values(), op.PLOT, op.DRAW, op.ARC, op.CIRCLE, *_PLOTS),
     *(op.PLAIN_DRAW, op.DRAW_SIDES, op.POINT, op.ATTR, op.PEEK, op.USR_TEXT, op.BORDER),
     *(op.RND, op.RANDOM_BELOW, op.NEXT_SEED, op.RANDOMIZE, op.RESTORE, op.BEEP, op.PAUSE),
+    op.BEEP_FROM_TABLE,
     *(op.INKEY, op.INKEY_CODE, op.IN, op.DIVIDE_KEEPING, op.KEPT_REMAINDER, *op.ROUGH, *op.PACING),
 )
 _PLOTS_A_PREPARATION = 5  # making the pen ready takes as long as it saves in so many

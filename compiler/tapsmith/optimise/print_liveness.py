@@ -38,7 +38,7 @@ _BLIND = (
     *(op.ATTR, op.POINT, op.SCREEN, op.SCREEN_CODE, op.INKEY, op.INKEY_CODE, op.IN, op.OUT),
     *(op.BEEP, op.PAUSE, op.DIVIDE_KEEPING, op.KEPT_REMAINDER, op.REOPENED, *op.ROUGH, *op.PACING),
     *(op.HOLD_SCROLLS, op.POLL_SCROLLS, op.SETTLE_SCREEN, op.FORGET_PEN, *op.PERMANENT.values()),
-    *(op.PLAIN_PLOT, op.PLAIN_DRAW, op.READY_PLOT, op.COLOURED_PLOT),
+    *(op.PLAIN_PLOT, op.PLAIN_DRAW, op.READY_PLOT, op.COLOURED_PLOT, op.BEEP_FROM_TABLE),
 )
 #: What each of these sees, and what it sets. Any other that has effects is taken to see all.
 _EFFECTS: dict[op.Primitive, tuple[Options, Options]] = {

@@ -1,12 +1,13 @@
 """Looks costly expressions up, where their one argument can take only a few values.
 
 `SIN (i*PI/32)`, `2^b` and `n-13*INT ((n-1)/13)` become elements of arrays that are filled while
-compiling.
+compiling. So do the notes of a BEEP.
 """
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, reduce
 from math import inf
+from struct import Struct
 from typing import NamedTuple
 
 from tapsmith.analysis.flow.calls import Subroutine, subroutines
@@ -17,7 +18,16 @@ from tapsmith.analysis.memory.use import spare_memory
 from tapsmith.analysis.timing.frequency import HOT
 from tapsmith.ir import primitives as op
 from tapsmith.ir.contracts import contract
-from tapsmith.ir.expressions import applies, clone, derive, effects, is_removable, key, load
+from tapsmith.ir.expressions import (
+    action_of,
+    applies,
+    clone,
+    derive,
+    effects,
+    is_removable,
+    key,
+    load,
+)
 from tapsmith.ir.facts import known_as
 from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import (
@@ -39,6 +49,7 @@ from tapsmith.ir.nodes import (
 from tapsmith.ir.ranges import BYTE, SIGNED_WORD, Range, exactly
 from zxruntime.basic.numbers import arithmetic
 from zxruntime.basic.numbers.arithmetic import Value
+from zxruntime.basic.numbers.functions import beeper_arguments
 from zxruntime.machine.reports import BasicError
 
 _LONGEST, _DEEPEST = 730, 12  # entries, and levels of an expression
@@ -48,6 +59,9 @@ _MOST_BYTES, _NUMBER_SIZE = 4096, 5
 _LONGEST_PLAIN, _MOST_PLAIN_BYTES = 256, 1536
 #: Roughly the T-states that a look-up saves, and that each byte of a table must be expected to.
 _WHOLE_SAVING, _FRACTION_SAVING, _PRICE = 150, 800, 300
+_NOTE = Struct("<HH")
+_PITCHES = -60, 69  # the whole ones that BEEP accepts
+_USUAL_NOTES, _MOST_NOTES = 24, 255  # of a long table, only so many are expected to be used
 
 
 class _Domain(NamedTuple):
@@ -63,6 +77,8 @@ def tabulate(program: Program, use: MemoryUse) -> None:
     blocks = sorted(program.blocks, key=lambda each: -each.weight)
     for block in blocks if program.uses(*op.SERIES) else ():
         tables.replace_in(block, tables.for_function)
+    for block in blocks if program.uses(op.BEEP) else ():
+        tables.replace_notes_in(block)
     tables.room = min(tables.room, _MOST_PLAIN_BYTES)
     for block in blocks:
         if block.weight >= HOT and tables.room > 0:
@@ -105,6 +121,31 @@ class _Tables:
 
         for statement in block.statements:
             statement.operands = list(map(visit, statement.operands))
+
+    def replace_notes_in(self, block: Block) -> None:
+        for statement in block.body:
+            beep = action_of(statement)
+            if beep and beep.primitive is op.BEEP and (found := self._notes(beep, block)):
+                statement.operands = [found]
+
+    def _notes(self, beep: Apply, block: Block) -> Expression | None:
+        parts = [_inputs(each, _DEEPEST, _is_costly) for each in beep.operands]
+        inputs = [each for part in parts for each in part or ()]
+        if None in parts or not (inputs and _are_one_value(inputs)):
+            return None
+        given = inputs[0]
+        domain: _Domain | None
+        if inputs == beep.operands[1:] and given.range.exact and given.range.clip(*_PITCHES):
+            domain = _pitches(given)
+        else:
+            domain = _steps(given, given.range.stride) or self._sweep(given, block)
+        if not domain or block.weight < _LEAST_USE * min(len(domain.values), _USUAL_NOTES):
+            return None
+        table = _note_table(beep, inputs, domain.values)
+        if not table or len(table) > min(self.room, _MOST_NOTES * _NOTE.size):
+            return None
+        self.room -= len(table)
+        return derive(op.BEEP_FROM_TABLE, Constant(table.decode("latin-1")), domain.place())
 
     def for_function(self, node: Expression, block: Block, rounded: bool) -> Element | None:
         inputs = _inputs(node, _DEEPEST, _is_slow)
@@ -250,6 +291,29 @@ def _steps(node: Expression, stride: int) -> _Domain | None:
         return derive(op.FLOOR_DIVIDE, above, stride) if stride > 1 else above
 
     return _Domain(range(int(known.low), int(known.high) + 1, stride), place)
+
+
+def _pitches(pitch: Expression) -> _Domain:
+    """The whole pitches that a node may have and BEEP may accept."""
+    low, high = int(max(pitch.range.low, _PITCHES[0])), int(min(pitch.range.high, _PITCHES[1]))
+    return _Domain(range(low, high + 1), lambda: derive(op.SUBTRACT, clone(pitch), low - 1))
+
+
+def _note_table(beep: Apply, inputs: list[Expression], values: Sequence[Value]) -> bytes | None:
+    """The notes, up to the first that gives report B. The rest must give that too."""
+    table, has_ended = b"", False
+    for value in values:
+        try:
+            note = beeper_arguments(*(_value(each, inputs, value) for each in beep.operands))
+        except BasicError as error:
+            if error.code != "B":
+                return None
+            has_ended = True
+            continue
+        if has_ended:
+            return None
+        table += _NOTE.pack(note[0], note[1] + 1) if note else _NOTE.pack(0, 0)
+    return table
 
 
 def _counted(start: For) -> list[Value] | None:

@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from struct import iter_unpack
 from typing import Any
 
 from tapsmith.ir import primitives as op
@@ -11,10 +12,12 @@ from tapsmith.ir.interpreter.rough import RoughNumbers
 from tapsmith.ir.primitives import Primitive
 from tapsmith.ir.stamps import items_of
 from zxruntime.basic import zx
+from zxruntime.basic.context import current
 from zxruntime.basic.io.inputs import Questions
 from zxruntime.basic.numbers.exact import Numeric, raw
 from zxruntime.basic.paging import require_128
 from zxruntime.basic.screen.printing import Control
+from zxruntime.machine.reports import BasicError
 
 Action = Callable[..., Any]
 
@@ -49,6 +52,15 @@ def _place(row: Numeric, column: Numeric, colours: int, ends: int, text: Any) ->
 def _plot_coloured(order: str, likely_off: Numeric, *numbers: Numeric) -> None:
     items = (getattr(zx, op.COLOURS[at].lower())(numbers[at]) for at in map(ord, order))
     zx.plot(numbers[-2], numbers[-1], *items)
+
+
+def _beep_from_table(table: str, place: Numeric) -> None:
+    notes = list(iter_unpack("<HH", table.encode("latin-1")))
+    if not 1 <= zx.word(place) <= len(notes):
+        raise BasicError("B")
+    period, cycles = notes[zx.word(place) - 1]
+    if cycles:
+        current().world().beep(period, cycles - 1)
 
 
 _STATELESS: dict[Primitive, Action] = {
@@ -94,6 +106,7 @@ _STATELESS: dict[Primitive, Action] = {
     op.COPY: zx.copy,
     op.KEEP_CHANNEL_COLOURS: zx.keep_channel_colours,
     op.BEEP: zx.beep,
+    op.BEEP_FROM_TABLE: _beep_from_table,
     op.PAUSE: zx.pause,
     op.NEW: zx.new,
     **dict.fromkeys((op.BEGIN_DIM, op.HAND_OVER), lambda: None),

@@ -6,8 +6,9 @@ from zxruntime.basic.context import current
 from zxruntime.basic.numbers.exact import Numeric, word_of
 from zxruntime.basic.screen.channels import select, stream_of
 from zxruntime.basic.screen.output import AFTER_SPACE, send
-from zxruntime.machine.sysvars import E_PPC, FLAGS, PROG, TV_FLAG
+from zxruntime.machine.sysvars import E_PPC, FLAGS, FLAGS2, PROG, TV_FLAG
 
+_IN_QUOTES = 4  # a bit of FLAGS2
 _LAST_LINE = 0x3FFF  # a higher number is the start of the variables
 _LINE = re.compile(rb"(?:\x0e.{5}[^\r]?|[^\r])*\r?", re.DOTALL)
 _HIDDEN_NUMBER = re.compile(rb"\x0e.{5}(.)", re.DOTALL)
@@ -30,7 +31,8 @@ def list_program(line: Numeric = 0, stream: Numeric = 2) -> None:
         assert body is not None
         send(memory, _four_places(number) + b">" * (number == first))
         memory[FLAGS] = memory[FLAGS] & ~AFTER_SPACE | (number == first)
-        send(memory, _HIDDEN_NUMBER.sub(rb"\1", body[0]))
+        send(memory, text := _HIDDEN_NUMBER.sub(rb"\1", body[0]))
+        memory[FLAGS2] = memory[FLAGS2] & ~_IN_QUOTES | text.count(b'"') % 2 * _IN_QUOTES
         address = body.end()
 
 

@@ -13,6 +13,7 @@ from zxruntime.machine import sysvars
 _ROWS = 22
 _ROUNDS = 10  # weights count from the last wait, but a loop goes on after it
 _USUAL_TEXT, _USUAL_NUMBER = 16, 2  # characters, where the length is not known
+_LISTED_ROWS = 100
 _CONTRAST = 9
 _DOUBTFUL_NOTE = 0.02  # how often the quick way is unsure of a pitch with a fraction
 _DOUBTFUL_CIRCLE = 0.2  # how often fractions leave the quick way unsure of a pixel
@@ -53,6 +54,8 @@ def _needs(actions: list[Apply]) -> Iterator[tuple[str, float]]:
             yield "contrasting_ink", 1
         if action.primitive is op.POKE and action.operands[0].range == exactly(sysvars.SCR_CT):
             yield "scroll_screen", 1 / _ROWS  # it counts as a line, since it prepares for one
+        if action.primitive is op.LIST:
+            yield from (("hold_scrolls", _LISTED_ROWS), ("put_run", _LISTED_ROWS * _USUAL_TEXT))
         if action.primitive is op.BEEP and not action.operands[1].range.whole:
             yield "beep_exactly", _DOUBTFUL_NOTE
         if action.primitive is op.CIRCLE and not all(x.range.whole for x in action.operands):

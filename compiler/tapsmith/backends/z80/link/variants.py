@@ -34,6 +34,7 @@ _SAVINGS = {
     "settle_position": 20_000,  # little, but it also makes each stamp shorter
     **dict.fromkeys(("input_", "draw", "screen_", "scroll_screen"), 50_000),
     **dict.fromkeys(("print_", "val", "beep", "text_to_num"), 20_000),
+    "list": 1_000_000,
     "num_add_to": 0,  # it adds small integers itself
     **dict.fromkeys(("temp_", "set_", "text_", "plot"), 4_000),
 }

@@ -1,6 +1,7 @@
 """Lowers DIM."""
 
 from tapsmith.backends.z80.low import nodes as low
+from tapsmith.backends.z80.low.nodes import Operand
 from tapsmith.backends.z80.lower import addresses
 from tapsmith.backends.z80.lower.arguments import checked
 from tapsmith.backends.z80.lower.commands import fill
@@ -11,6 +12,7 @@ from tapsmith.ir.nodes import Constant, Dim
 from tapsmith.ir.ranges import WORD
 
 _LARGEST_DIMENSION = Constant(65281)
+_BLOCK, _WORTH_PUSHING = 64, 512  # bytes
 
 
 def dimension(lower: Lowering, statement: Dim, is_zeroed: bool) -> None:
@@ -25,9 +27,22 @@ def dimension(lower: Lowering, statement: Dim, is_zeroed: bool) -> None:
     if array.sheet is not None:
         lower.call("fill_rows", start, blank, (array.rows[1] // FILLED_AT_ONCE, array.rows[0]))
     elif statement.contents is None and not (array.form and is_zeroed):
-        fill(lower, start, blank, Constant(array.size))
+        fill(lower, start, blank, Constant(_push_most(lower, array, blank)))
     if array.described:
         lower.store_fixed(array.descriptor, start)
+
+
+def _push_most(lower: Lowering, array: Array, blank: Operand) -> int:
+    """Fills all but the start of a large array by the stack, and gives the size that is left.
+
+    An interrupt routine that is not the ROM's might go deeper below the stack than that allows.
+    """
+    left, use = array.size, lower.scope.use
+    if left >= _WORTH_PUSHING and not (use.draws_itself or use.chained):
+        while blocks := min(left // _BLOCK - 1, 255):
+            lower.call("push_blocks", low.constant(array.start + left), blank, (blocks,))
+            left -= blocks * _BLOCK
+    return left
 
 
 def _on_heap(lower: Lowering, statement: Dim, array: Array) -> None:

@@ -65,6 +65,15 @@ def test_pixels_are_scrolled_and_cleared_however_they_were_set(drawing):
     assert_same(f"10 FOR r=1 TO 2\n{body}30 NEXT r", ["z80-2"], "1\n2\n")
 
 
+def test_interrupts_leave_nothing_in_or_below_an_array_that_is_being_filled():
+    listing = (
+        "10 DIM a$(300): DIM c(3): LET c(3)=PEEK 1: FOR r=1 TO 400: DIM b$(600): DIM d(199)\n"
+        '20 LET d(1)=d(2)+d(199)+r/3: IF b$( TO 300)<>a$ OR b$(301 TO )<>a$ THEN PRINT "spoilt"\n'
+        "30 LET b$(600)=STR$ r: NEXT r: PRINT c(3),d(1)"
+    )
+    assert_same(listing, ["z80-2"])
+
+
 def test_clearing_the_lower_screen_loses_no_tick_of_the_clock():
     listing = '10 POKE 23672,0: FOR i=1 TO 2000: INPUT "a";: NEXT i: POKE 60000,PEEK 23672'
     outcome = load(compile_tape(read_text(listing)).blocks, frozen_clock=False)

@@ -229,10 +229,10 @@ _drop:  pop hl
         call fill_down
         jr _next
 
-; fill_down: fill B+1 blocks of 64 bytes. All but the last are PUSHed, from the top down, so what an
-; interrupt leaves under the stack pointer is overwritten next.
+; push_blocks: fill B blocks of 64 bytes, from the top down. An interrupt may spoil the 64 bytes
+; below them, so those must be filled next.
 ; In: HL = their end, A = the byte.  Out: HL = their start, B = 0.  Changes: F, B, DE, HL.
-fill_down:
+push_blocks:
         ex de,hl
         ld hl,0
         add hl,sp
@@ -250,6 +250,12 @@ _block: rept 32
         ex de,hl
         ld sp,hl
         ex de,hl
+        ret
+
+; fill_down: fill B+1 blocks of 64 bytes.
+; In: HL = their end, A = the byte.  Out: HL = their start, B = 0.  Changes: F, B, DE, HL.
+fill_down:
+        call push_blocks
 
 ; fill_block: fill 64 bytes.
 ; In: HL = their end, a multiple of 64; A = the byte.  Out: HL = their start, B = 0.

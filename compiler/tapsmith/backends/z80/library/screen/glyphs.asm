@@ -10,12 +10,15 @@ print_glyph:
         ld a,e
         jr c,_room
         if WITH_HOLD_SCROLLS
-        xor ' '                 ; the ROM's question leaves FLAGS as if that had not been a space
-        call nz,ask_to_scroll
-        jp c,print_code
+        call ask_to_scroll
         ld a,e
-        endif
+        jp nc,print_by_rom
+        call print_code
+        res 0,(iy+FLAGS-ERR_NR) ; the question came after the ROM had noted any space
+        ret
+        else
         jp print_by_rom
+        endif
 _room:  ld (glyph_code+1),bc    ; not pushed, since the ROM's reports look on the stack
         ld bc,glyph_code
         ld (bc),a

@@ -388,6 +388,28 @@ _octave:
         add a,b
         ret
 
+; beep_from_table: sound a note that was worked out while compiling; report B if there is none.
+; In: DE, BC = a period and the cycles for each; A = which, from 1.  Changes: all.
+beep_from_table:
+        dec a
+        ld l,a
+        ld h,0
+        add hl,hl
+        add hl,hl
+        sbc hl,bc
+        jp nc,report_b
+        add hl,bc
+        add hl,de
+        ld c,(hl)
+        inc hl
+        ld b,(hl)
+        inc hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        ld h,b
+        ld l,c
+
 ; beep_cycles: sound a note, unless it has no cycles.
 ; In: HL = the period, as BEEPER takes it, DE = the cycles.  Changes: all.
 beep_cycles:

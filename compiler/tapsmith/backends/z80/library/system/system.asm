@@ -7,7 +7,6 @@ NEW equ $11b7
 SET_MIN equ $16b0
 CLOSE equ $16e5
 OPEN equ $1736
-LIST_FROM_BC equ $1828
 PO_MSG equ $0c0a
 STK_STO equ $2ab2
 STACK_A equ $2d28
@@ -246,11 +245,3 @@ close_stream:
         call enter_rom
         call STACK_A
         jp CLOSE
-
-; list: LIST on the current channel. The layout keeps the program's text at PROG for it.
-; In: HL = the first line.
-list:
-        call enter_rom
-        ld b,h
-        ld c,l
-        jp LIST_FROM_BC
