@@ -7,6 +7,56 @@
         ld (place+3),de
         endm
 
+; Loads N, in line.
+        macro load_number,place
+        ld a,(place)
+        ld hl,(place+1)
+        ld de,(place+3)
+        endm
+
+; Makes a pair of the float N and another, which is at a fixed place.
+        macro pair_with,place
+        ld b,a
+        exx
+        ld bc,(place-1)
+        ld hl,(place+1)
+        ld de,(place+3)
+        endm
+
+; A step of sum_series: keeps N in `this`, and makes the next term. Zero if that is the last.
+        macro series_term,this,before
+        store_number this
+        pair_with series_argument
+        inc b
+        dec b
+        call multiply_pair
+        pair_with before
+        flip_sign
+        call float_add_any
+        ld b,a
+        exx
+        ld hl,(series_next)
+        ld b,(hl)
+        inc hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        push de
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        ld c,(hl)
+        ld (series_next),hl
+        pop hl
+        push bc
+        call float_add_any
+        pop bc
+        inc c
+        dec c
+        endm
+
 ; Fetches the number whose address is on the stack as a float; or jumps, with an integer in DE.
         macro fetch_float,if_integer
         pop hl
@@ -121,6 +171,14 @@ _shift:
         ld a,addend
         adc a,(hl)
         ld result,a
+        endm
+
+; Moves HL on by a byte, and adds with carry what is there to a register. Changes A.
+        macro add_next_byte,total
+        inc hl
+        ld a,total
+        adc a,(hl)
+        ld total,a
         endm
 
 ; Makes the byte after HL the sum of that at HL, another and the carry. Moves HL on by a page.
@@ -434,6 +492,11 @@ _painted:
         macro scale_sign
         ld a,d
         set 7,d
+        product_sign
+        endm
+
+; The same for the shadow mantissa alone, given the other's top byte in A.
+        macro product_sign
         exx
         xor d
         set 7,d

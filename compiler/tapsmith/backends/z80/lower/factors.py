@@ -26,7 +26,7 @@ def give_tables(program: Program, scope: Scope, hot: float) -> None:
             if isinstance(statement, Assign):
                 changes[statement.variable] += weight
             for node in walk(*statement.operands) if block.weight >= hot else ():
-                if applies(node, op.MULTIPLY) and not (node.range.exact or is_square(node)):
+                if applies(node, op.MULTIPLY) and not _has_short_cut(node):
                     factors = [key(x) for x in node.operands if _is_candidate(scope, x)]
                     products.append((factors, weight))
                     uses.update(dict.fromkeys(factors, weight))
@@ -40,6 +40,15 @@ def give_tables(program: Program, scope: Scope, hot: float) -> None:
     room = int(spare_memory(program, scope.use)) // _TABLE_SIZE if gains else 0
     for number, (factor, _) in enumerate(gains.most_common(max(min(room, _TABLES), 0))):
         scope.factor_tables[factor] = number
+
+
+def is_all_ones(node: Expression) -> bool:
+    """Whether it is a constant a last place below a power of two, as the numeral .5 is."""
+    return isinstance(node, Constant) and frexp(node.range.low)[0] == 1 - 2**-32
+
+
+def _has_short_cut(product: Expression) -> bool:
+    return product.range.exact or is_square(product) or any(map(is_all_ones, product.operands))
 
 
 def _is_candidate(scope: Scope, node: Expression) -> bool:

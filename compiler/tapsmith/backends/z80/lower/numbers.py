@@ -10,6 +10,7 @@ from tapsmith.backends.z80.low.nodes import Operand, Routine
 from tapsmith.backends.z80.lower import functions, general
 from tapsmith.backends.z80.lower.arguments import plain_call
 from tapsmith.backends.z80.lower.choices import choose
+from tapsmith.backends.z80.lower.factors import is_all_ones
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.backends.z80.lower.routines import routine
 from tapsmith.ir import primitives as op
@@ -94,6 +95,8 @@ def _shortcut(lower: Lowering, node: Apply) -> Operand | None:
         if mantissa == 0.5 and abs(exponent) < 64 and is_fractional:
             power = exponent - 1 if is_product else 1 - exponent
             return lower.call("num_scale", lower.number(other), low.constant(power, 1))
+        if is_product and lower.out.hot and is_all_ones(factor):
+            return lower.call("multiply_by_ones", lower.number(other), (exponent + 128,))
     for factor, other in ((right, left), (left, right)) if is_product and lower.out.hot else ():
         table = lower.scope.factor_tables.get(key(factor))
         if table is not None and (place := general.fixed_place(lower, factor)):

@@ -45,7 +45,7 @@ _OTHERS = {
     "num_divide num_divide_into num_floor_divide": f"{N}, bc -> {N}",
     "num_compare num_compare_reversed num_store num_to_rom": f"{N}, bc ->",
     "num_negate num_abs num_sgn num_int": f"{N} -> {N}",
-    "num_scale": f"{N}, c -> {N}",
+    "num_scale multiply_by_ones": f"{N}, c -> {N}",
     "num_load num_from_word": f"hl -> {N}",
     "num_from_long": f"{LONG} -> {N}",
     "multiply_integers": f"hl, de -> {N}",

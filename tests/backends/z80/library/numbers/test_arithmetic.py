@@ -155,6 +155,13 @@ def test_floor_division_is_the_roms_int_of_its_quotient(variant):
         assert compute("num_floor_divide", *pair, variant=variant) == expected, pair
 
 
+def test_a_product_by_a_mantissa_of_ones_is_the_roms():
+    for number in [*numbers(60), *EDGES]:
+        for exponent in (1, 2, 126, 127, 128, 129, 130, 255):
+            expected = rom("*", number, (1 - ULP) * 2.0 ** (exponent - 128))
+            assert compute("multiply_by_ones", number, c=exponent) == expected, (number, exponent)
+
+
 def test_scaling_is_the_roms_multiplication_by_a_power_of_two():
     for number in [*numbers(60), *EDGES]:
         for power in (-128, -17, -2, -1, 0, 1, 2, 9, 16, 126):

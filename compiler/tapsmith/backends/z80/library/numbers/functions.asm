@@ -209,18 +209,28 @@ _scaled:
         ld bc,-128
         add hl,bc
         ex (sp),hl
-        ld bc,minus_half
-        call add_numbers
-        ld bc,minus_half
-        call add_numbers
-        call ln_kernel
         store_number function_value
         pop hl
         xor a
         ld bc,ln_2
         call multiply_numbers
-        ld bc,function_value
+        store_number whole_logarithm
+        if WITH_SHORT_CUTS
+        call quick_logarithm
+        jr nc,_found
+        endif
+        load_number function_value
+        ld bc,minus_half
+        call add_numbers
+        ld bc,minus_half
+        call add_numbers
+        call ln_kernel
+_found: ld bc,whole_logarithm
         jp add_numbers
+
+; whole_logarithm: the logarithm of the argument's power of two.
+whole_logarithm:
+        defs 5
 
 ; ln_kernel: LN (1+x), for x from -.2 to .6.
 ; In: N.  Out: N.  Changes: AF, BC, DE, HL.

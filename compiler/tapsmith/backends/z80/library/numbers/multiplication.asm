@@ -41,6 +41,10 @@ _signed:
 ; multiply_floats: multiply_numbers, when either operand is floating.
 multiply_floats:
         call float_operands
+
+; multiply_pair: the product of a pair.
+; In: the pair; Z if the right one is zero.  Out: N.  Changes: AF, BC, DE, HL.
+multiply_pair:
         jp z,float_zero
         or a
         jp z,float_zero
@@ -218,6 +222,33 @@ _row:
         multiply_bits 8         ; AHLB = AHL + CDE*B
         rr b
         ret
+
+; multiply_by_ones: multiplies by a float whose mantissa is all ones, as those of .5 and .25 are.
+; The product's mantissa is then one less than the other's.
+; In: N, C = the factor's exponent.  Out: N.  Changes: AF, BC, DE, HL.
+multiply_by_ones:
+        or a
+        jr z,_integer
+_float: add a,c
+        ld c,a
+        ld b,0
+        rl b
+        ld a,d
+        and $80
+        or b
+        ld b,a
+        set 7,d
+        call lower_mantissa
+        bit 7,d
+        jp nz,float_pack
+        set 7,d
+        dec bc
+        jp float_pack
+_integer:
+        call float_from_signed
+        or a
+        ret z
+        jr _float
 
 ; num_scale: multiplies by a power of two.
 ; In: N, C = the power, signed.  Out: N.  Changes: AF, BC, DE, HL.

@@ -65,57 +65,33 @@ sum_series:
         push bc
         ld c,1
         call num_scale
+        or a
+        call z,float_from_signed
         store_number series_argument
         ld hl,0
-        ld (series_last),hl
-        ld (series_last+1),hl
+        ld (series_odd),hl
+        ld (series_odd+1),hl
         pop hl
-        push hl
-        call num_load
-_term:
-        exx
-        pop hl
-        ld de,5
-        add hl,de
+        ld bc,5
+        add hl,bc
         ld (series_next),hl
-        exx
-        push af
-        push de
-        push hl
-        ld bc,series_argument
-        call multiply_numbers
-        ld bc,series_last
-        call subtract_numbers
-        ld bc,(series_next)
-        call add_numbers
-        exx
-        ld c,a
-        ld hl,(series_next)
-        ld de,5
-        add hl,de
-        ld a,(hl)
-        or a
-        pop hl
-        pop de
+        sbc hl,bc
+        call num_load
+_terms: series_term series_even,series_odd
+        ld bc,series_odd
         jr z,_summed
-        pop af
-        store_number series_last
-        ld hl,(series_next)
-        push hl
-        ld a,c
-        exx
-        jp _term
+        series_term series_odd,series_even
+        jp nz,_terms
+        ld bc,series_even
 _summed:
-        pop af
-        ld a,c
-        exx
-        ld bc,series_last
         jp subtract_numbers
 
-; series_argument: twice the argument, the term before the latest, and the next coefficient.
+; series_argument: twice the argument, the two terms before the latest, and the next coefficient.
 series_argument:
         defs 5
-series_last:
+series_even:
+        defs 5
+series_odd:
         defs 5
 series_next:
         defs 2

@@ -60,13 +60,7 @@ _floating:
         ld b,0
         rl b
         ld a,(de)
-        exx
-        xor d
-        set 7,d
-        exx
-        and $80
-        or b
-        ld b,a
+        product_sign
         push bc                 ; the scale
         exx
         ld a,l
