@@ -26,7 +26,7 @@ UNCHANGED = {
     "an input that changes": looped("LET r=SIN k: LET k=k+RND: PLOT 9*r,0"),
     "a variable made from itself": looped("LET k=SIN k: PLOT 9*k,0"),
     "a variable read where paths meet": looped("LET r=SIN x: IF x>5 THEN CLS\n25 PLOT r,0"),
-    "a random number": looped("PLOT 99*SIN RND,0"),
+    "a random number after a check": looped("PLOT 99*SIN (1/x+RND),0"),
     "a whole power": looped("PLOT INT (255/2^INT x),0"),
     "code that runs once": "10 PLOT 99*SIN PEEK 0,0",
 }
@@ -44,6 +44,9 @@ AWKWARD = {
     + looped("PLOT a(2+SIN (1/(x-k))),0"),
     "a bad size before a report": looped("DIM a(x-k,INT (3+SIN (1/(x-k))))"),
     "an unset variable after a check": looped("IF x>8 THEN PLOT SQR (7-x)*u,0\n25 PLOT SIN x,0"),
+    "random numbers": "5 RANDOMIZE 1\n"
+    + looped("LET r=SQR RND*50: PLOT 99+r*COS (RND*7),INT (RND*9)+INT (2*SIN (INT x*PI/6)+2)"),
+    "a line from the last point": looped("DRAW 99+x*COS x-PEEK 23677,88+SIN TAN x-PEEK 23678"),
     "a negative base": looped("IF (8-x)^2>9 THEN PRINT x;"),
     "an overflow": looped("PLOT 1/EXP (x*x*1.3),0"),
     "a chain of variables": looped(

@@ -545,31 +545,34 @@ FILL = command("fill", WORD, SIGNED, WORD)  # the lowest address, the value and 
 # Rough arithmetic works on one number, with a bound on its distance from what the ROM would have.
 # It gives no reports: whatever might be one, or is too near a boundary, shows in ROUGH_SURE.
 ROUGH_SLOTS = 20  # where numbers can be kept
-ROUGH_LOAD, ROUGH_ADD, ROUGH_MULTIPLY = (  # of an exact number
-    command(f"rough_{name}", NUMBER) for name in ("load", "add", "multiply")
+ROUGH_LOAD, ROUGH_ADD, ROUGH_MULTIPLY, ROUGH_DIVIDE, ROUGH_DIVIDE_INTO = (  # of an exact number
+    command(f"rough_{name}", NUMBER)
+    for name in ("load", "add", "multiply", "divide", "divide_into")
 )
 ROUGH_KEEP, ROUGH_RECALL, ROUGH_ADD_KEPT, ROUGH_MULTIPLY_KEPT = (  # of a slot
     command(f"rough_{name}", BYTE) for name in ("keep", "recall", "add_kept", "multiply_kept")
 )
-ROUGH_NEGATE, ROUGH_ABS, ROUGH_RECIPROCAL = map(
-    command, ("rough_negate", "rough_abs", "rough_reciprocal")
-)
+ROUGH_DIVIDE_KEPT = command("rough_divide_kept", BYTE)  # the slot's number by the number
+ROUGH_SCALE = command("rough_scale", BYTE)  # by a power of two, given as a float's exponent is
+ROUGH_NEGATE, ROUGH_ABS = map(command, ("rough_negate", "rough_abs"))
 ROUGH_SQUARE, ROUGH_ROOT, ROUGH_LOG2 = map(  # of a positive number
     command, ("rough_square", "rough_root", "rough_log2")
 )
-ROUGH_EXP2 = command("rough_exp2")
-ROUGH_SINE, ROUGH_COSINE = map(command, ("rough_sine", "rough_cosine"))  # of whole turns
-ROUGH_FLOOR, ROUGH_ROUND, ROUGH_SIGN = (  # any word, if it is in doubt
-    primitive(f"rough_{name}", gives=ranges.SIGNED_WORD, effects=Effect.ACTS)
+#: Each is given the exponent that its error allows for. An angle is in whole turns.
+ROUGH_EXP2, ROUGH_SINE, ROUGH_COSINE = (
+    command(f"rough_{name}", BYTE) for name in ("exp2", "sine", "cosine")
+)
+ROUGH_FLOOR, ROUGH_ROUND, ROUGH_SIGN = (  # given the error; any word, if it is in doubt
+    primitive(f"rough_{name}", WORD, gives=ranges.SIGNED_WORD, effects=Effect.ACTS)
     for name in ("floor", "round", "sign")
 )
 ROUGH_WHOLE = Range(-16384, 16384)  # what they give when they are sure
 #: Whether nothing has been in doubt since it was last asked. A slot keeps its number's doubt.
 ROUGH_SURE = primitive("rough_sure", gives=BOOLEAN, effects=Effect.ACTS)
 ROUGH_STEPS = (
-    *(ROUGH_LOAD, ROUGH_ADD, ROUGH_MULTIPLY),
-    *(ROUGH_KEEP, ROUGH_RECALL, ROUGH_ADD_KEPT, ROUGH_MULTIPLY_KEPT),
-    *(ROUGH_NEGATE, ROUGH_ABS, ROUGH_RECIPROCAL, ROUGH_SQUARE, ROUGH_ROOT),
+    *(ROUGH_LOAD, ROUGH_ADD, ROUGH_MULTIPLY, ROUGH_DIVIDE, ROUGH_DIVIDE_INTO),
+    *(ROUGH_KEEP, ROUGH_RECALL, ROUGH_ADD_KEPT, ROUGH_MULTIPLY_KEPT, ROUGH_DIVIDE_KEPT),
+    *(ROUGH_NEGATE, ROUGH_ABS, ROUGH_SCALE, ROUGH_SQUARE, ROUGH_ROOT),
     *(ROUGH_LOG2, ROUGH_EXP2, ROUGH_SINE, ROUGH_COSINE),
 )
 ROUGH = (*ROUGH_STEPS, ROUGH_FLOOR, ROUGH_ROUND, ROUGH_SIGN, ROUGH_SURE)

@@ -1,13 +1,14 @@
 """Translates an expression into the steps of rough arithmetic. `roughing.py` says where and why."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, clone, derive, may_rest_on, reports
-from tapsmith.ir.nodes import Apply, Constant, Expression, Load, Variable
+from tapsmith.ir.nodes import Apply, Constant, Expression, Load, Variable, walk
 from tapsmith.ir.primitives import Primitive
+from tapsmith.optimise import rough_errors as errors
 from zxruntime.basic.numbers.arithmetic import nearest
 
 #: Each function's step, with the factors of that step's argument and of its result.
@@ -18,11 +19,24 @@ _FUNCTIONS = {
     op.LN: (op.ROUGH_LOG2, 1.0, math.log(2)),
     op.SQR: (op.ROUGH_ROOT, 1.0, 1.0),
 }
+_OF_POSITIVES = {
+    op.ROUGH_SQUARE: errors.square,
+    op.ROUGH_ROOT: errors.root,
+    op.ROUGH_LOG2: errors.log_2,
+}
+#: Each takes the other number's error, and then the number's.
+_COMBINED: dict[Primitive, Callable[[float, float], float]] = {
+    **dict.fromkeys((op.ROUGH_ADD, op.ROUGH_ADD_KEPT), errors.add),
+    **dict.fromkeys((op.ROUGH_MULTIPLY, op.ROUGH_MULTIPLY_KEPT), errors.multiply),
+    **dict.fromkeys((op.ROUGH_DIVIDE_INTO, op.ROUGH_DIVIDE_KEPT), errors.divide),
+    op.ROUGH_DIVIDE: lambda divisor, dividend: errors.divide(dividend, divisor),
+}
 _ARITHMETIC = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.DIVIDE, op.NEGATE, op.ABS)
 DEEPEST = 12  # levels of an expression, each of which may take one of the first slots
 #: Factors this near to 1 cannot hide an overflow, since no rough number is above 2^31.
 _LARGEST_FACTOR = 2.0**20
-_NEGLIGIBLE = 2.0**-30  # a relative error that the library's bounds have to spare
+_NEGLIGIBLE = 2.0**-28  # a relative error that the bounds have to spare
+_LARGEST_SCALE, _BIAS = 55, 128  # of a power of two that is one step, and of an exponent
 
 
 class Kept(NamedTuple):
@@ -30,6 +44,7 @@ class Kept(NamedTuple):
 
     slot: int
     factor: float
+    error: float
 
 
 def is_slow(node: Expression, kept: Mapping[Variable, Kept], depth: int = 0) -> bool:
@@ -43,6 +58,8 @@ def is_slow(node: Expression, kept: Mapping[Variable, Kept], depth: int = 0) -> 
         return isinstance(power, Constant) or not (base.range.whole and power.range.whole)
     if node.primitive in _ARITHMETIC:
         return any(is_slow(each, kept, depth + 1) for each in node.operands)
+    if node.primitive is op.TAN:  # its angle is evaluated twice, so a nest of them would be huge
+        return not any(applies(each, op.TAN) for each in walk(*node.operands))
     return node.primitive in _FUNCTIONS
 
 
@@ -58,27 +75,44 @@ class Steps:
         self.exact: list[Expression] = []
         self.recalled: list[Load] = []
         self.may_fail: list[Expression] = []  # done roughly since the last ROUGH_SURE
+        self.error = 0.0  # of the number, as `rough_errors.py` counts it
         self._kept = kept
 
     def add(self, primitive: Primitive, *operands: Expression | int) -> None:
         self.steps.append(derive(primitive, *operands))
 
+    def load(self, value: Expression) -> None:
+        self.add(op.ROUGH_LOAD, value)
+        self.error = errors.EXACT
+
     def scale(self, factor: float) -> None:
-        if not math.isclose(abs(factor), 1, rel_tol=_NEGLIGIBLE):
-            self.add(op.ROUGH_MULTIPLY, Constant(nearest(factor)))
-        elif factor < 0:
+        power = round(math.log2(abs(factor)))
+        is_power = math.isclose(abs(factor), 2.0**power, rel_tol=_NEGLIGIBLE)
+        if not is_power or abs(power) > _LARGEST_SCALE:
+            self.add(op.ROUGH_MULTIPLY, Constant(constant := nearest(factor)))
+            self.error = errors.multiply_by_constant(self.error, constant)
+            return
+        if power:
+            self.add(op.ROUGH_SCALE, power + _BIAS)
+        if factor < 0:
             self.add(op.ROUGH_NEGATE)
+        self.error += 2**24 * _NEGLIGIBLE
+
+    def finish(self, primitive: Primitive) -> None:
+        """Adds ROUGH_FLOOR or one of its kin."""
+        self.add(primitive, math.ceil(min(self.error, errors.LARGEST)))
 
     def evaluate(self, node: Expression, depth: int = 0) -> float:
         if by_constant := _by_constant(node) if depth < DEEPEST else None:
             factor = by_constant[1] * self.evaluate(by_constant[0], depth + 1)
-        elif not is_slow(node, self._kept, depth):
-            self.add(op.ROUGH_LOAD, self._exactly(node))
+        elif not self._is_rough(node, depth):
+            self.load(self._exactly(node))
             return 1
         elif isinstance(node, Load):
             self.recalled.append(node)
-            self.add(op.ROUGH_RECALL, self._kept[node.variable].slot)
-            return self._kept[node.variable].factor
+            slot, factor, self.error = self._kept[node.variable]
+            self.add(op.ROUGH_RECALL, slot)
+            return factor
         else:
             assert isinstance(node, Apply)
             factor = self._operate(node.primitive, node.operands, depth)
@@ -89,6 +123,11 @@ class Steps:
         self.scale(factor)
         return 1
 
+    def _is_rough(self, node: Expression, depth: int) -> bool:
+        """A product or a quotient is quicker so too, once the result is to be rough anyway."""
+        is_product = applies(node, op.MULTIPLY, op.DIVIDE) and not node.range.whole
+        return (is_product and depth < DEEPEST) or is_slow(node, self._kept, depth)
+
     def _operate(self, primitive: Primitive, operands: list[Expression], depth: int) -> float:
         if primitive in (op.ADD, op.SUBTRACT):
             return self._sum(operands[0], operands[1], 1 if primitive is op.ADD else -1, depth)
@@ -96,6 +135,8 @@ class Steps:
             return self._product(operands[0], operands[1], primitive is op.DIVIDE, depth)
         if primitive is op.POWER:
             return self._power(operands[0], operands[1], depth)
+        if primitive is op.TAN:
+            return self._tangent(operands[0], depth)
         factor = self.evaluate(operands[0], depth + 1)
         if primitive is op.NEGATE:
             return -factor
@@ -104,77 +145,100 @@ class Steps:
             return abs(factor)
         step, before, after = _FUNCTIONS[primitive]
         self.scale(factor * before)
-        self.add(step)
+        self._apply(step, operands[0].range.magnitude * before)
         return after
+
+    def _tangent(self, angle: Expression, depth: int) -> float:
+        """The sine over the cosine, as the ROM has it. The angle is evaluated for each."""
+        self._operate(op.SIN, [angle], depth)
+        kept = self._keep(depth)
+        self._operate(op.COS, [angle], depth)
+        self._combine(op.ROUGH_DIVIDE_KEPT, depth, kept)
+        return 1
+
+    def _apply(self, step: Primitive, size: float = 2**31) -> None:
+        """Adds a function. `size` is a bound on its argument, which only makes it more precise."""
+        if step in _OF_POSITIVES:
+            self.add(step)
+            self.error = _OF_POSITIVES[step](self.error)
+            return
+        rule = errors.exp_2 if step is op.ROUGH_EXP2 else errors.sine
+        self.error, exponent = rule(self.error, size)
+        self.add(step, exponent + _BIAS)
 
     def _sum(self, left: Expression, right: Expression, sign: int, depth: int) -> float:
         if self._can_wait(left, right, depth):
             self.scale(sign * self.evaluate(right, depth + 1))
-            self.add(op.ROUGH_ADD, self._exactly(left, has_waited=True))
+            self._combine(op.ROUGH_ADD, self._exactly(left, has_waited=True))
             return 1
         factor = self.evaluate(left, depth + 1)
-        if is_slow(right, self._kept, depth + 1):
-            self.add(op.ROUGH_KEEP, depth)
+        if self._is_rough(right, depth + 1):
+            kept = self._keep(depth)
             self.scale(sign * self.evaluate(right, depth + 1) / factor)
-            self.add(op.ROUGH_ADD_KEPT, depth)
+            self._combine(op.ROUGH_ADD_KEPT, depth, kept)
             return factor
         if isinstance(right, Constant):
             self.scale(factor)
-            self.add(op.ROUGH_ADD, Constant(sign * right.range.low))
+            self._combine(op.ROUGH_ADD, Constant(sign * right.range.low))
             return 1
         self.scale(sign * factor)  # x-y is -(-x+y)
-        self.add(op.ROUGH_ADD, self._exactly(right))
+        self._combine(op.ROUGH_ADD, self._exactly(right))
         return sign
 
     def _product(self, left: Expression, right: Expression, divides: bool, depth: int) -> float:
         if self._can_wait(left, right, depth):
-            factor = self._factor(right, divides, depth)
-            self.add(op.ROUGH_MULTIPLY, self._exactly(left, has_waited=True))
-            return factor
+            factor = self.evaluate(right, depth + 1)
+            step = op.ROUGH_DIVIDE_INTO if divides else op.ROUGH_MULTIPLY
+            self._combine(step, self._exactly(left, has_waited=True))
+            return 1 / factor if divides else factor
         return self.evaluate(left, depth + 1) * self._multiply_by(right, divides, depth)
 
     def _multiply_by(self, node: Expression, divides: bool, depth: int) -> float:
-        if not divides and not is_slow(node, self._kept, depth + 1):
-            self.add(op.ROUGH_MULTIPLY, self._exactly(node))
+        if not self._is_rough(node, depth + 1):
+            self._combine(op.ROUGH_DIVIDE if divides else op.ROUGH_MULTIPLY, self._exactly(node))
             return 1
-        self.add(op.ROUGH_KEEP, depth)
-        factor = self._factor(node, divides, depth)
-        self.add(op.ROUGH_MULTIPLY_KEPT, depth)
-        return factor
-
-    def _factor(self, node: Expression, divides: bool, depth: int) -> float:
+        kept = self._keep(depth)
         factor = self.evaluate(node, depth + 1)
-        if not divides:
-            return factor
-        self.add(op.ROUGH_RECIPROCAL)
-        return 1 / factor
+        self._combine(op.ROUGH_DIVIDE_KEPT if divides else op.ROUGH_MULTIPLY_KEPT, depth, kept)
+        return 1 / factor if divides else factor
+
+    def _keep(self, slot: int) -> float:
+        self.add(op.ROUGH_KEEP, slot)
+        return self.error
+
+    def _combine(
+        self, step: Primitive, operand: Expression | int, error: float = errors.EXACT
+    ) -> None:
+        """Adds a step that has a second number, whose error is given."""
+        self.add(step, operand)
+        self.error = _COMBINED[step](error, self.error)
 
     def _power(self, base: Expression, power: Expression, depth: int) -> float:
         if isinstance(base, Constant) and base.range.low > 0 and base.range.low != 1:
             self.scale(math.log2(base.range.low) * self.evaluate(power, depth + 1))
-            self.add(op.ROUGH_EXP2)
+            self._apply(op.ROUGH_EXP2)
             return 1
         self.scale(self.evaluate(base, depth + 1))
         constant = power.range.low if isinstance(power, Constant) else math.nan
         if constant in (2, 4):
             for _ in range(int(constant) // 2):
-                self.add(op.ROUGH_SQUARE)
+                self._apply(op.ROUGH_SQUARE)
         elif constant == 3:
-            self.add(op.ROUGH_KEEP, depth)
-            self.add(op.ROUGH_SQUARE)
-            self.add(op.ROUGH_MULTIPLY_KEPT, depth)
-        elif math.isclose(constant, 0.5, rel_tol=_NEGLIGIBLE):
-            self.add(op.ROUGH_ROOT)
+            kept = self._keep(depth)
+            self._apply(op.ROUGH_SQUARE)
+            self._combine(op.ROUGH_MULTIPLY_KEPT, depth, kept)
+        elif math.isclose(constant, 0.5, rel_tol=2**-30):
+            self._apply(op.ROUGH_ROOT)
         else:
-            self.add(op.ROUGH_LOG2)
+            self._apply(op.ROUGH_LOG2)
             self.scale(self._multiply_by(power, False, depth))
-            self.add(op.ROUGH_EXP2)
+            self._apply(op.ROUGH_EXP2)
         return 1
 
     def _can_wait(self, left: Expression, right: Expression, depth: int) -> bool:
         """Whether the left operand can be evaluated second, which saves keeping it."""
-        is_exact = not is_slow(left, self._kept, depth + 1)
-        return is_exact and not reports(left) and is_slow(right, self._kept, depth + 1)
+        is_exact = not self._is_rough(left, depth + 1)
+        return is_exact and not reports(left) and self._is_rough(right, depth + 1)
 
     def _exactly(self, node: Expression, has_waited: bool = False) -> Expression:
         """A copy of the node, after a check if the ROM might have stopped before it."""

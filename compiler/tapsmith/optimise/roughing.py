@@ -21,13 +21,23 @@ from tapsmith.analysis.timing.frequency import HOT
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
 from tapsmith.ir.contracts import contract
-from tapsmith.ir.expressions import applies, clone, commute, derive, effects, is_removable
+from tapsmith.ir.expressions import (
+    applies,
+    clone,
+    commute,
+    derive,
+    effects,
+    is_removable,
+    reports,
+    rewrite_operands,
+)
 from tapsmith.ir.facts import known_as, narrowed, stand_in
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
     Block,
     Branch,
+    Constant,
     Dim,
     Do,
     Element,
@@ -39,18 +49,22 @@ from tapsmith.ir.nodes import (
     Property,
     Role,
     Statement,
+    Store,
     Terminator,
     Variable,
     walk,
 )
 from tapsmith.ir.primitives import Primitive
+from tapsmith.optimise import rough_errors as errors
 from tapsmith.optimise.rough_steps import DEEPEST, Kept, Steps, is_slow
 
-_SLOW = (op.POWER, op.SQR, op.SIN, op.COS, op.LN, op.EXP)
-_LIBRARY_SIZE, _STEP_SIZE = 2400, 16  # bytes, with the copies of statements that steps lead to
+_SLOW = (op.POWER, op.SQR, op.SIN, op.COS, op.TAN, op.LN, op.EXP)
+_LIBRARY_SIZE, _STEP_SIZE = 2200, 16  # bytes, with the copies of statements that steps lead to
 _DOUBTFUL = 0.03  # how often a statement has to be exact
 #: Limits that keep the time in step with the size of a block and of a statement.
 _MOST_ATTEMPTS, _MOST_PARTS = 6, 16
+_LEAST_KEPT_ERROR = errors.multiply(errors.EXACT, errors.EXACT)  # of its exact value, scaled
+_HALF = ranges.Range(0.5 - 2**-32, 0.5, 0)  # with the numeral, which is a last place short
 _SIGNS = ranges.Range(-1, 1)
 
 
@@ -61,6 +75,8 @@ def compute_roughly(program: Program, use: MemoryUse) -> None:
     trees = [tree for tree in _hot_trees(program) if any(map(_has_slow_function, tree))]
     if not trees:
         return
+    for block in chain(*trees):
+        block.body = [part for each in block.body for part in _with_random_numbers_first(each)]
     room, liveness = spare_memory(program, use) - _LIBRARY_SIZE, Liveness(program)
     rewriters: dict[Block, _Rewriter] = {}
     for tree in sorted(trees, key=lambda each: -each[0].weight):
@@ -93,6 +109,28 @@ def _hot_trees(program: Program) -> Iterator[list[Block]]:
 
 def _has_slow_function(block: Block) -> bool:
     return any(applies(node, *_SLOW) for each in block.statements for node in walk(*each.operands))
+
+
+def _with_random_numbers_first(statement: Statement) -> list[Statement]:
+    """Takes RND out of a statement with a slow function, which can then be evaluated twice."""
+    nodes = list(walk(*statement.operands))
+    if not any(applies(each, *_SLOW) for each in nodes) or isinstance(statement, Store | Dim):
+        return [statement]
+    settings: list[Statement] = []
+    is_blocked = False  # by something that must not be left until after RND
+
+    def take(node: Expression) -> Expression:
+        nonlocal is_blocked
+        if not is_blocked and applies(node, op.RND, op.RANDOM_BELOW) and not reports(node):
+            random = Variable("random", role=Role.TEMPORARY)
+            settings.append(Assign(statement.origin, [node], random))
+            return stand_in(random, node.range, statement.origin)
+        is_plain = isinstance(node, Apply) and not node.primitive.effects
+        is_blocked |= bool(node.reports) or not (is_plain or isinstance(node, Load | Constant))
+        return node
+
+    rewrite_operands(statement, take)
+    return [*settings, statement]
 
 
 @dataclass
@@ -190,9 +228,10 @@ def _plan_statement(
         return None
     plan = _Plan(statement.origin, Steps(kept))
     if slot is not None and is_slow(value := statement.operands[0], kept) and not effects(value):
-        plan.keeps = Kept(slot, plan.rough.evaluate(value))
+        factor = plan.rough.evaluate(value)
+        plan.keeps = Kept(slot, factor, max(plan.rough.error, _LEAST_KEPT_ERROR))
         plan.rough.add(op.ROUGH_KEEP, slot)
-        return plan
+        return plan if plan.rough.error < errors.LARGEST else None
     finder = _Finder(plan, kept)
     for root in statement.operands:
         finder.visit(root)
@@ -225,19 +264,21 @@ class _Finder:
 
     def _replace(self, node: Expression, is_rounded: bool) -> bool:
         value, last = _question(node, is_rounded)
-        if not value or not is_slow(value, self._kept) or effects(node):
+        if not value or not is_slow(value, self._kept) or effects(node) & ~op.Effect.OBSERVES:
             return False
         known = _SIGNS if last is op.ROUGH_SIGN else ranges.rounded(node.range)
         offset, sign, rest = (None, 1, value) if last is op.ROUGH_SIGN else self._split(value)
         sure = (ranges.subtract(known, offset.range) if offset else known).meet(op.ROUGH_WHOLE)
         trial = Steps(self._kept)
-        trial.evaluate(rest)
+        trial.scale(trial.evaluate(rest))
         if not sure or not all(commute(x, y) for x in self._passed for y in trial.exact):
+            return False
+        if trial.error >= errors.LARGEST:
             return False
         plan, result = self._plan, Variable("rough", role=Role.TEMPORARY)
         factor = sign * plan.rough.evaluate(rest)
         plan.rough.scale(factor / abs(factor) if last is op.ROUGH_SIGN else factor)
-        plan.rough.add(last)
+        plan.rough.finish(last)
         plan.results[plan.rough.steps[-1]] = result
         found: Expression = stand_in(result, sure, plan.origin)
         if offset:
@@ -260,6 +301,10 @@ class _Finder:
 
 def _question(node: Expression, is_rounded: bool) -> tuple[Expression | None, Primitive]:
     """A value whose whole part, nearest whole number or sign is all that the node needs."""
+    if applies(node, op.INT) and applies(total := node.operands[0], op.ADD):
+        for value, half in (total.operands, total.operands[::-1]):
+            if isinstance(half, Constant) and half.range.within(_HALF):
+                return value, op.ROUGH_ROUND
     if applies(node, op.INT, op.SGN):
         return node.operands[0], op.ROUGH_FLOOR if applies(node, op.INT) else op.ROUGH_SIGN
     if applies(node, op.FLOOR_DIVIDE):
@@ -309,9 +354,7 @@ class _Rewriter:
         if plan.keeps:  # the rough steps may have stopped short, so keep the exact value
             assert isinstance(statement, Assign)
             restart = Steps({})
-            restart.add(
-                op.ROUGH_LOAD, stand_in(statement.variable, statement.operands[0].range, origin)
-            )
+            restart.load(stand_in(statement.variable, statement.operands[0].range, origin))
             restart.scale(1 / plan.keeps.factor)
             restart.add(op.ROUGH_KEEP, plan.keeps.slot)
             exact.body += [Do(origin, [step]) for step in restart.steps]

@@ -35,11 +35,14 @@ class RoughNumbers:
             op.ROUGH_MULTIPLY_KEPT: partial(self._with_kept, mul),
             op.ROUGH_NEGATE: lambda: self._set(*map(neg, self._number)),
             op.ROUGH_ABS: self._abs,
-            op.ROUGH_RECIPROCAL: lambda: self._set(*(1 / x for x in self._of_one_sign())),
+            op.ROUGH_DIVIDE: self._divide,
+            op.ROUGH_DIVIDE_INTO: partial(self._divide_into, partial(self._with_exact, mul)),
+            op.ROUGH_DIVIDE_KEPT: partial(self._divide_into, partial(self._with_kept, mul)),
+            op.ROUGH_SCALE: lambda exponent: self._with_exact(mul, 2.0 ** (raw(exponent) - 128)),
             op.ROUGH_SQUARE: lambda: self._set(*(x * x for x in self._positive())),
             op.ROUGH_ROOT: lambda: self._set(*map(math.sqrt, self._positive())),
             op.ROUGH_LOG2: lambda: self._set(*map(math.log2, self._positive()), off=_TABLE_ERROR),
-            op.ROUGH_EXP2: lambda: self._set(*(2 ** min(x, 64) for x in self._number)),
+            op.ROUGH_EXP2: lambda _: self._set(*(2 ** min(x, 64) for x in self._number)),
             op.ROUGH_SINE: partial(self._wave, math.sin),
             op.ROUGH_COSINE: partial(self._wave, math.cos),
             op.ROUGH_FLOOR: partial(self._whole, math.floor),
@@ -66,6 +69,16 @@ class RoughNumbers:
     def _with_kept(self, operation: Callable[..., float], slot: Numeric) -> None:
         self._set(*(operation(*pair) for pair in product(self._number, self._slots[raw(slot)])))
 
+    def _divide(self, number: Numeric) -> None:
+        if raw(number):
+            self._with_exact(mul, 1 / raw(number))
+        else:
+            self._set()
+
+    def _divide_into(self, multiply: Callable[[Numeric], None], operand: Numeric) -> None:
+        self._set(*(1 / x for x in self._of_one_sign()))
+        multiply(operand)
+
     def _abs(self) -> None:
         spans_zero = self._number and not self._of_one_sign()
         self._set(*map(abs, self._number), *([0] if spans_zero else []))
@@ -76,12 +89,12 @@ class RoughNumbers:
     def _positive(self) -> _Interval:
         return self._number if all(x > 0 for x in self._number) else ()
 
-    def _wave(self, function: Callable[[float], float]) -> None:
+    def _wave(self, function: Callable[[float], float], exponent: Numeric) -> None:
         angles = [math.tau * turns for turns in self._number]
         width = angles[1] - angles[0] if angles else 0
         self._set(*map(function, angles), off=width + _TABLE_ERROR)
 
-    def _whole(self, function: Callable[[float], int]) -> int:
+    def _whole(self, function: Callable[[float], int], error: Numeric) -> int:
         found = set(map(function, self._number))
         is_sure = len(found) == 1 and op.ROUGH_WHOLE.includes(min(found))
         self._is_sure &= is_sure

@@ -306,7 +306,7 @@ NUMBERS = {
         """
         10 DIM v(2): FOR x=z-.75 TO .8 STEP .5: LET y=ABS x+.1: LET v(1)=y: LET v(2)=v(1)
         20 PRINT x+y;x-y;y-x*x;x*y;x/y;y/(x*y);INT (9*x/y);x<y;x*y<y;x*y>y;SGN x;INT x;y^x;-v(2);
-        30 PRINT SIN x;COS x;TAN x;ASN x;ACS x;ATN (3*x);LN y;EXP x;SQR y: NEXT x
+        30 PRINT SIN x;COS x;TAN x;ASN x;ACS x;ATN (3*x);LN y;EXP x;SQR y;x*.5: NEXT x
         """
     ),
     "whole numbers": Listing(
@@ -354,7 +354,7 @@ NUMBERS = {
     "functions whose last digits nothing sees": Listing(
         """
         10 FOR x=z+.013 TO 9 STEP .07: LET r=SQR x*9: PLOT 99+r*COS x,88+ABS (r*SIN x)/EXP (x/9)
-        20 IF -LN x+SQR x>x^2*(z*x) THEN PRINT INT (x^1.3+x);
+        20 IF -LN x+SQR x>x^2*(z*x) THEN PRINT INT (x^1.3+x);INT (x/SQR (4*x)/x);
         30 NEXT x
         """
     ),

@@ -81,6 +81,7 @@ BY_NAME = {
     **dict.fromkeys(("text_empty", "num_rnd", "heap_in_use"), [Sample()]),
     **dict.fromkeys(("input_text", "input_line"), typed("", "a", "a\x0c")),
     **dict.fromkeys(("val", "text_to_num"), texts(b"0", b"12")),
+    "multiply_by_ones": [Sample(registers_for(number) | {"c": 127}) for number in NUMBERS],
     "val_evaluate": texts(b"1-1", b"-.5"),
     "val_text": texts(b'""', b'"a"'),
     "input_number": typed("0", "1.5", "1-1"),

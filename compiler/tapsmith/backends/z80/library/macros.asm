@@ -473,6 +473,29 @@ _painted:
         jp top
         endm
 
+; Makes HL the address of the rough slot A. Changes AF and DE.
+        macro find_rough_slot
+        add a,a
+        ld e,a
+        add a,a
+        add a,e
+        ld e,a
+        ld d,0
+        ld hl,rough_slots
+        add hl,de
+        endm
+
+; Exchanges a rough operand's magnitude and exponent with the number's. Changes HL.
+        macro exchange_rough_operand
+        ld hl,(rough_value)
+        ld (rough_value),de
+        ex de,hl
+        ld hl,(rough_value+2)
+        ld (rough_value+2),bc
+        ld b,h
+        ld c,l
+        endm
+
 ; Shifts DEHL right.
         macro halve_mantissa
         srl d

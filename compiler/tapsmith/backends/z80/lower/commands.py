@@ -8,13 +8,13 @@ from tapsmith.analysis.memory.use import poke_needs_guard
 from tapsmith.backends.z80.link.objects import Form
 from tapsmith.backends.z80.low import nodes as low
 from tapsmith.backends.z80.low.nodes import Operand, Routine
-from tapsmith.backends.z80.lower import data, pixels, texts
+from tapsmith.backends.z80.lower import data, general, pixels, texts
 from tapsmith.backends.z80.lower.addresses import Address
 from tapsmith.backends.z80.lower.arguments import arguments, as_word, checked, plain_call
 from tapsmith.backends.z80.lower.assignments import store_at
 from tapsmith.backends.z80.lower.lifetimes import text_to_keep
 from tapsmith.backends.z80.lower.lowering import Lowering
-from tapsmith.backends.z80.lower.routines import routine
+from tapsmith.backends.z80.lower.routines import routine, routine_for
 from tapsmith.backends.z80.lower.stamps import stamp
 from tapsmith.backends.z80.storage.memory_map import UNDEFINE_ALL
 from tapsmith.backends.z80.storage.places import encode
@@ -134,6 +134,15 @@ def _with_numbers(name: str, lower: Lowering, node: Apply) -> None:
         for index, operand in enumerate(node.operands):
             lower.store_number(place + index * Form.GENERAL.size, operand)
     lower.call(name, low.constant(place))
+
+
+def _rough_step(lower: Lowering, node: Apply) -> None:
+    """A whole constant goes in floating form, which saves converting it."""
+    (value,) = node.operands
+    if isinstance(value, Constant) and lower.out.hot:
+        lower.out.call(routine_for(node.primitive), general.load(lower, value))
+    else:
+        plain_call(lower, node)
 
 
 def _beep(lower: Lowering, node: Apply) -> None:
@@ -290,6 +299,7 @@ _RULES: dict[Primitive, Callable[[Lowering, Apply], object]] = {
     op.ARC: partial(_with_numbers, "draw_arc"),
     op.CIRCLE: partial(_with_numbers, "circle"),
     op.BEEP: _beep,
+    **{each: _rough_step for each in op.ROUGH_STEPS if each.takes == (op.NUMBER,)},
     op.POKE: _poke,
     op.OUT: _write_port,
     op.COPY_UP: _copy,

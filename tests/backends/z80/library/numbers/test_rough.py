@@ -2,20 +2,26 @@
 
 import math
 import random
+from ast import literal_eval
+from contextlib import suppress
 
 import pytest
 
 from tapsmith.backends.z80.asm.instructions import Words
 from tapsmith.backends.z80.link.routines import library
 from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import derive, load
+from tapsmith.ir.nodes import Apply, Constant, Variable
+from tapsmith.ir.ranges import ANY
+from tapsmith.optimise.rough_errors import LARGEST
+from tapsmith.optimise.rough_steps import Steps
 from tests.backends.z80.library.numbers.support import (
     EFFORT,
     registers_for,
     signed,
-    stored_number,
 )
 from tests.oracle.library import Routines
-from zxruntime.basic.numbers import arithmetic, functions
+from zxruntime.basic.numbers import arithmetic
 from zxruntime.basic.numbers.arithmetic import nearest
 from zxruntime.machine.reports import BasicError
 
@@ -24,22 +30,14 @@ TABLES = {
     "logarithm_table": lambda x: math.log2(1 + x),
     "power_table": lambda x: 2**x - 1,
     "root_table": lambda x: math.sqrt(max(1 + 2 * x, 4 * x)) - 1,
-    "reciprocal_table": lambda x: 2 - 2 / (1 + x),
 }
-TURNS, LOG2_E, LN_2 = map(nearest, (1 / math.tau, 1 / math.log(2), math.log(2)))
-#: What the ROM does to a number, and the steps that do it roughly.
-FUNCTIONS = {
-    functions.sin: [("multiply", TURNS), ("sine",)],
-    functions.cos: [("multiply", TURNS), ("cosine",)],
-    functions.exp: [("multiply", LOG2_E), ("exp2",)],
-    functions.ln: [("log2",), ("multiply", LN_2)],
-    functions.sqr: [("root",)],
-    arithmetic.negate: [("negate",)],
-    abs: [("abs",)],
-    (lambda x: functions.power(x, 2)): [("square",)],
-    (lambda x: arithmetic.divide(1, x)): [("reciprocal",)],
+FUNCTIONS = (op.SIN, op.COS, op.TAN, op.EXP, op.LN, op.SQR, op.NEGATE, op.ABS)
+OPERATORS = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.DIVIDE)
+WHOLES = {
+    op.ROUGH_FLOOR: arithmetic.integer,
+    op.ROUGH_ROUND: arithmetic.rounded,
+    op.ROUGH_SIGN: arithmetic.sign,
 }
-OPERATORS = {arithmetic.add: "add", arithmetic.multiply: "multiply"}
 
 
 class Rough:
@@ -50,17 +48,26 @@ class Rough:
         registers |= {} if number is None else registers_for(number)
         assert not self.routines.call(f"rough_{step}", **registers).report
 
+    def run(self, steps):
+        for step in steps:
+            given = {}
+            for parameter, operand in zip(step.primitive.takes, step.operands, strict=True):
+                name = {op.BYTE: "a", op.WORD: "hl", op.NUMBER: "number"}[parameter]
+                given[name] = value_of(operand)
+            if step.primitive is not op.ROUGH_SURE:
+                self.do(step.primitive.name.removeprefix("rough_"), **given)
+
     def is_sure(self):
         self.do("sure")
         return bool(self.routines["a"])
 
-    @property
-    def value(self):
-        return stored_number(self.routines, self.routines.symbols["rough_value"])
-
-    @property
-    def error(self):
-        return 2 ** ((self.routines.machine.memory[self.routines.symbols["rough_error"]] - 192) / 4)
+    def number(self):
+        """Its value, and that of its last place."""
+        *magnitude, exponent, sign = self.routines.machine.memory[
+            self.routines.symbols["rough_value"] :
+        ][:5]
+        place = 2.0 ** (exponent - 128 - 24)
+        return int.from_bytes(magnitude, "little") * (-place if sign & 0x80 else place), place
 
 
 @pytest.fixture(scope="module")
@@ -69,33 +76,37 @@ def rough():
 
 
 def any_number(rng):
-    size = rng.choice((1, 1, 4, 4, 300, 2.0 ** rng.randint(-40, 40), 1e38))
+    size = rng.choice((1, 1, 4, 4, 300, 2.0 ** rng.randint(-80, 40), 1e38))
     near_whole = rng.randint(-9, 9) / 2 + rng.uniform(-1, 1) * 2.0 ** -rng.randint(8, 33)
     choices = (rng.uniform(0, size), rng.uniform(-size, size), near_whole)
-    return rng.choice((*map(nearest, choices), rng.randint(-2, 99)))
+    return rng.choice((*map(nearest, choices), rng.randint(-2, 99), 2.0 ** rng.randint(-9, 9)))
 
 
-def evaluate(rough, rng, depth):
-    """The ROM's value of a random expression, which is also done roughly. None if it fails."""
+def unknown(value):
+    """A variable that the steps know nothing of. Its name is its value."""
+    return load(Variable(repr(value)), ANY)
+
+
+def formula(rng, depth):
     if not depth:
-        rough.do("load", number := any_number(rng))
-        return number
-    operands = [evaluate(rough, rng, depth - 1)]
-    operation = rng.choice([*FUNCTIONS, *OPERATORS, *OPERATORS, *OPERATORS])
-    if operation in FUNCTIONS:
-        for step in FUNCTIONS[operation]:
-            rough.do(*step)
-    elif rng.random() < 0.5:
-        operands.append(any_number(rng))
-        rough.do(OPERATORS[operation], operands[1])
-    else:
-        rough.do("keep", a=depth)
-        operands.append(evaluate(rough, rng, rng.randrange(depth)))
-        rough.do(f"{OPERATORS[operation]}_kept", a=depth)
-    try:
-        return None if None in operands else operation(*operands)
-    except BasicError:
-        return None
+        return rng.choice((unknown, unknown, Constant))(any_number(rng))
+    operation = rng.choice([*FUNCTIONS, *OPERATORS, *OPERATORS, op.POWER])
+    operands = [formula(rng, depth - 1), formula(rng, rng.randrange(depth))]
+    if operation is op.POWER and rng.random() < 0.5:
+        return derive(operation, operands[0], Constant(rng.choice((2, 3, 4, 0.5))))
+    return derive(operation, *rng.sample(operands, 2)[: len(operation.takes)])
+
+
+def value_of(node):
+    if isinstance(node, Apply):
+        return node.primitive.fold(*map(value_of, node.operands))
+    return node.value if isinstance(node, Constant) else literal_eval(node.variable.name)
+
+
+def steps_for(node):
+    steps = Steps({})
+    steps.scale(steps.evaluate(node))
+    return steps
 
 
 @pytest.mark.parametrize("name", TABLES)
@@ -111,28 +122,39 @@ def test_the_library_has_the_slots_that_the_optimiser_uses():
 
 def test_the_roms_value_is_within_the_error_and_has_the_same_whole_part(rough):
     rng, sure = random.Random(1), 0
-    wholes = {"floor": arithmetic.integer, "round": arithmetic.rounded, "sign": arithmetic.sign}
-    for _ in range(count := 1000 * EFFORT):
-        exact = evaluate(rough, rng, rng.randint(0, 4))
-        if rough.is_sure():
-            assert exact is not None
-            assert abs(rough.value - exact) <= rough.error
-            rough.do(step := rng.choice(list(wholes)))
-            found = signed(rough.routines["hl"])
-            if rough.is_sure():
-                assert found == wholes[step](exact)
-                sure += 1
+    for _ in range(count := 1500 * EFFORT):
+        steps = steps_for(node := formula(rng, rng.randint(0, 4)))
+        with suppress(BasicError):  # from a part that is worked out exactly
+            rough.is_sure()
+            rough.run(steps.steps)
+            if not rough.is_sure() or steps.error >= LARGEST:
+                continue
+            sure += check(rough, steps, node, rng.choice(list(WHOLES)))
     assert sure > count / 3
 
 
-@pytest.mark.parametrize("function", [functions.sin, functions.exp, functions.ln, functions.sqr])
-def test_a_function_is_good_to_thirteen_bits(rough, function):
+def check(rough, steps, node, last):
+    try:
+        exact = value_of(node)
+    except BasicError:
+        pytest.fail("the ROM gives a report")
+    value, place = rough.number()
+    assert abs(value - exact) <= steps.error * place, [x.primitive for x in steps.steps]
+    steps.finish(last)
+    rough.run(steps.steps[-1:])
+    found, is_sure = signed(rough.routines["hl"]), rough.is_sure()
+    assert not is_sure or found == WHOLES[last](exact)
+    return is_sure
+
+
+@pytest.mark.parametrize("function", [op.SIN, op.EXP, op.LN, op.SQR])
+def test_a_function_is_good_to_twelve_bits(rough, function):
+    rough.is_sure()
     for n in range(1, 100):
-        rough.do("load", nearest(n / 33))
-        for step in FUNCTIONS[function]:
-            rough.do(*step)
+        rough.run((steps := steps_for(derive(function, unknown(nearest(n / 33))))).steps)
+        value, place = rough.number()
         assert rough.is_sure()
-        assert rough.error < 2**-13 * max(1, abs(rough.value))
+        assert steps.error * place < 2**-12 * max(1, abs(value))
 
 
 def test_a_slot_keeps_its_doubt(rough):

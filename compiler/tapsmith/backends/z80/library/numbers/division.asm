@@ -202,6 +202,38 @@ _close:
         adc hl,de
         jr _record
 
+; divide_short: 24 bits of a quotient, from its units down.
+; In: AHL = the dividend, below 2^23; CDE = the divisor, from 2^22 up to 2^23; no carry.
+; Out: AHL.  Changes: AF, B, HL.
+divide_short:
+        ld b,1                  ; a marker for eight bits
+        call _try
+        push bc
+        call _byte
+        push bc
+        call _byte
+        ld a,b
+        cpl
+        ld l,a
+        pop af
+        cpl
+        ld h,a
+        pop af
+        cpl
+        ret
+_byte:  ld b,1
+_bit:   add hl,hl
+        rla
+_try:   sbc hl,de
+        sbc a,c
+        jr nc,_record
+        add hl,de
+        adc a,c
+_record:
+        rl b                    ; inverted
+        jr nc,_bit
+        ret
+
 ; num_floor_divide: INT (N / (BC)), finding only the bits that are left of the point.
 ; In: N, BC = address.  Out: N.  Changes: AF, BC, DE, HL.
 num_floor_divide:

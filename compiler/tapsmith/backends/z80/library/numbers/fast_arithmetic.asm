@@ -255,22 +255,11 @@ _usual:
         ld b,c
         ld c,a
         ld a,b
-        ld b,1                  ; a marker for eight bits; AHL = remainder, CDE = divisor
-        call _try
-        push bc
-        call _byte
-        push bc
-        call _byte
-        ld a,b
-        cpl
-        ld h,a
-        ld l,$81
-        pop af
-        cpl
-        ld e,a
-        pop af
-        cpl
+        call divide_short
         ld d,a
+        ld e,h
+        ld h,l
+        ld l,$81
         pop bc
         ld a,b
         bit 7,d
@@ -278,21 +267,6 @@ _usual:
         rl d
         rl c
         rr d
-        ret
-_byte:
-        ld b,1
-_bit:
-        add hl,hl
-        rla
-_try:
-        sbc hl,de
-        sbc a,c
-        jr nc,_record
-        add hl,de
-        adc a,c
-_record:
-        rl b                    ; inverted
-        jr nc,_bit
         ret
 _top_bits:
         set 7,d                 ; into CDE, leaving the carry clear

@@ -1,30 +1,34 @@
-; Rough arithmetic: a value to 15 bits or more, with a bound on its distance from the ROM's.
+; Rough arithmetic: a value to 15 bits or more, whose distance from the ROM's has a known bound.
 ;
-; The routines work on one number, rough_value. Whatever leaves the bound in doubt, or might be a
-; report, sets rough_doubt; rough_sure tells the program, which then does the exact sums instead.
-; No routine here gives a report, because nothing above 2^31 is ever kept.
+; A rough number is a sign, a 24-bit magnitude and an exponent as the ROM has it. The magnitude is
+; never normalised. Where a step magnifies the error, it shifts the magnitude down instead. So the
+; error in last places does not depend on the values, and `optimise/rough_errors.py` works it out
+; while compiling. That file must change with these routines.
 ;
-; Sizes and errors are upper bounds, as logarithms in quarters of a bit. A size s stands for
-; 2^((s-128)/4), and an error e for 2^((e-192)/4). Each error has a little to spare, which covers
-; the ROM's own rounding.
+; They work on one number, rough_value. Whatever leaves the bound in doubt, or might be a report,
+; sets rough_doubt; rough_sure tells the program, which then does the exact sums instead. No routine
+; here gives a report, because nothing above 2^31 is ever kept.
+;
+; An operand is CDE = the magnitude, B = the exponent and bit 7 of A = the sign.
 
 ROUGH_SLOTS equ 20              ; as in ir/primitives.py
-ROUGH_CUT equ 28                ; a size less this is the error of cutting a mantissa to 24 bits
-ROUGH_TABLE_ERROR equ 133       ; 2^-14.75, for what interpolate gives
+ROUGH_LEAST equ 56              ; the exponents that are kept
+ROUGH_MOST equ 159
+ROUGH_TINY equ ROUGH_LEAST+24   ; that of 0, whose last place is more than any number too small
 
-; rough_value: the number, its size, its error and whether it is in doubt. A slot is a copy.
+; rough_value: the magnitude, exponent and sign, and whether they are in doubt. A slot is a copy.
 rough_value:
-        defs 5
-rough_size:
+        defs 3
+rough_exponent:
         defs 1
-rough_error:
+rough_sign_byte:
         defs 1
 rough_doubt:
         defs 1
 
 ; rough_slots: numbers that are kept for later.
 rough_slots:
-        defs 8*ROUGH_SLOTS
+        defs 6*ROUGH_SLOTS
 
 ; rough_sure: whether all has gone well since the last call.
 ; Out: A = 1 or 0.  Changes: AF, HL.
@@ -36,7 +40,7 @@ rough_sure:
         ret
 
 ; rough_give_up: note that the result is in doubt.
-; Out: A = 255.  Changes: AF.
+; Out: A = 255.  Changes: A.
 rough_give_up:
         ld a,255
         ld (rough_doubt),a
@@ -45,41 +49,32 @@ rough_give_up:
 ; rough_keep: copy the number to a slot.
 ; In: A = the slot.  Changes: AF, BC, DE, HL.
 rough_keep:
-        call rough_slot
+        find_rough_slot
         ex de,hl
         ld hl,rough_value
-        ld bc,8
-        ldir
-        ret
-
-; rough_slot: where a slot is.
-; In: A = the slot.  Out: HL.  Changes: AF, DE, HL.
-rough_slot:
-        add a,a
-        add a,a
-        add a,a
-        ld e,a
-        ld d,0
-        ld hl,rough_slots
-        add hl,de
+        rept 6
+        ldi
+        endm
         ret
 
 ; rough_fetch: a slot's number as an operand.
-; In: A = the slot.  Out: A,DEHL, B = its error, C = its size.  Changes: AF, BC, DE, HL.
+; In: A = the slot.  Changes: AF, BC, DE, HL.
 rough_fetch:
-        call rough_slot
-        push hl
-        ld e,7
-        add hl,de
-        ld a,(hl)
-        or a
+        find_rough_slot
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        ld c,(hl)
+        inc hl
+        ld b,(hl)
+        inc hl
+        inc hl
+        bit 0,(hl)
         call nz,rough_give_up
         dec hl
-        ld b,(hl)
-        dec hl
-        ld c,(hl)
-        pop hl
-        jp num_load
+        ld a,(hl)
+        ret
 
 ; rough_recall: start from a slot's number.
 ; In: A = the slot.  Changes: AF, BC, DE, HL.
@@ -90,87 +85,145 @@ rough_recall:
 ; rough_load: start from an exact number.
 ; In: N.  Changes: AF, BC, DE, HL.
 rough_load:
-        call rough_measure
+        call rough_operand
 
-; rough_store: set the number.
-; In: A,DEHL, B = its error, C = its size.  Changes: nothing.
+; rough_store: set the number to an operand.
+; Changes: nothing.
 rough_store:
-        store_number rough_value
-        ld (rough_size),bc
+        ld (rough_value),de
+        ld (rough_value+2),bc
+        ld (rough_sign_byte),a
         ret
 
-; rough_measure: an exact number as an operand, floating or zero, and cut to 24 bits.
-; In: N.  Out: A,DEHL, B = its error, C = its size.  Changes: AF, BC, DE, HL.
-rough_measure:
+; rough_operand: an exact number as an operand.
+; In: N.  Changes: AF, BC, DE, HL.
+rough_operand:
         or a
         call z,float_from_signed
-        ld l,a
-        sub 97
-        jr c,_tiny
-        cp 63
-        jr nc,_huge
-        inc a
-        add a,a
-        add a,a
-        ld c,a
-        ld a,d
-        add a,a
-        cp 2*$35                ; a mantissa below the root of a half is half a bit smaller
-        sbc a,a
-        add a,a
-        add a,c
-        ld c,a
-        sub ROUGH_CUT
-        jr c,_least
-_measured:
         ld b,a
-        ld a,l
-        ld l,0
+        sub ROUGH_LEAST
+        cp ROUGH_MOST+1-ROUGH_LEAST
+        jr nc,rough_outside
+        ld a,d
+        ld c,d
+        set 7,c
+        ld d,e
+        ld e,h
         ret
-_huge:  call rough_give_up
-        ld hl,0
-_tiny:  ld c,0
-_least: xor a
-        jr _measured
+
+; rough_outside: 0 as an operand, in place of a number that is too small, or is in doubt.
+; In: B = its exponent.  Changes: AF, BC, DE.
+rough_outside:
+        ld a,b
+        cp ROUGH_LEAST
+        call nc,rough_give_up
+        ld bc,ROUGH_TINY*256
+        ld d,c
+        ld e,c
+        ret
+
+; rough_degrade: rough_settle, after a step that has doubled the error some times.
+; In: AHL = the magnitude, C = the exponent, B = how many times.  Changes: AF, BC, DE, HL.
+rough_degrade:
+        inc b
+        jr _counted
+_halve: srl a
+        rr h
+        rr l
+        inc c
+_counted:
+        djnz _halve
+
+; rough_settle: set the number to a result, whose sign is there already.
+; In: AHL = the magnitude, C = the exponent.  Changes: AF, BC, DE, HL.
+rough_settle:
+        ld (rough_value),hl
+        ld l,a
+        ld h,c
+        ld (rough_value+2),hl
+        ld a,c
+        sub ROUGH_LEAST
+        cp ROUGH_MOST+1-ROUGH_LEAST
+        ret c
+        ld b,c
+        call rough_outside
+        jr rough_store
 
 ; rough_add_kept: add a slot's number.
-; In: A = the slot.  Changes: all.
+; In: A = the slot.  Changes: AF, BC, DE, HL.
 rough_add_kept:
         call rough_fetch
         jr rough_add_operand
 
 ; rough_add: add an exact number.
-; In: N.  Changes: all.
+; In: N.  Changes: AF, BC, DE, HL.
 rough_add:
-        call rough_measure
+        call rough_operand
 
-; rough_add_operand: add a number.
-; In: A,DEHL, B = its error.  Changes: all.
+; rough_add_operand: add an operand.
+; Changes: AF, BC, DE, HL.
 rough_add_operand:
+        ld hl,rough_sign_byte
+        xor (hl)
+        push af                 ; minus if the signs differ
+        ld a,(rough_exponent)
+        sub b
+        jr nc,_ordered
+        pop af
         push af
-        ld a,(rough_error)
-        ld c,b
-        call logarithm_sum
-        ld b,a
+        xor (hl)
+        ld (hl),a
+        ld a,b
+        exchange_rough_operand
+        sub b
+_ordered:                       ; the operand is A places too far left
+        ex de,hl
+        ld e,c
+        ld d,0
+        call nz,shift_right
         pop af
-        push bc
-        ld bc,rough_value
-        call add_numbers
-        pop bc
-
-; rough_settle: set the number to a result.
-; In: N, B = its error before it is cut.  Changes: AF, BC, DE, HL.
-rough_settle:
-        push bc
-        call rough_measure
-        store_number rough_value
-        ld l,c
+        ld bc,(rough_value)
+        jp m,_subtract
+        add hl,bc
+        ld bc,(rough_value+2)
+        ld a,c
         ld c,b
-        pop af
-        call logarithm_sum
+        adc a,e
+        jr nc,rough_settle
+        rra
+        rr h
+        rr l
+        inc c
+        jr rough_settle
+_subtract:
+        ld a,c
+        sub l
+        ld l,a
+        ld a,b
+        sbc a,h
         ld h,a
-        ld (rough_size),hl
-        ret
+        ld bc,(rough_value+2)
+        ld a,c
+        ld c,b
+        sbc a,e
+        jr nc,rough_settle
+        cpl
+        ld e,a
+        complement_hl
+        push hl
+        call rough_negate
+        pop hl
+        ld a,e
+        jr rough_settle
+
+; rough_square: square the number, which is in doubt unless it is positive, as x^2 needs it to be.
+; Changes: AF, BC, DE, HL.
+rough_square:
+        call rough_positive
+        ld de,(rough_value)
+        ld bc,(rough_value+2)
+        xor a
+        jr rough_multiply_operand
 
 ; rough_multiply_kept: multiply by a slot's number.
 ; In: A = the slot.  Changes: AF, BC, DE, HL.
@@ -181,289 +234,289 @@ rough_multiply_kept:
 ; rough_multiply: multiply by an exact number.
 ; In: N.  Changes: AF, BC, DE, HL.
 rough_multiply:
-        call rough_measure
+        call rough_operand
 
-; rough_multiply_operand: multiply by a number.
-; In: A,DEHL, B = its error, C = its size.  Changes: AF, BC, DE, HL.
-rough_multiply_operand:
-        push af
-        call rough_product_error
-        pop af
-        push bc
-        call rough_exponent
-        jr c,rough_underflow
-        ld a,(rough_value+4)
-        xor d
-        ld b,a
-        push bc
-        set 7,d
-        ld b,h
-        call rough_cross_term
-        push hl
-        push de
-        ld de,(rough_value+3)
-        set 7,d
-        ld a,b
-        call rough_cross_term_by
-        ex (sp),hl
-        call multiply_long
-        pop bc
-
-; rough_finish_product: add up the parts of a product, whose last bytes' own product is left out.
-; In: DEHL = the product of the top words, BC = a cross term. On the stack, from the top: the other
-; cross term, the sign with the exponent, and the error.  Changes: AF, BC, DE, HL.
-rough_finish_product:
-        add hl,bc
-        jr nc,_second
-        inc de
-_second:
-        pop bc
-        add hl,bc
-        jr nc,_summed
-        inc de
-_summed:
-        pop bc
-        bit 7,d
-        jr nz,_normal
-        add hl,hl
-        rl e
-        rl d
-        dec c
-_normal:
-        rl d
-        rl b
-        rr d
-        ld a,c
-        pop bc
-        jr rough_settle
-
-; rough_underflow: finish a product that is 0, or too small to tell from it.
-; In: the error, on the stack.  Changes: AF, BC, DE, HL.
-rough_underflow:
-        call float_zero
-        pop bc
-        jr rough_settle
-
-; rough_exponent: the exponent of the number's product with another, or one more than it.
-; In: A = the other's.  Out: C; carry if the product is 0.  Changes: AF, C.
-rough_exponent:
-        cp 1
-        ret c
-        ld c,a
-        ld a,(rough_value)
-        cp 1
-        ret c
-        add a,c
-        jr c,_large
-        cp 130
-        ret c
-_large: xor 128
-        ld c,a
-        ret
-
-; rough_cross_term: a word times the last byte of the number's mantissa, over 256.
-; In: DE.  Out: HL.  Changes: AF, HL.
-rough_cross_term:
-        ld a,(rough_value+2)
-
-; rough_cross_term_by: a word times a byte, over 256.
-; In: DE, A.  Out: HL.  Changes: AF, HL.
-rough_cross_term_by:
-        ld h,a
-        or a
-        call nz,multiply_word_byte
-        ld l,h
-        ld h,a
-        ret
-
-; rough_product_error: the error in the product of the number, x, and y: |y| dx + (|x| + dx) dy.
-; In: B = y's error, C = its size.  Out: B.  Changes: AF, BC.
-rough_product_error:
-        ld a,(rough_error)
-        call logarithm_product
-        push af
-        ld a,(rough_error)
-        sub 64                  ; as a size
-        jr nc,_sized
-        xor a
-_sized: ld c,a
-        ld a,(rough_size)
-        call logarithm_sum
-        ld c,b
-        call logarithm_product
-        ld c,a
-        pop af
-        call logarithm_sum
-        ld b,a
-        ret
-
-; rough_square: square the number, which is in doubt unless it is positive, as x^2 needs it to be.
+; rough_multiply_operand: multiply by an operand, q. With the number p, and their bytes numbered
+; from 0 up, it leaves out p0*q1, p1*q0 and p0*q0.
 ; Changes: AF, BC, DE, HL.
-rough_square:
-        call rough_positive
-        ld bc,(rough_size)
-        call rough_product_error
+rough_multiply_operand:
+        ld hl,rough_sign_byte
+        xor (hl)
+        ld (hl),a
+        dec hl
+        ld a,b
+        add a,(hl)
+        jr c,_in_range
+        jp m,_in_range
+        ld a,128
+_in_range:
+        xor 128
+        ld b,a
+        ld a,d
+        or e
+        ld h,a
+        ld l,a
+        jr z,_top_byte
+        ld hl,(rough_value)
+        ld a,h
+        or l
+        jr nz,_long
+        ld a,(rough_value+2)    ; p is the one that is only a byte
         push bc
-        ld a,(rough_value)
-        call rough_exponent
-        jr c,rough_underflow
-        ld b,0
-        push bc
-        ld de,(rough_value+3)
-        set 7,d
-        call rough_cross_term
-        push hl
-        push hl
-        call square_word
-        ld h,b
-        ld l,c
+        ld b,a
+        xor a
+        jr _row
+_long:  push bc
+        ld b,d
+        ld a,(rough_value+2)
+        ld h,a
+        call look_up_product
+        ld de,(rough_value+1)
+        ld a,b
+        ld b,h
+        ld c,l
+        call multiply_word_byte
+        add hl,bc
+        adc a,0
         pop bc
-        jr rough_finish_product
+_top_byte:
+        push bc
+        ld b,c
+        ld de,(rough_value+1)
+        ld c,d
+        ld de,(rough_value)
+_row:   multiply_bits 8
+        pop bc
+        ld c,b
+        jp rough_settle
+
+; rough_scale: multiply by a power of two.
+; In: A = the power, from -55 to 55, plus 128.  Changes: AF, BC, DE, HL.
+rough_scale:
+        ld bc,(rough_value+2)
+        add a,b
+        xor 128
+        ld b,c
+        ld c,a
+        ld a,b
+        ld hl,(rough_value)
+        jp rough_settle
+
+; rough_divide: divide by an exact number.
+; In: N.  Changes: AF, BC, DE, HL.
+rough_divide:
+        call rough_operand
+        exchange_rough_operand
+        jr rough_divide_operand
+
+; rough_divide_kept: divide a slot's number by the number.
+; In: A = the slot.  Changes: AF, BC, DE, HL.
+rough_divide_kept:
+        call rough_fetch
+        jr rough_divide_operand
+
+; rough_divide_into: divide an exact number by the number.
+; In: N.  Changes: AF, BC, DE, HL.
+rough_divide_into:
+        call rough_operand
+
+; rough_divide_operand: divide an operand by the number.
+; Changes: AF, BC, DE, HL.
+rough_divide_operand:
+        ld hl,rough_sign_byte
+        xor (hl)
+        ld (hl),a
+        push bc
+        push de
+        ld d,b
+        call rough_normalised
+        ld e,a
+        ld a,d
+        sub c
+        add a,129
+        ld c,a
+        ld a,e
+        ex de,hl
+        pop hl
+        ex (sp),hl
+        push bc                 ; the exponent, and the doublings of the error
+        ld c,a
+        ld a,l
+        pop hl
+        ex (sp),hl
+        srl c                   ; CDE = half the divisor, which leaves room for the remainder
+        rr d
+        rr e
+        ld b,a
+        ld a,d
+        or e
+        ld a,b
+        jr z,_by_byte
+        srl a
+        rr h
+        rr l
+        or a
+        call divide_short
+        pop bc
+        jp rough_degrade
+_by_byte:
+        ld b,0
+        rept 2
+        srl a
+        rr h
+        rr l
+        rr b
+        endm
+        ld e,c
+        ld c,l
+        ld l,h
+        call divide_byte_step
+        ld d,l
+        ld l,c
+        call divide_byte_step
+        ld h,l
+        ld l,b
+        call divide_byte_step
+        ld a,d
+        pop bc
+        jp rough_degrade
 
 ; rough_negate: change the number's sign.
 ; Changes: AF, HL.
 rough_negate:
-        ld hl,rough_value+4
+        ld hl,rough_sign_byte
         ld a,(hl)
-        xor $80
+        cpl
         ld (hl),a
         ret
 
 ; rough_abs: drop the number's sign.
-; Changes: HL.
+; Changes: AF.
 rough_abs:
-        ld hl,rough_value+4
-        res 7,(hl)
-        ret
-
-; rough_number: the number.
-; Out: N.  Changes: AF, DE, HL.
-rough_number:
-        ld a,(rough_value)
-        ld hl,(rough_value+1)
-        ld de,(rough_value+3)
-        ret
-
-; logarithm_sum: a bound on the sum of two sizes, or of two errors.
-; In: A, C.  Out: A.  Changes: AF.
-logarithm_sum:
-        sub c
-        jr c,_second
-        cp 10                   ; the larger grows by 1, 2 or 4 quarters, the nearer they are
-        jr nc,_first_by_far
-        cp 6
-        jr nc,_first
-        add a,2
-_first: inc a
-_first_by_far:
-        scf
-_add:   adc a,c
-        ret nc
-        jr rough_give_up
-_second:
-        add a,9
-        jr nc,_second_by_far
-        cp 4
-        ld a,1
-        jr c,_add
-        ld a,4
-        jr _add
-_second_by_far:
         xor a
-        jr _first_by_far
-
-; logarithm_product: a size times an error.
-; In: A, C.  Out: A.  Changes: AF.
-logarithm_product:
-        add a,c
-        jr c,_large
-        sub 128
-        ret nc
-        xor a
+        ld (rough_sign_byte),a
         ret
-_large: add a,128
-        ret nc
-        jr rough_give_up
 
-; rough_positive: rough_relative, for a number that is in doubt unless it is positive.
-; Out: A = the relative error.  Changes: AF, HL.
+; rough_positive: rough_normalised, for a number that is in doubt unless it is positive.
+; Out: AHL, B and C.  Changes: AF, BC, HL.
 rough_positive:
-        ld a,(rough_value+4)
+        ld a,(rough_sign_byte)
         rla
-        jr c,rough_give_up
+        call c,rough_give_up
 
-; rough_relative: the error over the least that the number can be. Above a tenth it is in doubt.
-; Out: A = that error.  Changes: AF, HL.
-rough_relative:
-        ld hl,(rough_size)
+; rough_normalised: the number with its top bit set. It is in doubt if that takes eight places.
+; Out: AHL = the magnitude, C = the exponent, B = the places.  Changes: AF, BC, HL.
+rough_normalised:
+        ld hl,(rough_value+2)
         ld a,l
-        sub 3                   ; half a bit for the size's own margin, and a quarter for the error
-        jr c,rough_give_up
-        ld l,a
-        ld a,h
-        sub l
-        jr c,_small
-        cp 52
-        jr nc,rough_give_up
-_small: add a,128
+        ld c,h
+        ld hl,(rough_value)
+        ld b,0
+        or a
+        ret m
+        jr z,rough_give_up
+_double:
+        inc b
+        dec c
+        add hl,hl
+        adc a,a
+        jp p,_double
         ret
 
 ; rough_sign: SGN of the number, which is in doubt if it may be 0.
-; Out: HL.  Changes: AF, HL.
+; In: HL = the error.  Out: HL.  Changes: AF, DE, HL.
 rough_sign:
-        call rough_relative
-        ld a,(rough_value+4)
+        ld de,(rough_value)
+        ld a,(rough_value+2)
+        or a
+        jr nz,_known
+        sbc hl,de
+        call nc,rough_give_up
+_known: ld a,(rough_sign_byte)
         rla
         sbc hl,hl
         set 0,l
         ret
 
-; rough_fixed: the number in fixed point.
-; In: B = WORD_POINT or BYTE_POINT.  Out: DEHL.  Changes: AF, BC, DE, HL.
-rough_fixed:
-        call rough_number
-        call float_to_fixed
-        ret nc
-        jr rough_give_up
-
 ; rough_round: the nearest whole number, from -16384 to 16384.
-; Out: HL.  Changes: AF, BC, DE, HL.
+; In: HL = the error.  Out: HL.  Changes: AF, BC, DE, HL.
 rough_round:
-        ld b,WORD_POINT
-        call rough_fixed
-        ld bc,$8000
-        add hl,bc
-        jr nc,rough_whole_part
-        inc de
+        ld a,128
         jr rough_whole_part
 
 ; rough_floor: INT of the number, from -16384 to 16384.
-; Out: HL.  Changes: AF, BC, DE, HL.
+; In: HL = the error.  Out: HL.  Changes: AF, BC, DE, HL.
 rough_floor:
-        ld b,WORD_POINT
-        call rough_fixed
+        xor a
 
-; rough_whole_part: a number's whole part, which is in doubt if the error can reach another.
-; In: DE.HL.  Out: HL.  Changes: AF, BC, DE, HL.
+; rough_whole_part: either of those, which is in doubt if the error can reach another whole number.
+; In: HL = the error, A = 128 to round or else 0.  Out: HL.  Changes: AF, BC, DE, HL.
 rough_whole_part:
-        bit 7,h
-        jr z,_distance
-        complement_hl
-_distance:
-        ld a,(rough_error)
-        ld c,128                ; the bits below HL
-        call logarithm_sum
-_double:                        ; both, until the distance is at least 1
-        add a,4
+        push af
+        ex de,hl
+        ld hl,(rough_value)
+        ld bc,(rough_value+2)
+        ld a,136                ; with this exponent, the point is after the top byte
+        sub b
+        jr c,_large
+        cp 24
+        jr c,_shifting
+        ld a,24
+_shifting:
+        ld b,a
+        or a
+        ld a,c
+        ld c,0
+        jr z,_placed
+_halve: srl a
+        rr h
+        rr l
+        srl d
+        rr e
+        djnz _halve
+        inc de                  ; for what each has lost
+        inc de
+_placed:                        ; CA.HL is the magnitude, and DE the error
+        ld b,c
+        ld c,a
+        pop af
+        push af
+        add a,h
+        ld h,a
+        jr nc,_rounded
+        inc bc
+_rounded:
+        add hl,de
         jr c,_in_doubt
-        add hl,hl
-        jr nc,_double
-        cp 193
-        jr c,_sure
-        add hl,hl               ; or at least 1.5
+        sbc hl,de
+        sbc hl,de
+        jr c,_in_doubt
+        ld h,b
+        ld l,c
+        pop bc
+        ld a,(rough_sign_byte)
+        rla
+        ret nc
+        complement_hl
+        rl b
+        ret nc
+        inc hl
+        ret
+_large: neg
+        cp 7
         jr nc,_in_doubt
-        cp 195
-_sure:  ex de,hl
-        ret c
+        ld b,a
+        ld a,c
+        ld c,0
+_double:
+        add hl,hl
+        rla
+        rl c
+        sla e
+        rl d
+        jr c,_in_doubt
+        djnz _double
+        jr _placed
 _in_doubt:
-        jr rough_give_up
+        pop af
+        jp rough_give_up

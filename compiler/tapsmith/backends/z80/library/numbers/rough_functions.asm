@@ -3,26 +3,76 @@
 ; A table is of a function that rises from 0 to 1 as x does. It has 129 words: 65536 times the
 ; function at each 128th, rounded up, with the last wrapping to 0.
 
+ROUGH_DOUBLINGS equ 10          ; of its error that a large argument may cause
+
+; rough_fixed: the number in fixed point, for a function whose error goes by its argument's.
+; In: A = the highest exponent that the error allows for.
+; Out: DEHL, with 8 bits before the point; B = by how much the exponent is higher; carry if higher
+; bits are lost.  Changes: AF, BC, DE, HL.
+rough_fixed:
+        ld b,a
+        ld a,(rough_exponent)
+        sub b
+        jr c,_allowed
+        cp ROUGH_DOUBLINGS+1
+        jr c,_counted
+        call rough_give_up
+_allowed:
+        xor a
+_counted:
+        push af
+        ld hl,(rough_value-1)
+        ld l,0
+        ld de,(rough_value+1)
+        ld a,(rough_exponent)
+        cpl
+        sub 255-135
+        jr c,_large
+        inc a
+        call shift_right
+        or a
+_placed:
+        pop bc
+        ld a,(rough_sign_byte)
+        bit 7,a
+        ret z
+        push af
+        complement_hl
+        ex de,hl
+        complement_hl
+        ex de,hl
+        pop af
+        ret
+_double:
+        add hl,hl
+        rl e
+        rl d
+_large: inc a
+        jr nz,_double
+        scf
+        jr _placed
+
 ; rough_cosine: the cosine of the number, which is in whole turns.
-; Changes: AF, BC, DE, HL.
+; In: A as for rough_fixed.  Changes: AF, BC, DE, HL.
 rough_cosine:
-        ld a,64
+        ld b,64
         jr rough_sine_from
 
 ; rough_sine: the sine of the number, which is in whole turns.
-; Changes: AF, BC, DE, HL.
+; In: A as for rough_fixed.  Changes: AF, BC, DE, HL.
 rough_sine:
-        xor a
+        ld b,0
 
 ; rough_sine_from: the sine of the number and an offset.
-; In: A = the offset, in 256ths of a turn.  Changes: AF, BC, DE, HL.
+; In: A as for rough_fixed, B = the offset, in 256ths of a turn.  Changes: AF, BC, DE, HL.
 rough_sine_from:
-        push af
-        ld b,BYTE_POINT
+        push bc
         call rough_fixed
         pop af
+        ld c,128
+        push bc
         add a,e
-        push af                 ; bit 7 is the sign
+        ld (rough_sign_byte),a
         add hl,hl
         rla
         add hl,hl
@@ -35,134 +85,88 @@ rough_sine_from:
 _rising:
         ld bc,sine_table
         call interpolate
-        call float_from_word
-        ex (sp),hl
-        rl d
-        rl h
-        rr d
-        pop hl
-        push af
-        ld a,(rough_error)
-        add a,11                ; the slope is at most 2 pi
-        call c,rough_give_up
-        ld c,ROUGH_TABLE_ERROR
-        call logarithm_sum
-        ld b,a
-        pop af
-        jr rough_settle_fixed
+        pop bc
+        jp rough_degrade
 
-; rough_log2: the number's logarithm to the base 2.
+; rough_log2: the number's logarithm to the base 2, which is in doubt unless it is below 32 in size.
 ; Changes: AF, BC, DE, HL.
 rough_log2:
         call rough_positive
-        add a,3                 ; 1/LN 2
-        ld c,ROUGH_TABLE_ERROR
-        call logarithm_sum
-        push af
-        ld bc,logarithm_table
-        call interpolate_mantissa
-        ld a,(rough_value)
-        sub 129
+        push bc
+        add hl,hl
+        rla
         ld e,a
-        sbc a,a
-        ld d,a
-        call num_from_long
-        or a
-        call z,float_from_signed
+        ld bc,logarithm_table
+        call interpolate
         pop bc
-
-; rough_settle_fixed: set the number to a result that is in 65536ths.
-; In: N, floating or zero; B = its error.  Changes: AF, BC, DE, HL.
-rough_settle_fixed:
-        or a
-        jr z,rough_settle
-        sub 16
-        jr rough_settle
+        ld e,a
+        ld a,c
+        sub 129                 ; the whole part
+        ld (rough_sign_byte),a
+        ld d,a
+        jr nc,_positive
+        complement_hl
+        ex de,hl
+        complement_hl
+        ex de,hl
+_positive:
+        ld a,d
+        cp 32
+        call nc,rough_give_up
+        rept 3
+        add hl,hl
+        rl e
+        rla
+        endm
+        ld l,h
+        ld h,e
+        ld c,133
+        jp rough_degrade
 
 ; rough_exp2: 2 to the power of the number.
-; Changes: AF, BC, DE, HL.
+; In: A as for rough_fixed.  Changes: AF, BC, DE, HL.
 rough_exp2:
-        ld a,(rough_error)      ; which is the result's relative error, if it is below a quarter
-        cp 185
-        call nc,rough_give_up
-        push af
-        ld b,BYTE_POINT
         call rough_fixed
-        push de
+        call c,rough_give_up
+        ld a,d
+        add a,128
+        cp ROUGH_MOST
+        call nc,rough_give_up
+        inc a
+        ld c,a
+        push bc
         ld bc,power_table
-        call interpolate
-        pop af
-        add a,129
-        ld d,0
-        jr rough_settle_mantissa
+        jr rough_from_table
 
 ; rough_root: the number's square root.
 ; Changes: AF, BC, DE, HL.
 rough_root:
         call rough_positive
-        sub 4                   ; half as much
-        push af
-        call rough_number
-        ld l,h
-        ld h,e
-        ld e,d
-        rl e
+        add a,a
+        ld e,a
+        ld a,c
         add a,129
         rra                     ; the exponent's last bit picks the half of the table
         rr e
-        push af
+        ld c,a
+        push bc
         ld bc,root_table
+
+; rough_from_table: set the number to one more than a table's value, times a power of two.
+; In: EHL and BC as for interpolate; on the stack, BC as for rough_degrade.  Changes: AF, BC, DE, HL.
+rough_from_table:
+        xor a
+        ld (rough_sign_byte),a
         call interpolate
-        pop af
-        ld d,0
-        jr rough_settle_mantissa
-
-; rough_reciprocal: 1 over the number.
-; Changes: AF, BC, DE, HL.
-rough_reciprocal:
-        call rough_relative
-        push af
-        ld bc,reciprocal_table
-        call interpolate_mantissa
-        complement_hl
-        ld a,(rough_value+4)
-        ld d,a
-        ld a,(rough_value)
-        cpl
-        add a,2
-
-; rough_settle_mantissa: set the number to a result that has come from a table.
-; In: A = its exponent, HL = its mantissa after the top bit, bit 7 of D = its sign; on the stack,
-; the relative error that its argument gave it.  Changes: AF, BC, DE, HL.
-rough_settle_mantissa:
-        rl d
-        ld d,h
-        ld e,l
-        ld hl,0
-        rr d
-        rr e
+        scf
+        rra
         rr h
-        call rough_load
-        ld b,c
-        pop af
-        ld c,ROUGH_TABLE_ERROR
-        call logarithm_sum
-        ld c,b
-        call logarithm_product
-        ld (rough_error),a
-        ret
-
-; interpolate_mantissa: interpolate, at the bits that follow the top one of the number's mantissa.
-; In: BC = a table.  Out: HL.  Changes: AF, BC, DE, HL.
-interpolate_mantissa:
-        ld hl,(rough_value+2)
-        ld a,(rough_value+4)
-        add hl,hl
-        rla
-        ld e,a
+        rr l
+        pop bc
+        jp rough_degrade
 
 ; interpolate: a function's value, on the line between two entries of its table.
-; In: EHL = x, as a fraction; BC = the table.  Out: HL, as a fraction.  Changes: AF, BC, DE, HL.
+; In: EHL = x, as a fraction; BC = the table.  Out: AHL, as a fraction.  Changes: AF, BC, DE, HL.
 interpolate:
         ld a,e
         rra
@@ -176,15 +180,31 @@ interpolate:
         ld c,(hl)
         inc hl
         ld b,(hl)
+        push bc
         inc hl
         ld a,(hl)
+        sub c
+        ld c,a
         inc hl
-        ld h,(hl)
-        ld l,a
-        sbc hl,bc
-        call multiply_long
-        ex de,hl
+        ld a,(hl)
+        sbc a,b
+        ld b,a                  ; BC = the slope, which is below 1024
+        ld a,c
+        call multiply_word_byte
+        ld l,h
+        ld h,a
+        xor a
+        ld c,a
+        inc b
+        jr _counted
+_add:   add hl,de
+        adc a,c
+_counted:
+        djnz _add
+        pop de
+        ld b,e
         add hl,bc
+        adc a,d
         ret
 
 ; sine_table: the sine of x right angles.
@@ -234,15 +254,3 @@ root_table:
         defw 44372,44981,45586,46188,46788,47383,47976,48566,49152,49736,50317,50895,51470,52042,52611
         defw 53178,53742,54303,54862,55418,55971,56523,57071,57617,58161,58702,59241,59778,60312,60845
         defw 61374,61902,62428,62951,63472,63991,64508,65023,0
-
-; reciprocal_table: 2-2/(1+x).
-reciprocal_table:
-        defw 0,1017,2017,3002,3972,4928,5869,6797,7711,8611,9498,10373,11235,12085,12923
-        defw 13749,14564,15368,16160,16942,17713,18474,19224,19965,20696,21417,22130,22832,23526,24211
-        defw 24888,25555,26215,26866,27509,28145,28772,29392,30005,30610,31208,31799,32383,32960,33531
-        defw 34094,34652,35203,35747,36286,36818,37345,37866,38381,38890,39394,39892,40385,40872,41355
-        defw 41832,42304,42771,43234,43691,44144,44592,45035,45474,45909,46339,46765,47186,47604,48017
-        defw 48426,48831,49232,49630,50023,50413,50799,51181,51560,51935,52306,52674,53039,53400,53758
-        defw 54113,54464,54812,55157,55499,55838,56174,56507,56837,57164,57488,57810,58128,58444,58757
-        defw 59067,59375,59680,59983,60283,60580,60875,61167,61457,61745,62030,62313,62594,62872,63149
-        defw 63422,63694,63964,64231,64496,64759,65020,65279,0

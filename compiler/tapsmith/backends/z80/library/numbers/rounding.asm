@@ -1,7 +1,6 @@
 ; INT, and general numbers as the whole arguments that statements take.
 
 WORD_POINT equ 144              ; for float_to_fixed: 16 bits before the point, and 16 after it
-BYTE_POINT equ 136              ; 8 and 24
 
 ; num_int: INT.
 ; In: N.  Out: N, an integer if it fits.  Changes: AF, DE, HL.
@@ -125,7 +124,7 @@ _aligned:
         ret
 
 ; float_to_fixed: a number rounded down to signed fixed point, unless it needs more than 30 bits.
-; In: N, floating or zero; B = WORD_POINT or BYTE_POINT.  Out: DEHL, or carry.
+; In: N, floating or zero; B = WORD_POINT.  Out: DEHL, or carry.
 ; Changes: AF, BC, DE, HL.
 float_to_fixed:
         ld c,a

@@ -360,6 +360,7 @@ arc_sides_wanted:
         call halve
         call rough_multiply
         call rough_abs
+        ld hl,256               ; more than the error of a root and a product
         call rough_round
         push hl
         call rough_sure
