@@ -14,7 +14,13 @@ from tapsmith.backends.z80.link.layout import Image, link
 from tapsmith.backends.z80.link.outlining import outline
 from tapsmith.backends.z80.link.placement import DoesNotFit
 from tapsmith.backends.z80.link.routines import sections_in
-from tapsmith.backends.z80.link.variants import Choice, Policy, choose_variants, given_variants
+from tapsmith.backends.z80.link.variants import (
+    QUICK_FONT,
+    Choice,
+    Policy,
+    choose_variants,
+    given_variants,
+)
 from tapsmith.diagnostics import Diagnostic, NeedsInterpreter
 from tapsmith.ir import nodes as ir
 from tapsmith.optimise.breaks import check_for_break
@@ -39,6 +45,7 @@ class Plan:
     roomy: bool = False  # arrays may have pages of their own
     outlined: bool = False  # repeated code becomes subroutines
     fallback: Policy | None = None  # if it does not fit, to fill the room that there is
+    lean: bool = False  # the font is not written as code
     fast: frozenset[str] | None = None  # routines to make fast, in place of the policy's choice
 
 
@@ -66,6 +73,7 @@ def plans(program: ir.Program, level: str) -> Iterator[Plan]:
         yield Plan(inf, Policy.SPEED)
     elif level == "2":
         yield FOR_SPEED
+        yield replace(FOR_SPEED, lean=True)
         yield hottest_for_speed(program)
     yield replace(FOR_SIZE, policy=Policy.SIZE) if level == "s" else FOR_SIZE
     yield SMALLEST
@@ -115,7 +123,7 @@ def fit(
             if (kind := (plan.hot, plan.roomy, plan.outlined, attempt.ceiling)) not in codes:
                 codes[kind] = generate_by_plan(program, attempt, plan, observer)
             generated = codes[kind]
-            calls = indirect | generated.calls
+            calls = indirect | generated.calls | ({QUICK_FONT: 0} if plan.lean else {})
             choose = partial(choose_variants, calls, draws_itself=attempt.draws_itself)
             choose = partial(choose, paints_itself=attempt.paints_itself)
             place = partial(link, generated.code, listing, attempt, first=clears)

@@ -980,6 +980,30 @@ _placed:
         jr z,_masked
         endm
 
+; If A is below a limit and the colours are plain, puts it in some bits of both the permanent and
+; the temporary attribute, and returns. Changes F and HL otherwise.
+        macro set_if_plain,limit,bits
+        cp limit
+        jr nc,_in_turn
+        ld hl,screen_state
+        bit STATE_PLAIN,(hl)
+        jr z,_in_turn
+        rept (bits&$38)/$38*3
+        add a,a
+        endm
+        rept (bits&$80)/$80+(bits&$40)/$40*2
+        rrca
+        endm
+        ld hl,ATTR_P
+        xor (hl)
+        and bits
+        xor (hl)
+        ld (hl),a
+        ld (ATTR_T),a
+        ret
+_in_turn:
+        endm
+
 ; Copies some bits of A to ATTR T, and leaves HL at that.
         macro temporary_bits,bits
         ld hl,ATTR_T

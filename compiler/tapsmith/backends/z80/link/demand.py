@@ -48,6 +48,8 @@ def _needs(actions: list[Apply]) -> Iterator[tuple[str, float]]:
             yield _ITEMS[action.primitive], 1
         if (length := _run_length(action)) > 1:
             yield "put_run", length
+        if action.primitive in op.PERMANENT.values():
+            yield "set_switch", 1  # which makes the other colour statements quick too
         if _COLOURS.get(action.primitive) in _SWITCHES and action.operands[0].range.high > 0:
             yield "draw_shapes", 1
         if action.primitive is op.PERMANENT["INK"] and action.operands[0].range.includes(_CONTRAST):

@@ -31,6 +31,7 @@ _SAVINGS = {
     **dict.fromkeys(("draw_shapes", "contrasting_ink", "hold_scrolls"), 20_000),
     **dict.fromkeys(("place_", "open_place_"), 20_000),
     "cell_map": 150,
+    **dict.fromkeys(("print_line", "set_switch"), 500),
     "settle_position": 20_000,  # little, but it also makes each stamp shorter
     **dict.fromkeys(("input_", "draw", "screen_", "scroll_screen"), 50_000),
     **dict.fromkeys(("print_", "val", "beep", "text_to_num"), 20_000),
@@ -38,13 +39,15 @@ _SAVINGS = {
     "num_add_to": 0,  # it adds small integers itself
     **dict.fromkeys(("temp_", "set_", "text_", "plot"), 4_000),
 }
+#: The font as code. It is the first thing to go where memory is short.
+QUICK_FONT = "put_run"
 #: These are a kilobyte or so each, for a small gain in each call, which takes many calls to notice.
 _BULKY = {
     **dict.fromkeys(("pixel_address", "point", "next_seed"), 100),
     "prepare_pen": 300,
     "look_up_product": 70,
     "line_pixels": 2500,
-    "put_run": 130,  # for each character
+    QUICK_FONT: 130,  # for each character
     "arc_sides_wanted": 70_000,
 }
 _WORTH_BULK = 35_000  # a hundredth of a second
@@ -79,7 +82,7 @@ _ROW_COLOURS = "row_colours"  # not a section: the attributes of blank cells are
 _EXTRAS = frozenset(
     ("print_tab", "print_comma", "draw_shapes", "temp_flash", "temp_bright", "temp_switch")
     + ("grow_lower", _ROW_COLOURS)
-    + ("print_characters", "print_line", "print_keyword", "select_stream")
+    + ("print_characters", "print_line", "print_keyword", "select_stream", "set_switch")
     + ("short_cuts",)  # not a section, but longer and quicker code in several arithmetic ones
 )
 _MARGINS = "blank_margin"  # it keeps track of blank cells, for these:
@@ -119,7 +122,7 @@ def choose_variants(
     useful -= {name for name in useful & _BULKY.keys() if savings[name] < _WORTH_BULK}
     if policy is not Policy.SPEED:
         useful.difference_update(_CACHES)
-    noticeable = {name for name in useful if savings[name] >= _NOTICEABLE}
+    noticeable = {name for name in useful - {QUICK_FONT} if savings[name] >= _NOTICEABLE}
     printing, asking = savings.keys() & _PRINTING, savings.keys() & _ASKING
     fast = {"cls"} | {
         Policy.SPEED: noticeable | useful - optional,
@@ -202,7 +205,7 @@ class _Chooser:
         order = sorted(savings, key=lambda name: (-savings[name], name))
         if budget < inf:
             order.sort(key=lambda n: (self.with_fast({*fast, n}).size - choice.size) / savings[n])
-            order.sort(key=lambda name: name == "put_run")  # its count is of every text at once
+            order.sort(key=lambda name: name == QUICK_FONT)
         for name in order:
             trial = self.with_fast({*fast, name})
             repaid = (trial.size - choice.size) * price <= savings[name]

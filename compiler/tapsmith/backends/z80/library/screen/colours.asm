@@ -216,6 +216,9 @@ print_control:
 ; set_ink: the INK statement.
 ; In: A.  Changes: AF, DE, HL.
 set_ink:
+        if WITH_SET_SWITCH
+        set_if_plain 8,$07
+        endif
         call set_open
         call temp_ink
         jr keep_colours
@@ -223,6 +226,9 @@ set_ink:
 ; set_paper: the PAPER statement.
 ; In: A.  Changes: AF, DE, HL.
 set_paper:
+        if WITH_SET_SWITCH
+        set_if_plain 8,$38
+        endif
         call set_open
         call temp_paper
         jr keep_colours
@@ -230,6 +236,9 @@ set_paper:
 ; set_flash: the FLASH statement.
 ; In: A.  Changes: AF, DE, HL.
 set_flash:
+        if WITH_SET_SWITCH
+        set_if_plain 2,$80
+        endif
         call set_open
         call temp_flash
         jr keep_colours
@@ -237,6 +246,9 @@ set_flash:
 ; set_bright: the BRIGHT statement.
 ; In: A.  Changes: AF, DE, HL.
 set_bright:
+        if WITH_SET_SWITCH
+        set_if_plain 2,$40
+        endif
         call set_open
         call temp_bright
         jr keep_colours
@@ -244,15 +256,57 @@ set_bright:
 ; set_inverse: the INVERSE statement.
 ; In: A.  Changes: AF, DE, HL.
 set_inverse:
-        call set_open
-        call temp_inverse
-        jr keep_colours
+        ld de,INVERSE_CONTROL*256+4
+        jr set_switch
 
 ; set_over: the OVER statement.
 ; In: A.  Changes: AF, DE, HL.
 set_over:
+        ld de,OVER_CONTROL*256+1
+
+; set_switch [small]: the same, by way of the item.
+; In: D = its control code, A = its value, E = its temporary bit in P FLAG.  Changes: AF, DE, HL.
+set_switch:
+        jr set_switch_in_turn
+
+; set_switch: the INVERSE or OVER statement.
+; In: D = its control code, A = its value, E = its temporary bit in P FLAG.  Changes: AF, DE, HL.
+set_switch:
+        ld hl,screen_state
+        bit STATE_ROM_OUTPUT,(hl)
+        jr z,set_switch_in_turn
+        cp 1
+        jr c,_off
+        jr nz,set_switch_in_turn
+        ld a,(hl)
+        and 255-(1<<STATE_QUICK|1<<STATE_PLAIN)
+        ld (hl),a
+        ld hl,(ATTR_P)
+        ld (ATTR_T),hl
+        ld a,(P_FLAG)
+        rrca
+        or e
+        and $55
+        ld e,a
+        add a,a
+        or e
+        ld (P_FLAG),a
+        ret
+_off:   ld a,e
+        add a,a
+        cpl
+        ld hl,P_FLAG
+        and (hl)
+        ld (hl),a
+        jp reset_colours
+
+; set_switch_in_turn: set_switch, as the ROM does it.
+; Changes: AF, DE, HL.
+set_switch_in_turn:
+        push de
         call set_open
-        call temp_over
+        pop de
+        call temp_switch
         jr keep_colours
 
 ; set_open: colours_open, for a colour statement.
