@@ -1,5 +1,7 @@
 """Skips empty blocks, drops unreachable ones, and joins those that always run together."""
 
+from functools import cache
+
 from tapsmith.analysis.flow.graph import predecessors, reachable
 from tapsmith.ir.nodes import Block, For, Jump, Next, Program, Statement
 
@@ -61,5 +63,6 @@ def _thread_jumps(program: Program) -> None:
         destinations.update(dict.fromkeys(passed, block))
         return block
 
+    final = cache(destination)  # a computed jump may have every line as a target
     for block in program.blocks:
-        block.end.targets = [destination(target) for target in block.end.targets]
+        block.end.targets = list(map(final, block.end.targets))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import reduce
 
+from tapsmith.analysis.flow.graph import common_targets
 from tapsmith.ir.contracts import contract
 from tapsmith.ir.expressions import load
 from tapsmith.ir.facts import pinned
@@ -14,7 +15,6 @@ from tapsmith.ir.nodes import (
     Program,
     Property,
     Role,
-    Stop,
     Variable,
 )
 from tapsmith.ir.ranges import Range, rounded
@@ -37,10 +37,7 @@ def share_dispatches(program: Program) -> None:
 
 def _table(end: Dispatch) -> _Table:
     """Its lines and their blocks, without its own ways of running off the program's end."""
-    rows = list(zip(end.lines, end.targets, strict=True))
-    while rows and isinstance(rows[-1][1].end, Stop) and not rows[-1][1].body:
-        rows.pop()
-    return tuple(rows)
+    return tuple(zip(end.lines, end.targets[: common_targets(end.targets)], strict=False))
 
 
 def _shared(table: _Table, users: list[Block]) -> Block:

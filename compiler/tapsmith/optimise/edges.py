@@ -1,5 +1,6 @@
 """Runs range analysis, and removes the edges and blocks that it shows are never taken."""
 
+from tapsmith.analysis.flow.usage import bits
 from tapsmith.analysis.ranges.assumptions import Assumptions
 from tapsmith.analysis.ranges.inference import Inference, infer_ranges
 from tapsmith.ir import primitives as op
@@ -43,7 +44,7 @@ def _prune(program: Program, found: Inference) -> None:
     program.blocks = [block for block in program.blocks if block.end in found.taken]
     reached = set(program.blocks)
     for block in program.blocks:
-        _keep_targets(block, sorted(found.taken[block.end]), reached)
+        _keep_targets(block, list(bits(found.taken[block.end])), reached)
         if isinstance(block.end, For):
             block.end.trips = found.trips[block.end]
         for index, statement in enumerate(block.body):

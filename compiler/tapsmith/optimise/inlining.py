@@ -74,9 +74,7 @@ def keeps_its_frame(subroutine: Subroutine) -> bool:
     # CLEAR and SAVE drop pending GO SUBs, after which a RETURN must fail. The interpreter may be
     # handed them, and must then find each on the stack.
     return not subroutine.recursive and not any(
-        any(map(is_clear, block.body)) or _forks(block.end)
-        for each in (subroutine, *subroutine.callees)
-        for block in each.blocks
+        any(map(is_clear, block.body)) or _forks(block.end) for block in subroutine.all_blocks
     )
 
 

@@ -1,10 +1,19 @@
 """Subroutines: the code that each GO SUB can run before it returns."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 
-from tapsmith.analysis.flow.graph import local_successors, reachable, reverse_postorder
+from tapsmith.analysis.flow.graph import (
+    common_targets,
+    components,
+    local_successors,
+    reachable,
+    reverse_postorder,
+)
 from tapsmith.analysis.flow.usage import Usage
-from tapsmith.ir.nodes import Block, Call, Program, Return, Terminator
+from tapsmith.ir.nodes import Block, Call, Dispatch, Program, Return, Terminator
 
 
 @dataclass(eq=False)
@@ -15,6 +24,7 @@ class Subroutine:
     blocks: set[Block]
     callers: list[Block] = field(default_factory=list)
     callees: set["Subroutine"] = field(default_factory=set)  # at any depth
+    all_blocks: set[Block] = field(default_factory=set)  # its callees' too
     writes: int = 0  # the variables that it or its callees may change
 
     @property
@@ -25,28 +35,58 @@ class Subroutine:
 def subroutines(program: Program, usage: Usage) -> dict[Block, Subroutine]:
     """The program's subroutines, by their entries."""
     found: dict[Block, Subroutine] = {}
-    writes = dict.fromkeys(program.blocks, 0)
+    tables = _tables(program)
     for block in program.blocks:
-        for statement in block.body:
-            writes[block] |= usage.writes(statement)
         if isinstance(block.end, Call):
             entry = block.end.targets[0]
             if entry not in found:
-                found[entry] = Subroutine(entry, reachable([entry], local_successors))
+                found[entry] = Subroutine(entry, _body(entry, tables))
             found[entry].callers.append(block)
-    called: dict[Block, list[Block]] = {entry: [] for entry in found}
-    own_writes = dict.fromkeys(found, 0)
-    for entry, subroutine in found.items():
-        for block in subroutine.blocks:
-            own_writes[entry] |= writes[block]
-            if isinstance(block.end, Call):
-                called[entry].append(block.end.targets[0])
-    for entry, subroutine in found.items():
-        subroutine.writes = own_writes[entry]
-        for callee in reachable(called[entry], called.__getitem__):
-            subroutine.callees.add(found[callee])
-            subroutine.writes |= own_writes[callee]
+    calls = {caller: entry for entry, each in found.items() for caller in each.callers}
+    called = {
+        entry: list({calls[block] for block in calls.keys() & each.blocks})
+        for entry, each in found.items()
+    }
+    writes = {block: reduce(or_, map(usage.writes, block.body), 0) for block in program.blocks}
+    # Subroutines that call one another have the same callees. Those that they call come first.
+    for group in reversed(components(list(found), called.__getitem__)):
+        callees: set[Subroutine] = set()
+        blocks = set[Block]().union(*(found[entry].blocks for entry in group))
+        changed = reduce(or_, map(writes.__getitem__, blocks))
+        for callee in map(found.__getitem__, set[Block]().union(*map(called.__getitem__, group))):
+            if callee not in callees:
+                callees |= {callee, *callee.callees}
+                blocks |= callee.all_blocks
+                changed |= callee.writes
+        for each in map(found.__getitem__, group):
+            each.callees, each.all_blocks, each.writes = callees, blocks, changed
     return found
+
+
+def _tables(program: Program) -> dict[Block, frozenset[Block]]:
+    """For each computed jump, the targets that others may have too. Equal sets are one object."""
+    distinct: dict[frozenset[Block], frozenset[Block]] = {}
+    found = {}
+    for block in program.blocks:
+        if isinstance(block.end, Dispatch):
+            table = frozenset(block.end.targets[: common_targets(block.end.targets)])
+            found[block] = distinct.setdefault(table, table)
+    return found
+
+
+def _body(entry: Block, tables: Mapping[Block, frozenset[Block]]) -> set[Block]:
+    """The blocks of a subroutine. A table is followed once, however many jumps go through it."""
+    followed = set()
+
+    def follow(block: Block) -> Sequence[Block]:
+        if tables[block] in followed:
+            return block.end.targets[common_targets(block.end.targets) :]
+        followed.add(tables[block])
+        return block.end.targets
+
+    return reachable(
+        [entry], lambda each: follow(each) if each in tables else local_successors(each)
+    )
 
 
 class Flow:

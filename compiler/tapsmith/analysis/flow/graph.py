@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from tapsmith.ir.nodes import Block, Call
+from tapsmith.ir.nodes import Block, Call, Stop
 
 Successors = Callable[[Block], Sequence[Block]]
 _Node = TypeVar("_Node")
@@ -18,6 +18,14 @@ def successors(block: Block) -> Sequence[Block]:
 def local_successors(block: Block) -> Sequence[Block]:
     """Where a block can go within its routine: past a GO SUB, but not into it."""
     return block.end.targets[1:] if isinstance(block.end, Call) else block.end.targets
+
+
+def common_targets(targets: Sequence[Block]) -> int:
+    """How many of a computed jump's targets come before its own ways of running off the end."""
+    count = len(targets)
+    while count and isinstance(targets[count - 1].end, Stop) and not targets[count - 1].body:
+        count -= 1
+    return count
 
 
 def predecessors(

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from functools import reduce
 
 from tapsmith.analysis.flow.usage import stored_variable
@@ -13,7 +13,7 @@ from tapsmith.analysis.ranges.remainders import sums_with_quotients, with_remain
 from tapsmith.analysis.ranges.state import Array, Fact, Fors, Slots, State
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import infer, reports
+from tapsmith.ir.expressions import infer, reports, variables
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -64,8 +64,10 @@ class Evaluator:
         self.padded: set[Statement] = set()  # assignments to a string that is surely dimensioned
         self._data_lines = program.data_lines()
         self._items: dict[
-            tuple[Range, Type | None], tuple[list[Expression], Range | None, str]
+            tuple[Range, Type | None], tuple[tuple[Expression, ...], Range | None, str]
         ] = {}
+        self._read_by: dict[tuple[Expression, ...], list[int]] = {}
+        self._evaluated: dict[Hashable, tuple[Range, str, bool]] = {}
         self._shared: dict[Expression, tuple[Range, str]] = {}
         self._shapes: dict[Element, Array] = {}
         self._sharing = 0  # the depth of functions and DATA items that are being evaluated
@@ -149,7 +151,8 @@ class Evaluator:
     def _require(self, node: Load | Element, slot: int) -> str:
         """The report of a read that may find no variable. After the read, it is surely defined."""
         defined = self.state.defined >> slot & 1
-        node.never_set = not defined and self.state.facts[slot] is None
+        was_set = node in self._shared and not node.never_set  # at another use of the FN or DATA
+        node.never_set = not (defined or was_set) and self.state.facts[slot] is None
         if defined:
             return ""
         if not self._sharing:  # one item of DATA is read, but all that may be are evaluated
@@ -268,24 +271,39 @@ class Evaluator:
             self._items[pointer, node.type] = self._survey(pointer, node.type)
         computed, known, codes = self._items[pointer, node.type]
         self._calls.clear()
-        for item in computed:
-            value = self._evaluate_shared(item)
-            known = known.join(value) if known else value
-            codes += "".join(reports(item))
+        if computed:
+            values, risks = self._evaluate_items(computed)
+            known, codes = known.join(values) if known else values, codes + risks
         node.range, node.reports = known or ranges.FALSE, "".join(sorted(set(codes)))
         self.conditions.landmarks[self.pointer].add(len(self.data))
         low, high = (min(max(end, 0) + 1, len(self.data)) for end in pointer[:2])
         self.state.assign(self.pointer, Range(int(low), int(high)))
 
+    def _evaluate_items(self, items: tuple[Expression, ...]) -> tuple[Range, str]:
+        """The range and reports of computed DATA. Many READs may meet it with the same facts."""
+        state = self.state
+        if items not in self._read_by:
+            self._read_by[items] = [self.slots[each] for each in variables(*items)]
+        held = [(state.facts[slot], state.defined >> slot & 1) for slot in self._read_by[items]]
+        key = items, *held, *state.cells.values()
+        if key not in self._evaluated:
+            was_reachable, self.reachable = self.reachable, True
+            known = reduce(Range.join, map(self._evaluate_shared, items))
+            codes = "".join({code for item in items for code in reports(item)})
+            self._evaluated[key], self.reachable = (known, codes, self.reachable), was_reachable
+        known, codes, is_possible = self._evaluated[key]
+        self.reachable &= is_possible
+        return known, codes
+
     def _survey(
         self, pointer: Range, wanted: Type | None
-    ) -> tuple[list[Expression], Range | None, str]:
+    ) -> tuple[tuple[Expression, ...], Range | None, str]:
         """Of the items that a READ can meet: the computed ones, the rest's range, its reports."""
         span = slice(max(int(pointer.low), 0), int(min(pointer.high, len(self.data))) + 1)
         items = [datum.value for datum in self.data[span]]
         codes = "E" * (pointer.high >= len(self.data)) + "C" * any(i.type != wanted for i in items)
         constants = {i.range for i in items if isinstance(i, Constant) and i.type is wanted}
-        computed = [item for item in items if not isinstance(item, Constant)]
+        computed = tuple(item for item in items if not isinstance(item, Constant))
         return computed, reduce(Range.join, constants) if constants else None, codes
 
     def _assign(self, statement: Assign, known: Range) -> None:

@@ -12,7 +12,7 @@ from itertools import compress, count
 from operator import is_not
 from typing import Any
 
-from tapsmith.analysis.flow.graph import closure, reverse_postorder
+from tapsmith.analysis.flow.graph import closure, common_targets, reverse_postorder
 from tapsmith.analysis.flow.usage import bits, written_variable
 from tapsmith.analysis.ranges.accumulators import count_trips, counted_loops
 from tapsmith.analysis.ranges.assumptions import Assumptions, Refiner
@@ -42,6 +42,10 @@ from tapsmith.ir.nodes import (
 )
 from tapsmith.ir.ranges import Range
 
+_MANY_EDGES = 50_000
+#: Past both of these, precision is given up. Large real programs settle in up to 50 sweeps.
+_MOST_SWEEPS, _MOST_VISITS = 100, 100_000
+
 _Table = tuple[Block, ...]  # the lines that a computed jump can reach
 _Edge = tuple[Block, "Block | _Pool | int"]  # an int stands for the RETURN of that frame
 
@@ -50,7 +54,7 @@ _Edge = tuple[Block, "Block | _Pool | int"]  # an int stands for the RETURN of t
 class Inference:
     """The findings about statements. Those about values are written on the expressions."""
 
-    taken: dict[Terminator, set[int]]  # for each that is reached, the targets that it can take
+    taken: dict[Terminator, int]  # for each that is reached, a bit for each target that it can take
     trips: dict[For, Range]
     padded: set[Statement]  # the assignments to a string that is surely dimensioned
 
@@ -109,7 +113,9 @@ class _Flow:
         # Ranges widen only at joins, and a loop that only a NEXT leads to may have no other.
         self.joins |= {t for b in self.rank for t in b.end.targets if self.rank[t] <= self.rank[b]}
         self.sent: dict[_Edge, list[Fact | None]] = {}  # the facts that last went along each edge
-        self.tables: dict[tuple[Terminator, Range], _Table] = {}
+        self.tables: dict[tuple[Terminator, Range], tuple[_Table, _Table]] = {}
+        #: Then jumps pool their states even if each has its own ways of running off the end.
+        self.has_many_edges = ways_in.total() > _MANY_EDGES
         self.first_users: dict[_Table, Block] = {}
         self.pools: dict[_Table, _Pool] = {}
         self.states = {program.blocks[0]: self.evaluator.start()}
@@ -119,6 +125,7 @@ class _Flow:
         self.at_call: defaultdict[int, dict[Block, State]] = defaultdict(dict)
         self.at_return: dict[int, State] = {}
         self.at_for: dict[For, State] = {}
+        self.sweeps_left = max(_MOST_SWEEPS, _MOST_VISITS // len(program.blocks))
         self.result = Inference({}, {}, self.evaluator.padded)
 
     def _dependants(self, program: Program) -> dict[Block, list[Block]]:
@@ -132,6 +139,7 @@ class _Flow:
 
     def solve(self) -> Inference:
         while self.pending:
+            self.sweeps_left -= 1
             trusted_at = self.evaluator.trusts_at
             for block in self.pending.sweep():
                 self._visit(block)
@@ -154,7 +162,7 @@ class _Flow:
             self._mark_defined(end.operands)
         evaluator.run(end)
         state = evaluator.state
-        self.result.taken.setdefault(end, set())
+        self.result.taken.setdefault(end, 0)
         # An accumulator's bounds can loosen without any change in the state reaching its NEXT.
         for latch in self.dependants.get(block, ()):
             if latch in self.states:
@@ -198,9 +206,13 @@ class _Flow:
         wanted = ranges.rounded(end.operands[0].range)
         if (end, wanted) not in self.tables:
             indices = dispatched(end, wanted)
-            self.result.taken[end].update(indices)
-            self.tables[end, wanted] = tuple(end.targets[index] for index in indices)
-        table = self.tables[end, wanted]
+            self.result.taken[end] |= sum(1 << index for index in indices)
+            targets = tuple(end.targets[index] for index in indices)
+            common = common_targets(targets) if self.has_many_edges else len(targets)
+            self.tables[end, wanted] = targets[:common], targets[common:]
+        table, endings = self.tables[end, wanted]
+        for target in endings:
+            self._arrive(block, target, state)
         if self.first_users.setdefault(table, block) is block:
             for target in table:
                 self._arrive(block, target, state)
@@ -307,7 +319,7 @@ class _Flow:
                 state.facts[slot] = returned.facts[slot]
         state.defined |= returned.defined
         state.written |= returned.written
-        self.result.taken[caller.end].add(1)
+        self.result.taken[caller.end] |= 1 << 1
         self._arrive(source, caller.end.targets[1], state)
 
     def _take(
@@ -325,7 +337,7 @@ class _Flow:
             state = state.copy()
             if not narrow(state, narrowing):
                 return
-        self.result.taken[block.end].add(index)
+        self.result.taken[block.end] |= 1 << index
         self._arrive(block, block.end.targets[index], state, ceilings)
 
     def _arrive(
@@ -364,6 +376,9 @@ class _Flow:
                 elif backwards:
                     new = self._widen(old, new, (edge, slot), ceilings)
             facts[slot], changed = new, changed or new != old
+        if changed and backwards and self.sweeps_left < 0:
+            # A value is being handed along a chain of variables, at one link to a sweep.
+            facts[:] = [widest(x) if isinstance(x, (Range, Array)) else x for x in facts]
         before = known.defined, known.written, known.frames
         known.defined &= state.defined
         known.written |= state.written
@@ -413,6 +428,6 @@ def dispatched(end: Dispatch, wanted: Range) -> list[int]:
         after = end.lines[index - 1] + 1 if index else 0
         if after > wanted.high:
             break
-        if wanted.clip(after, end.lines[index]):
+        if wanted.stride == 1 or wanted.clip(after, end.lines[index]):
             found.append(index)
     return found

@@ -241,7 +241,7 @@ class _Joiner:
         alone = Program([*copy.blocks, *self.helpers])
         after: dict[Block, Block] = {}
         for called in subroutines(alone, Usage(alone)).values():
-            if all(exits.isdisjoint(each.blocks) for each in (called, *called.callees)):
+            if exits.isdisjoint(called.all_blocks):
                 continue
             for caller in called.callers:
                 call, original = caller.end, copy.originals[caller.end]

@@ -133,8 +133,7 @@ class _Seeds:
         return {self.subroutines[b.end.targets[0]] for b in blocks if isinstance(b.end, Call)}
 
     def _run_by(self, called: Iterable[Subroutine]) -> set[Block]:
-        every = {each for subroutine in called for each in (subroutine, *subroutine.callees)}
-        return self.returning.intersection(block for each in every for block in each.blocks)
+        return self.returning & set[Block]().union(*(each.all_blocks for each in called))
 
 
 def _widest(loop: Loop) -> Loop:
