@@ -34,6 +34,7 @@ AWKWARD = {
     "a font that changes": _LOOP(
         'PRINT AT i,0;"a b\\a": POKE 23600+PEEK 6-197+6,i: POKE 23675,88+i*4'
     ),
+    "a row and a column with signs": _LOOP('PRINT AT i-6,5-i*3;INK 2;"a"'),
     "a column that runs off the row": _LOOP('PRINT AT 21-i,20+i;"abc";AT 0,0;"d"'),
     "a character that is a control code": _LOOP('PRINT AT i,3;CHR$ (i*3+13);"\\{1}\\{2}x"'),
 }

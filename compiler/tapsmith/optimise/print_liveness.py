@@ -13,7 +13,7 @@ from tapsmith.analysis.memory.pokes import is_plain_poke
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
 from tapsmith.ir.expressions import action_of, applies, walk_calls
-from tapsmith.ir.nodes import Apply, Block, Constant, Dim, Expression, Program, Statement, Transfer
+from tapsmith.ir.nodes import Apply, Block, Constant, Expression, Program, Statement, Transfer
 from tapsmith.ir.stamps import Options
 from tapsmith.optimise.printing import CHARACTERS
 from zxruntime.machine import sysvars
@@ -86,7 +86,7 @@ class _Rules:
             self._reading |= self._of_node(node)[0]
 
     def of(self, statement: Statement) -> tuple[Options, Options]:
-        if isinstance(statement, Transfer | Dim):  # either may hand over to the interpreter
+        if isinstance(statement, Transfer):
             return _ALL, _NONE
         sees = _NONE
         for node in walk_calls(*statement.operands):

@@ -750,6 +750,14 @@ _noted_ahead:
         push hl
         endm
 
+; Makes a signed byte its magnitude. Changes AF.
+        macro drop_sign,register
+        xor a
+        sub register
+        jp m,$+4
+        ld register,a
+        endm
+
 ; Gives a PRINT its opening, but does not look for BREAK. Changes AF.
         macro open_quickly
         ld a,(screen_state)

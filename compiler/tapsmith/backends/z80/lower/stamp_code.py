@@ -22,6 +22,7 @@ _TRANSPARENT = 8
 _FIELDS = {op.TEMPORARY[name]: bits for name, bits in op.PLACED_COLOURS.items()}
 _IF_MARGINS = "if WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)"
 _TAIL_CALL = re.compile(r"call (\w+)\s+ret$", re.M)
+_RELOAD = re.compile(r"(ld a,d\n +cp \d+\n.*\n(?: +if .*\n)?) +ld a,d\n")  # A still has the row
 _SAVED = {"h": "placed_colours+1", "l": "placed_colours"}
 
 _Code = Iterator[str]
@@ -32,6 +33,7 @@ class Input(NamedTuple):
 
     register: str
     high: int  # it is no more than this; a character's is 255 unless it is sure to be printable
+    is_signed: bool = False  # it is a row or a column, whose sign is still to be dropped
 
     @classmethod
     def of(cls, register: str, item: op.Primitive, known: Range) -> "Input":
@@ -85,7 +87,7 @@ class Stamp:
 
     def assembly(self, name: str) -> str:
         text = as_assembly([f"{name}:", *_Writer(self).routine()])
-        return _TAIL_CALL.sub(r"jp \1", text)
+        return _TAIL_CALL.sub(r"jp \1", _RELOAD.sub(r"\1", text))
 
 
 class _Writer:
@@ -136,8 +138,8 @@ class _Writer:
             if isinstance(code, Input) and code.high >= FIRST_KEYWORD - 2:
                 yield from ("ld a,b", "sub ' '", "cp FIRST_TOKEN-' '", "jr nc,_slowly")
         if stamp.place:
-            yield from _below(stamp.place[0], _ROWS)
             yield from _below(stamp.place[1], _COLUMNS + 1 - max(self._count, 1))
+            yield from _below(stamp.place[0], _ROWS)
         elif self._count:
             yield from ("ld de,(S_POSN)", "ld a,d", "cp 3", "jr c,_slowly")
             yield from ("ld a,e", f"cp {self._count + 1}", "jr c,_slowly")
@@ -357,11 +359,11 @@ class _Writer:
         for primitive, values in stamp.items:
             if primitive is op.AT:
                 yield from ["ld de,(placed_cell)"] * is_saved
-                yield from (
-                    f"ld {x},{at}"
-                    for x, at in zip("de", values, strict=True)
-                    if isinstance(at, int)
-                )
+                for register, value in zip("de", values, strict=True):
+                    if isinstance(value, int):
+                        yield f"ld {register},{value}"
+                    elif value.is_signed:
+                        yield f"drop_sign {register}"
                 yield "call print_at"
             elif primitive in op.COLOUR_CODES:
                 (value,) = values

@@ -8,7 +8,7 @@ from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.backends.z80.lower.stamp_code import Input, Stamp
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import derive
+from tapsmith.ir.expressions import applies, derive
 from tapsmith.ir.nodes import Apply, Constant, Expression
 from tapsmith.ir.stamps import Item, Options, items_of
 
@@ -45,6 +45,15 @@ def _inputs(
         register = next(registers)
         if isinstance(given, int):
             yield given
+        elif _is_magnitude(value, given):
+            passed[register] = lower.byte(value.operands[0])
+            yield Input(register, 255, is_signed=True)
         else:
             passed[register] = lower.byte(value)
             yield Input.of(register, item.primitive, value.range)
+
+
+def _is_magnitude(value: Expression, given: Expression) -> bool:
+    """Whether it only drops a byte's sign, as AT does. That can wait until a test has failed."""
+    is_added = applies(value, op.ABS) and not applies(given, op.ABS)
+    return is_added and value.operands[0].range.within(ranges.Range(-128, 127))

@@ -90,9 +90,9 @@ _entry: exx
         jp z,glyph_drawn
         cp 2*' '
         jr c,_control
-_changed:
         ld (hl),a
         ld h,b
+        jp z,glyph_blank
         exx
         ld a,(bc)
         endif
@@ -103,25 +103,31 @@ _control:
         ret
 _graphic:
         sub 2*(FIRST_UDG-128)
-        inc a
-        jr c,_entry
+        jr c,_block
         cp 2*(FIRST_TOKEN-FIRST_UDG)
         ret nc
         exx
+        ld c,a
         ld a,(glyph_map_page)
         ld h,a
-        ld a,UNKNOWN_CELL
-        jp _changed
+        ld (hl),UNKNOWN_CELL
+        ld h,b
+        ld a,c
+        ld c,0
+        jp graphic_shape
+_block: inc a
+        jp _entry
         endif
 
-; glyph_space: draw a space, and any that follow it.
+; glyph_space: draw a space. Without a map, it goes on to any that follow it.
 ; Changes: all.
 glyph_space:
         exx
         if 1-WITH_CELL_MAP
         jp c,glyph_drawn
         endif
-_clear: dec h
+glyph_blank:
+        dec h
         rept 7
         ld (hl),c
         inc h
@@ -134,7 +140,7 @@ _clear: dec h
         ld a,(bc)
         cp ' '
         exx
-        jp z,_clear
+        jp z,glyph_blank
         exx
         go_to_glyph
         endif
@@ -169,6 +175,7 @@ glyph_in_rom:
         exx
         ex de,hl
         ex (sp),hl
+        ex de,hl
         jp copy_shape
 
 ; glyph_udg: draw a user-defined graphic.
@@ -177,22 +184,31 @@ glyph_udg:
         ex af,af'
         ld a,(bc)
         exx
-        push de
-        ex de,hl
-        ld hl,(UDG)
         sub FIRST_UDG
         add a,a
+graphic_shape:
         add a,a
         add a,a
-        add a,l
-        ld l,a
-        jp nc,copy_shape
-        inc h
+        push de
+        ld de,(UDG)
+        add a,e
+        ld e,a
+        jr c,_next_page
 copy_shape:
-        dec d
-        copy_glyph hl
-        ld (de),a
-        ex de,hl
+        dec h
+        rept 7
+        ld a,(de)
+        ld (hl),a
+        inc de
+        inc h
+        endm
+        ld a,(de)
+        ld (hl),a
         pop de
+        if 1-WITH_CELL_MAP
         ex af,af'
+        endif
         jp glyph_drawn
+_next_page:
+        inc d
+        jr copy_shape
