@@ -40,6 +40,7 @@ class Context:
         "notes",
         "owed",
         "reads_notes",
+        "renamed",
         "seeks_variables",
         "turn_left",
         "watched",
@@ -58,6 +59,8 @@ class Context:
         #: The last value of each variable, by its Python name, if the module's code notes them.
         self.notes: dict[str, object] = {}
         self.reads_notes = False  # variables are to be found there, and not in Python's scopes
+        #: The last USR's place, and what its code made of PPC and SUBPPC, if it changed them.
+        self.renamed: dict[tuple[int, int], tuple[int, int]] = {}
         self.seeks_variables: dict[bytes, bool] = {}  # of machine code, by its first bytes
         self.envelope_shape = 0  # PLAY's W, which lasts from one PLAY to the next
 

@@ -4,7 +4,7 @@ import re
 import struct
 from collections.abc import Sequence
 
-from zxruntime.basic import workspace
+from zxruntime.basic import markers, workspace
 from zxruntime.basic.context import current
 from zxruntime.basic.numbers.arithmetic import Value, from_bytes, to_bytes
 from zxruntime.basic.numbers.exact import Numeric, raw, word_of
@@ -22,7 +22,10 @@ _RUNNING = 0x80  # in FLAGS; without it the ROM only checks syntax
 _VAL, _VAL_STR = 0x1D, 0x18  # the calculator's codes for them
 _STRING = struct.Struct("<xHH")  # on the calculator's stack: its address and length
 _OPENING_LENGTH = 32
-_WAYS_TO_VARIABLES = [way.to_bytes(2, "little") for way in (sv.VARS, rom.LOOK_VARS, rom.SCANNING)]
+_WAYS_TO_VARIABLES = [
+    way.to_bytes(2, "little") for way in (sv.VARS, rom.LOOK_VARS, rom.SCANNING, rom.MAIN_EXEC)
+]
+_PLACE, _NO_PLACE = slice(sv.PPC, sv.SUBPPC + 1), b"\xff\xff\xff"
 _FLAGS_AT_USR = 0x54  # a jump into the middle of a ROM routine, such as USR 3190, relies on them
 _STACK_BC = 0x2D2B  # where USR returns to, which some routines look for in HL
 _INDIRECT = re.compile(b"[%s]" % bytes(TOKENS[word] for word in ("FN", "VAL", "VAL$", "USR")))
@@ -35,7 +38,7 @@ def usr(address: Numeric, *arguments: "tuple[str, Numeric | str]") -> int:
     `arguments` are the names and values of a DEF FN's parameters, which it finds through DEFADD.
     """
     start, machine = word_of(address), current().machine
-    if _seeks_variables(start):
+    if _seeks_variables(start) or start == rom.MAIN_EXEC:
         workspace.publish_variables()
     if arguments:
         laid_out, entries = lay_out_arguments(arguments, machine.word(sv.WORKSP))
@@ -45,6 +48,7 @@ def usr(address: Numeric, *arguments: "tuple[str, Numeric | str]") -> int:
         workspace.set_work(b"")  # an earlier call left something there
     memory, routines, free = machine.memory, current().rom(), machine.word(sv.STKEND)
     memory[sv.CH_ADD] = memory[sv.CH_ADD + 1] = 0
+    place, memory[_PLACE] = memory[_PLACE], _NO_PLACE
     try:
         return routines.call(
             start, a=start & 255, f=_FLAGS_AT_USR, bc=start, de=free, hl=_STACK_BC
@@ -53,7 +57,20 @@ def usr(address: Numeric, *arguments: "tuple[str, Numeric | str]") -> int:
         return NoResult(routines.emulator.cpu.bc)
     finally:
         memory[sv.DEFADD] = memory[sv.DEFADD + 1] = 0
+        current().renamed = _renamed() if memory[_PLACE] != _NO_PLACE else {}
+        memory[_PLACE] = place
         follow_paging()
+
+
+def _renamed() -> dict[tuple[int, int], tuple[int, int]]:
+    """The statement that is running, and what a report there is now to call it."""
+    machine = current().machine
+    here = line, statement = markers.place_now(current().namespace)
+    if (poked := machine.word(sv.PPC)) != 0xFFFF:
+        line = poked
+    if (poked := machine.memory[sv.SUBPPC]) != 0xFF:
+        statement = poked
+    return {here: (line, statement)}
 
 
 def _seeks_variables(start: int) -> bool:

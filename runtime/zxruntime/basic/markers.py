@@ -6,6 +6,7 @@ import tokenize
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
+from traceback import walk_stack
 from types import CodeType, TracebackType
 
 _MARKER = re.compile(r"\s*[^\s#].*\s# (\d+)(?::(\d+))?$")
@@ -60,6 +61,13 @@ def place_of(error: BaseException, namespace: dict[str, object]) -> tuple[int, i
             entries.append(entry)
         entry = entry.tb_next
     return next(filter(None, map(_marker_at, reversed(entries))), _UNMARKED)
+
+
+def place_now(namespace: dict[str, object]) -> tuple[int, int]:
+    """Where the program that has these globals is running."""
+    frames = (frame for frame, _ in walk_stack(None) if frame.f_globals is namespace)
+    entries = (TracebackType(None, each, each.f_lasti, each.f_lineno) for each in frames)
+    return next(filter(None, map(_marker_at, entries)), _UNMARKED)
 
 
 def last_place(code: CodeType) -> tuple[int, int]:

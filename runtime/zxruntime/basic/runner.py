@@ -149,7 +149,7 @@ def _play_one(program: Program, on_report: Callable[[Exception], None] | None) -
         code, place = "0", markers.last_place(program.main.__code__)
     # A program can choose its last report by a POKE to ERR NR.
     chosen = report_code(context.memory[ERR_NR], context.machine.model)
-    return Report(chosen if code == "0" else code, *place)
+    return Report(chosen if code == "0" else code, *context.renamed.get(place, place))
 
 
 def _code_for(error: Exception) -> str:

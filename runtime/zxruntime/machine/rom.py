@@ -31,6 +31,7 @@ KEY_INPUT = 0x10A8
 REMOVE_FP = 0x11A7
 START_NEW = 0x11CB
 RAM_DONE = 0x11EF
+MAIN_EXEC = 0x12A2  # lists the program, and waits for a command
 MAIN_4 = 0x1303
 MAIN_G = 0x1313
 INIT_CHAN = 0x15AF

@@ -9,7 +9,7 @@ from tapsmith.diagnostics import CompileError, NeedsInterpreter
 from tapsmith.pipeline import Options, compile_tape, translate
 from tapsmith.source.reader import read_text
 from tests.analysis.memory.test_use import use_of
-from tests.oracle.differential import assert_same
+from tests.oracle.differential import assert_same, difference, on_target
 
 #: No short run comes to what follows this, so only reading the program can judge it.
 LATE = "IF PEEK 0<>243 THEN "
@@ -169,6 +169,20 @@ def test_an_address_is_followed_into_a_function():
     listing = f"{word}\n20 PRINT FN p(23670)\n30 {LATE}PRINT FN p(23641)"
     with pytest.raises(CompileError, match="E LINE"):
         translate(read_text(listing))
+
+
+@pytest.mark.parametrize("ending", ["ret", "rst 8; defb 2"])
+def test_python_reports_the_place_that_machine_code_names(ending):
+    assert difference(with_code(f"ld hl,777; ld (23621),hl; {ending}"), "python") is None
+
+
+def test_python_lets_the_last_usr_take_over_and_end_in_the_editor():
+    code = "ld hl,(23635); dec hl; ld (23639),hl; jp $12a2"
+    outcome = on_target(with_code(code), "python", keys="\xf5n\n")  # PRINT n
+    assert outcome.text.strip().endswith("7") and outcome.report.code == "0"
+    assert "30 PRINT" in on_target(with_code(code), "python").text  # the oracle lists nothing
+    with pytest.raises(CompileError, match="DATADD"):
+        translate(read_text(with_code(code) + "9000 READ a"))
 
 
 def test_python_refuses_an_interrupt_routine():

@@ -22,6 +22,8 @@ WORK = "FOR i=1 TO 3: LET x=SIN i*COS i+LN i+ATN i+SQR i: CIRCLE 99,99,x: PRINT 
         '10 DIM a(3500): LET a(3)=.5: READ f$,g$: PRINT VAL (f$+"*2"): DATA "a(3)","1"',
         "10 LET n=PEEK 23673: DIM a(n,n): DIM b(n*30): LET a(n,n)=SIN n: LET b(n)=a(n,n)",
         "10 READ n,m: DIM a(n): LET a(n)=1: PRINT a(n)\n20 DATA 8200,1",
+        f"10 {WORK}\n20 INPUT n: DIM a$(n+40,100)",
+        "10 DIM a(PEEK 23672*155+1): LET a(1)=SIN RND: PRINT a(1)",
         "10 LET d=0: LET a$=STR$ PEEK 0: GO SUB 20: PRINT d;a$: STOP\n20 LET d=d+1: IF d<7000"
         " THEN GO SUB 20\n30 RETURN",
     ],
@@ -34,8 +36,6 @@ def test_speed_does_not_take_the_room_that_the_data_needs(listing):
     "listing",
     [
         "10 READ n,m: DIM a(n): LET a(n)=SIN n: PRINT a(n)\n20 DATA 8200,1",
-        f"10 {WORK}\n20 INPUT n: DIM a$(n+370,100)",
-        "10 DIM a(PEEK 23672*999+1): LET a(1)=SIN RND: PRINT a(1)",
         '10 DIM a(5000): LET a(3)=.5: READ f$,g$: PRINT VAL (f$+"*2"): DATA "a(3)","1"',
     ],
 )

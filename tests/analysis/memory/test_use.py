@@ -116,7 +116,7 @@ def test_only_pokes_that_might_do_harm_are_guarded(address, guarded):
         ("10 POKE 23662,10: CONTINUE", "error", "OLDPPC"),
         ("10 INK PEEK 23695-56", "error", "temporary colours"),
         ("10 IF PEEK 0=0 THEN PRINT USR 7962", "warning", "free memory"),
-        ("10 PRINT PEEK 23641", "error", "E LINE"),
+        ("10 LET a=PEEK 23641", "error", "E LINE"),
         ("10 CLEAR 39999: PRINT USR 40000", "warning", "not in this file"),
         ('10 VERIFY ""', "warning", "VERIFY"),
     ],

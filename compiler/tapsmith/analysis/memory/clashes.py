@@ -15,7 +15,7 @@ from tapsmith.ir.expressions import own_effects
 from tapsmith.ir.hand_overs import HandOvers
 from tapsmith.syntax.program import Program
 
-_REPEATABLE = (op.RND, op.RANDOM_BELOW, op.VAL)  # the library puts SEED back
+_REPEATABLE = (op.RND, op.RANDOM_BELOW, op.VAL, op.PEEK)  # the library puts SEED back
 _LIBRARY_SIZE = 1500  # to hand over. This and the lines come out of the room that is kept in hope
 
 

@@ -12,7 +12,7 @@ from tapsmith.analysis.memory.instructions import (
 )
 from tapsmith.ir.nodes import Origin
 from zxruntime.machine import sysvars
-from zxruntime.machine.rom import ROM_SIZE
+from zxruntime.machine.rom import MAIN_EXEC, ROM_SIZE
 from zxruntime.z80.decode import HALVES, decode, opcode_at
 
 _EMPTY = bytes(24)  # more NOPs in a row than any routine has
@@ -47,6 +47,7 @@ class CodeReader:
             if address >= ROM_SIZE:
                 pending += self._read_straight_on(address)
             elif memory[address] != _REPORT and (name := private.interpreter_routine(address)):
+                self._findings.enters_editor |= address == MAIN_EXEC
                 deed = f"USR leads to the interpreter's {name} routine"
                 self._findings.intrude(
                     origin, deed, name in private.SUIT_PYTHON, name in private.TAKE_ITEMS
@@ -113,7 +114,7 @@ class CodeReader:
         for name in private.names_among(private.STEERING if writes else _WATCHED, addresses):
             if name != "ERR SP" or not self._was_run:  # it is often put back
                 deed = f"the machine code {'changes' if writes else 'reads'} {name}"
-                findings.intrude(origin, deed, name == "VARS" and not writes)
+                findings.intrude(origin, deed, name in (private.REPORTED if writes else ("VARS",)))
 
     def _follow_constants(self, address: int, opcode: int, known: dict[str, int]) -> None:
         instruction = decode(opcode)

@@ -19,7 +19,7 @@ class Intrusion(NamedTuple):
 
     origin: Origin
     deed: str  # a clause, such as "the machine code reads VARS"
-    suits_python: bool = False  # it only looks a variable up, or asks for the free memory
+    suits_python: bool = False  # the runtime can serve it too
 
 
 @dataclass
@@ -33,6 +33,7 @@ class Findings:
     #: The statements whose code does more with the interpreter than have it evaluate some items.
     meddlers: set[Origin] = field(default_factory=set)
     interrupts: Origin | None = None  # the USR that leaves interrupts to the program's own code
+    enters_editor: bool = False  # some code ends the program by jumping to where that is listed
     runs_missing_code: bool = False  # a USR was seen to slide through empty memory into the stack
 
     def touch(self, origin: Origin, addresses: range, writes: bool) -> None:

@@ -17,6 +17,11 @@ from tapsmith.syntax import tree
 from zxruntime.machine import sysvars
 
 _FIRST_NUMBER = range(PROGRAM_START, PROGRAM_START + 2)
+#: What machine code does to set BASIC up afresh. Python can allow it once it has no more to run.
+_RESTARTING_BASIC = (
+    *(f"changes {name}" for name in ("PROG", "VARS", "E LINE", "DATADD")),
+    *("changes the interpreter's machine stack", "LIST routine"),
+)
 _KEEP_APART = "pass values with POKE and PEEK, in memory that CLEAR has reserved"
 
 
@@ -44,9 +49,12 @@ class Hazards:
         for origin, deed, suits_python in self.findings.intrusions:
             if origin in translated:
                 continue
+            if deed.endswith(private.REPORTED) and not self._ends_line(origin):
+                suits_python = False
+            suits_python |= deed.endswith(_RESTARTING_BASIC) and self._takes_over(origin)
             if self.for_tape or not suits_python:
                 found.append(_error(origin, f"{deed}, which needs the interpreter", _KEEP_APART))
-            elif "VARS" in deed:
+            elif "read" in deed and "VARS" in deed:
                 message = (
                     "the machine code reads the variables, which Python keeps in another order"
                 )
@@ -58,6 +66,15 @@ class Hazards:
         errors = _first_of_each((x for x in found if x.severity == "error"), "line", "statement")
         warnings = (each for each in found if each.severity != "error")
         return _first_of_each([*errors, *warnings], "message")
+
+    def _ends_line(self, origin: Origin) -> bool:
+        later = (x for at, x in numbered(self.lines) if at.line == origin.line and at > origin)
+        return all(isinstance(each, tree.Rem | tree.Empty) for each in later)
+
+    def _takes_over(self, origin: Origin) -> bool:
+        """Whether its machine code is the rest of the program, which ends in the editor."""
+        is_last = origin.line == self.lines[-1].number and self._ends_line(origin)
+        return is_last and self.findings.enters_editor
 
     def changed_text(self) -> list[range]:
         return [touch.addresses for touch in self._touches() if self._rewrites(touch)]

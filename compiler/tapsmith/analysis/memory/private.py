@@ -33,7 +33,9 @@ ENDS_OF_VARIABLES = (sysvars.E_LINE, sysvars.WORKSP, sysvars.STKBOT, sysvars.STK
 
 FREE_MEM = 0x1F1A
 #: The routines that a Python module can serve too.
-SUIT_PYTHON = ("LOOK-VARS", "FREE-MEM")
+SUIT_PYTHON = ("LOOK-VARS", "FREE-MEM", "MAIN-EXEC")
+#: They give only the place that a report names, unless the line goes on to a FOR or a GO SUB.
+REPORTED = ("PPC", "SUBPPC")
 #: The routines by which machine code takes the values of the items after its USR.
 TAKE_ITEMS = ("GET-CHAR", "EXPT-NUM", "SCANNING")
 #: The parts of the 48K ROM that work on the lines, the variables or the statement being run.
@@ -42,7 +44,8 @@ _ROUTINES = {
     range(0x0074, 0x007D): "CH-ADD+1",
     range(0x0605, 0x075A): "SAVE-ETC",
     range(0x0808, 0x0970): "LD-CONTRL",
-    range(0x12A2, rom.MAIN_4): "MAIN-EXEC",
+    range(rom.MAIN_EXEC, rom.MAIN_EXEC + 1): "MAIN-EXEC",
+    range(rom.MAIN_EXEC + 1, rom.MAIN_4): "MAIN-1",
     range(0x155D, 0x15AF): "MAIN-ADD",
     range(0x1795, 0x1855): "LIST",
     range(0x196E, 0x1980): "LINE-ADDR",

@@ -34,13 +34,13 @@ _ENTRY_SIZE = 6  # of the shortest of the ROM's variables
 _STRING_ROOM = 3072  # kept in any case, unless that is over an eighth of the memory
 _TYPED_LENGTH = 96  # three rows: a string of no known bound that does not grow is no longer
 _COPIES = 3  # of a string that the ROM needs room for, to lengthen it; compiled code needs two
-_HEADROOM = 2  # times what a short run used, where more typing or more time would take more
+_HEADROOM = 2  # times what a short run used, where more time would take more
 _LEEWAY = 500  # the layout adds as much to any heap
 #: Beside data of no known bound, fast code may take this share of the interpreter's free memory.
 #: A short program may take more: the whole fast library, and copies of its hot loops and arrays.
 _SPEED_SHARE, _SPEED_ALLOWANCE = 1 / 4, 16_000
 #: How much more than the lines fast code usually takes: the library, and a share of their size.
-_USUAL_LIBRARY, _USUAL_GROWTH = 5000, 1.5
+_USUAL_LIBRARY, _USUAL_GROWTH = 12_000, 1.5
 
 
 class Demand:
@@ -72,7 +72,10 @@ class Demand:
     def is_worth_measuring(self) -> bool:
         """Whether it may want more than fast code is likely to leave."""
         left = self._free - _USUAL_LIBRARY - _USUAL_GROWTH * self._text_size
-        strings = min(self._string_bound(), self._free * (_COPIES - 1) / _COPIES)
+        # Beside strings that grow, the ROM needs room for two more copies. Code needs one.
+        limited = [size for size in self._longest.values() if size < ranges.LENGTH.high]
+        copies = max(len(self._longest) - len(limited), 1) + _COPIES - 1
+        strings = min(self._string_bound(), self._free - max(self._free - sum(limited), 0) / copies)
         return self._array_bound() + strings > max(left, _STRING_ROOM)
 
     def room(
@@ -83,9 +86,9 @@ class Demand:
         With `grows`, that run was cut short while it was still taking more.
         """
         most = max(self._free - self._sure_bytes(), 0)
-        foreseen = min(self._foreseen_arrays(most) + self._foreseen_strings(most), most - _LEEWAY)
+        foreseen = min(self._foreseen_arrays() + self._foreseen_strings(most), most - _LEEWAY)
         measured = self._seen(seen) + workspace
-        if grows or any(map(self._is_typed, chain(*self._dims.values()))):
+        if grows:
             foreseen = max(foreseen, min(_HEADROOM * measured, most - _LEEWAY))
         required = int(max(measured, foreseen))
         required += self._loaded() + self._copied_by_val()
@@ -99,7 +102,7 @@ class Demand:
 
     def open_dims(self, room: Room) -> list[Dim]:
         """The DIMs that may find the heap full, when it has this room."""
-        if self._array_bound() <= room.required:
+        if self._array_bound() <= room.required + _LEEWAY:
             return []
         varying = (
             dims
@@ -136,23 +139,18 @@ class Demand:
             lengths = [min(size, _TYPED_LENGTH) for size in lengths]
         return sum(lengths) + max(lengths, default=0)
 
-    def _foreseen_arrays(self, most: float) -> float:
-        """The heap for the DIMs whose sizes the program limits, or that chance moves by leaps."""
+    def _foreseen_arrays(self) -> float:
+        """The heap for the DIMs whose sizes the program limits."""
         limits: defaultdict[Variable, float] = defaultdict(float)
         for dim in chain(*self._dims.values()):
             variable, sources = dim.variable, self._sources(dim)
             if any(each.is_stored or each.is_running for each in sources):
                 continue  # its range is only all that could be proved, so a run must tell
-            if not any(each.is_chance for each in sources):
+            is_modest = self._excess(variable, _count(dim, "high")) <= _STRING_ROOM
+            if is_modest or not any(each.is_chance for each in sources):
                 limits[variable] = max(limits[variable], _count(dim, "high"))
-            elif _step(dim) * _SIZES[variable.type] > 2 * _LEEWAY:
-                fitting = self._sure_count(variable) + most / _SIZES[variable.type]
-                return self._excess(variable, min(_count(dim, "high"), fitting))
         on_rom = sum(count * _SIZES[variable.type] for variable, count in limits.items())
         return sum(starmap(self._excess, limits.items())) if on_rom <= self._free else 0
-
-    def _is_typed(self, dim: Dim) -> bool:
-        return any(each.is_typed for each in self._sources(dim))
 
     def _sources(self, dim: Dim) -> list[Sources]:
         return [self._provenance.sources(each) for each in dim.operands if not each.range.constant]
@@ -205,12 +203,6 @@ class Demand:
 
 def _count(dim: Dim, end: str) -> float:
     return prod(max(getattr(each.range, end), 1) for each in dim.operands)
-
-
-def _step(dim: Dim) -> float:
-    """The fewest elements by which two of its sizes can differ, near the smallest."""
-    sizes = (each.range for each in dim.operands)
-    return prod(size.low if size.constant else max(size.stride, 1) for size in sizes)
 
 
 def _width(values: ranges.Range) -> int:

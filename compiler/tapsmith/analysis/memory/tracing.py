@@ -63,7 +63,9 @@ class Tracer:
                 name for name, value in self._steering().items() if value != steering[name]
             ):
                 deed = f"the machine code changes {name}"
-                self._findings.intrude(self._watch.origin, deed, takes_items=name == "CH ADD")
+                self._findings.intrude(
+                    self._watch.origin, deed, name in private.REPORTED, name == "CH ADD"
+                )
             self._findings.resumes[self._watch.origin] = self._machine.word(sysvars.CH_ADD)
         elif self._dull[start] < _COMPARED_CALLS:
             self._before = bytes(self._machine.memory)

@@ -36,7 +36,7 @@ from tapsmith.analysis.memory.machine_code import add_unloaded_files, read_other
 from tapsmith.analysis.memory.paging import may_change_bank, paging_writes
 from tapsmith.analysis.memory.provenance import Provenance
 from tapsmith.analysis.memory.rehearsal import Rehearsal, rehearse
-from tapsmith.analysis.memory.residence import remark_texts, resident
+from tapsmith.analysis.memory.residence import remark_texts, resident, with_whole_text
 from tapsmith.analysis.memory.room import NUMBER_SIZE, Demand
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
@@ -125,6 +125,7 @@ def memory_use(
     suspected = [*before.suspected, *_suspects(program, own, unbounded, font_unbounded, text_end)]
     suspected += _neighbourhoods(starts, text_end)
     room = demand.room(run.variables, run.workspace, run.stack, run.was_growing)
+    kept = resident(source, lines, found, used, touched)
     use = MemoryUse(
         ceiling=ceiling,
         guessed_ramtop=ceiling if ramtop_unknown else None,
@@ -133,7 +134,7 @@ def memory_use(
         surely_claimed=_merged([*named, *needed]),
         suspected=_merged(suspected),
         unbounded=bool(unbounded),
-        resident=resident(source, lines, found, used, touched),
+        resident=with_whole_text(kept, source) if findings.enters_editor else kept,
         text_end=text_end,
         room=room,
         heap_growth=room.ample,
