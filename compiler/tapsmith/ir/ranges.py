@@ -56,6 +56,10 @@ class Range(NamedTuple):
         inside = other.low <= self.low and self.high <= other.high
         return inside and (self.stride > 0 or not other.stride)
 
+    def shows_in_a_byte(self, first: float, last: float) -> bool:
+        """Whether the low byte of a whole number tells if it is between two bounds."""
+        return self.exact and last - 256 < min(self.low, first - 1) and self.high < first + 256
+
     def join(self, other: "Range") -> "Range":
         low, high = min(self.low, other.low), max(self.high, other.high)
         if not (self.stride and other.stride):

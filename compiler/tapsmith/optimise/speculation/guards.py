@@ -96,7 +96,7 @@ class _Guarder:
                     infer(node)
             narrowed(value, bounds)
             return
-        if not isinstance(value, Load) or value.reports:
+        if not _is_tested_in_place(value, bounds):
             holding = Assign(statement.origin, [value], Variable("value", role=Role.TEMPORARY))
             self.blocks[-1].body.append(holding)
             if effects(value) & op.Effect.ACTS or self._is_plain_assignment(statement):
@@ -140,6 +140,17 @@ class _Guarder:
         else:
             test = derive(op.FITS, clone(read), low, high)
         self.blocks.append(go_on_if(self.blocks[-1], test, self.copy.exit_block(way), statement))
+
+
+def _is_tested_in_place(value: Expression, bounds: Range) -> bool:
+    """Whether a value is better worked out twice than held, as a sum is if its low byte will do."""
+    if isinstance(value, Load):
+        return not value.reports
+    is_plain = all(isinstance(x, Load | Constant) or is_modular(x) for x in walk(value))
+    is_inside = value.range.low < bounds.low and value.range.high > bounds.high
+    return (
+        is_plain and is_inside and is_removable(value) and value.range.shows_in_a_byte(*bounds[:2])
+    )
 
 
 def _coarse(allowed: Range, known: Range, bounds: Range) -> Range:

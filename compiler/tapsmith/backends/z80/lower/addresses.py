@@ -10,7 +10,7 @@ from tapsmith.backends.z80.low.builder import below, equal, is_negative, is_zero
 from tapsmith.backends.z80.low.nodes import Operand
 from tapsmith.backends.z80.lower import sums
 from tapsmith.backends.z80.lower.arguments import checked
-from tapsmith.backends.z80.lower.forms import Stored, size_for
+from tapsmith.backends.z80.lower.forms import Evaluated, Stored, size_for
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.backends.z80.storage.places import DIMENSIONS, PAGE, RANK, Array, Scalar
 from tapsmith.ir import primitives as op
@@ -159,10 +159,38 @@ def subscript(lower: Lowering, node: Expression, size: Expression | None) -> Exp
     known = node.range
     if size is None or (known.low >= 1 and known.high <= size.range.low):
         return lower.settled(node)
+    valid = known.clip(1, size.range.high)
+    if valid and isinstance(size, Constant) and _is_checked_as_byte(lower, node, valid):
+        return _byte_subscript(lower, node, valid)
     if known.low < 0 or not is_cheap(lower, node):
         node = lower.evaluated(node)
     _check_subscript(lower, node, size)
-    return node
+    return (
+        Evaluated(lower.integer(node, size_for(valid)), valid) if valid and known.low < 0 else node
+    )
+
+
+def _is_checked_as_byte(lower: Lowering, node: Expression, valid: Range) -> bool:
+    """Whether a word's low byte will do, as it does for `x+a` where a is -1, 0 or 1."""
+    known = node.range
+    is_narrow = size_for(known) > 1 and valid.within(BYTE) and known.shows_in_a_byte(*valid[:2])
+    return lower.out.hot and is_narrow and (known.low >= 0 or lower.can_wait(node))
+
+
+def _byte_subscript(lower: Lowering, node: Expression, valid: Range) -> Expression:
+    """Only a wrong subscript is worked out in full, to choose its report."""
+    out, value = lower.out, lower.byte(node)
+    is_right = sums.is_between(lower, Evaluated(value, BYTE), int(valid.low), int(valid.high))
+    if node.range.low >= 0:
+        out.check(~is_right, "3")
+    else:
+        out.branch(is_right, onward := out.new_block(), wrong := out.rare_block())
+        out.start(wrong)
+        out.check(is_negative(lower.word(node)), "B")
+        out.report("3")
+        out.jump()
+        out.start(onward)
+    return Evaluated(value, valid)
 
 
 def _check_subscript(lower: Lowering, node: Expression, size: Expression) -> None:

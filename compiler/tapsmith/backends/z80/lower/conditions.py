@@ -23,11 +23,12 @@ from tapsmith.ir.expressions import (
 )
 from tapsmith.ir.facts import known_as
 from tapsmith.ir.linear import fits_word
-from tapsmith.ir.nodes import Apply, Constant, Expression, Load
+from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Load, walk
 from tapsmith.ir.primitives import Primitive
 from tapsmith.ir.ranges import BOOLEAN, SIGNED_WORD
 
 _EQUALITIES = (op.EQUAL, op.NOT_EQUAL)
+_MOST_CHECKS_TWICE = 3
 _ALWAYS = is_zero((0,))
 
 
@@ -43,9 +44,16 @@ def branch(lower: Lowering, node: Expression, yes: Block, no: Block) -> None:
         first, second = _regrouped(lower, node)
         if not is_removable(second) and is_removable(first) and commute(first, second):
             first, second = second, first
-        if is_removable(second):
-            middle = out.new_block()
-            branch(lower, first, *((middle, no) if applies(node, op.AND) else (yes, middle)))
+        if is_removable(second) or (out.hot and _only_checks_subscripts(second)):
+            middle, decided = out.new_block(), no if applies(node, op.AND) else yes
+            skipped = decided if is_removable(second) else out.new_block()
+            branch(
+                lower, first, *((middle, skipped) if applies(node, op.AND) else (skipped, middle))
+            )
+            if skipped is not decided:  # BASIC works out both sides, so the second can still fail
+                out.start(skipped)
+                lower.discard(second)
+                out.jump(decided)
             out.start(middle)
             branch(lower, _given(second, first, node), yes, no)
             return
@@ -53,6 +61,15 @@ def branch(lower: Lowering, node: Expression, yes: Block, no: Block) -> None:
         text_comparisons.branch(lower, node, yes, no)
         return
     out.branch(question(lower, node), yes, no)
+
+
+def _only_checks_subscripts(node: Expression) -> bool:
+    """Whether its checks are so few and so short that they can be written out twice."""
+    checked = [each for each in walk(node) if each.reports]
+    are_short = all(
+        isinstance(each, Element | Load) or applies(each, op.CHARACTER) for each in checked
+    )
+    return are_short and len(checked) <= _MOST_CHECKS_TWICE and not effects(node)
 
 
 def _branch_on_fit(lower: Lowering, node: Expression, yes: Block, no: Block) -> None:

@@ -4,6 +4,8 @@ Hot code works in the variable's own block, in line, and calls the library only 
 small. Either way, the statement's temporaries are released at the end.
 """
 
+from functools import partial
+
 from tapsmith.analysis.flow.usage import stored_variable
 from tapsmith.backends.z80.asm.instructions import Symbol
 from tapsmith.backends.z80.low import nodes as low
@@ -12,6 +14,7 @@ from tapsmith.backends.z80.low.nodes import Block, Operand, Routine
 from tapsmith.backends.z80.lower import addresses, texts
 from tapsmith.backends.z80.lower.addresses import CHARACTERS
 from tapsmith.backends.z80.lower.assignments import store_at
+from tapsmith.backends.z80.lower.choices import first_that_holds
 from tapsmith.backends.z80.lower.functions import share_text
 from tapsmith.backends.z80.lower.lifetimes import lasts, makes_temporaries, uses_free_heap
 from tapsmith.backends.z80.lower.lowering import Lowering
@@ -164,6 +167,9 @@ def _copy(lower: Lowering, target: Operand, text: Operand, lengths: Range) -> No
 
 
 def overwrite(lower: Lowering, target: Expression, value: Expression) -> None:
+    if lower.out.hot and target.range == ONE != value.range and has_view(lower, target):
+        store_at(lower, view(lower, target).start, _first_or_space(lower, lower.text(value)))
+        return
     fits = target.range.constant and target.range == value.range and has_view(lower, target)
     if fits and target.range == ONE:
         store_at(lower, view(lower, target).start, texts.code(lower, value))
@@ -172,6 +178,12 @@ def overwrite(lower: Lowering, target: Expression, value: Expression) -> None:
         _copy(lower, addresses.pointer(lower, start), text, value.range)
     else:
         lower.call("text_overwrite", texts.second_of_pair(lower, target, value))
+
+
+def _first_or_space(lower: Lowering, text: Operand) -> Operand:
+    out = lower.out
+    first = partial(out.branch, ~is_zero(text[2:])), partial(out.load, text[:2], 1, CHARACTERS)
+    return first_that_holds(lower, [first], lambda: (ord(" "),), 1, is_rare_otherwise=True)
 
 
 def _may_overlap(lower: Lowering, target: Expression, value: Expression) -> bool:

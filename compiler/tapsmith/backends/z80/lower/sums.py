@@ -107,7 +107,7 @@ def is_below(lower: Lowering, node: Expression, bound: int) -> Question:
 
 def is_between(lower: Lowering, node: Expression, first: int, last: int) -> Question:
     """With `first` taken off, a number that was too low comes round to be too high."""
-    size = _size_to_tell_apart(node)
+    size = 1 if node.range.shows_in_a_byte(first, last) else _size_to_tell_apart(node)
     if size == 4:
         value = lower.integer(node, 4)
         value = lower.out.compute(low.Opcode.ADD_LONG, value, low.constant(-first, 4))
