@@ -52,6 +52,7 @@ class Refiner(Evaluator):
         nodes = list(program.expressions())
         self._facts = {node: (node.range, node.reports) for node in nodes}
         self._known_shapes = {node: node.shape for node in nodes if isinstance(node, Element)}
+        self._has_constant_data = all(isinstance(each.value, Constant) for each in program.data)
         self._states: dict[Statement, State] = {}
         self._identities: dict[Variable, set[int]] = {}
         for end in (block.end for block in program.blocks):
@@ -61,7 +62,7 @@ class Refiner(Evaluator):
 
     def start(self) -> State:
         state = super().start()
-        state.facts[self.pointer] = ANY
+        state.facts[self.pointer] = Range(0, len(self.data))
         for variable in self._assumptions.unknown:
             state.facts[self.slots[variable]] = self._anything(variable)
         return state
@@ -121,5 +122,8 @@ class Refiner(Evaluator):
         node.range, node.reports = self._facts[node]
 
     def _read(self, node: Apply) -> None:
-        self.state.assign(self.pointer, ANY)  # the place in the DATA is not followed
-        node.range, node.reports = self._facts[node]
+        if self._has_constant_data:
+            super()._read(node)
+        else:
+            self.state.assign(self.pointer, Range(0, len(self.data)))
+            node.range, node.reports = self._facts[node]

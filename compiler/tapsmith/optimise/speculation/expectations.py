@@ -29,9 +29,10 @@ from tapsmith.ir.nodes import (
 )
 from tapsmith.ir.ranges import Range
 
-#: How many times larger than any seen a value may turn out: if its range had settled, if the keys
-#: were random, and if it was still growing or differed from run to run.
-_SETTLED, _PLAYED, _GROWING = 1.5, 4, 8
+#: How many times larger than any seen a value may turn out, with none, one and both of two doubts:
+#: that the keys were random, and that it was still growing or differed from run to run.
+_SETTLED = 1.5
+_MARGINS = _SETTLED, 4, 8
 #: A long number is nearly as slow as a failed guard, so a margin alone never makes one of a word.
 _LARGEST_WORD = 16383
 #: The size taken for a number that the run says too little of, and for such a total.
@@ -73,8 +74,7 @@ class Expectations:
 
     def _with_margin(self, variable: Variable, seen: Seen) -> Range:
         profile = self._profile
-        margin = _PLAYED if profile.made_up_answers else _SETTLED
-        margin = _GROWING if seen.growing or seen.varies else margin
+        margin = _MARGINS[profile.made_up_answers + (seen.growing or seen.varies)]
         if seen.magnitude * _SETTLED <= _LARGEST_WORD:
             margin = min(margin, _LARGEST_WORD / max(seen.magnitude, 1))
         else:

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from tapsmith.backends.z80.asm.instructions import Bytes, Item, Label, Symbol, Value, Words
 from tapsmith.backends.z80.general import number_bytes
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import applies
 from tapsmith.ir.nodes import Constant, Expression, Program
-from tapsmith.ir.primitives import HAND_OVER, READ_NUMBER, READERS, Type
+from tapsmith.ir.primitives import HAND_OVER, READERS, Type
 
 POINTER, LINES = Symbol("data_pointer"), Symbol("data_lines")
 # An item of DATA is a number below these, or one of them and then its details. See data.asm.
 _WORD, _GENERAL, _TEXT, _NUMBER_CODE, _TEXT_CODE, _END = range(250, 256)
-_IN_ONE_BYTE = ranges.Range(0, _WORD - 1)
+IN_ONE_BYTE = ranges.Range(0, _WORD - 1)
 _LONGEST_TEXT = 255
 
 
@@ -35,11 +34,6 @@ class DataTable:
             for index, value in enumerate(self._values)
             if not _is_tabled(value)
         }
-
-    def is_byte(self, node: Expression) -> bool:
-        """Whether it is a READ that is sure to find an item of one byte."""
-        is_plain = applies(node, READ_NUMBER) and not (node.reports or self.computed)
-        return is_plain and node.range.within(_IN_ONE_BYTE)
 
     def first_from(self, line: float) -> Symbol:
         """The item that RESTORE goes to."""
@@ -69,11 +63,15 @@ class DataTable:
             return [Bytes(bytes([kind])), Words((Symbol(_code_label(index)),))]
         if isinstance(value.value, str):
             return [Bytes(bytes([_TEXT, len(value.value)]) + value.value.encode("latin-1"))]
-        number = value.range.low
-        if value.range.within(_IN_ONE_BYTE):
-            return [Bytes(bytes([int(number)]))]
-        data = number_bytes(number)
-        return [Bytes(bytes([_WORD]) + data[1:] if len(data) == 3 else bytes([_GENERAL]) + data)]
+        return [Bytes(number_item(value.range.low))]
+
+
+def number_item(number: float) -> bytes:
+    if IN_ONE_BYTE.includes(number):
+        return bytes([int(number)])
+    if ranges.SIGNED_WORD.includes(number):
+        return bytes([_WORD]) + int(number).to_bytes(2, "little", signed=True)
+    return bytes([_GENERAL]) + number_bytes(number)
 
 
 def _is_tabled(value: Expression) -> bool:

@@ -10,6 +10,7 @@ from tapsmith.backends.z80.lower import (
     general,
     integers,
     numbers,
+    reads,
     texts,
     views,
 )
@@ -54,7 +55,7 @@ class Expressions(Lowering):
             addresses.element(self, node)
         elif self.forms.is_general(node):
             general.pointer(self, node)
-        elif self.forms.is_word(node):
+        elif self.forms.is_word(node) or reads.is_whole_read(self, node):
             self.byte(node)
         else:
             self.number(node)

@@ -10,12 +10,12 @@ from tapsmith.backends.z80.low.nodes import Opcode, Operand
 from tapsmith.backends.z80.lower import (
     addresses,
     conditions,
-    data,
     functions,
     general,
     pixels,
     products,
     quotients,
+    reads,
     sums,
     texts,
 )
@@ -45,8 +45,8 @@ def integer(lower: Lowering, node: Expression, size: int) -> Operand:
 
 
 def _value(lower: Lowering, node: Expression, size: int, is_integer: bool) -> Operand:
-    if lower.out.hot and lower.scope.data.is_byte(node):
-        return _next_datum(lower)
+    if reads.is_whole_read(lower, node):
+        return reads.whole(lower, node)
     if not (is_integer or lower.forms.is_long(node)):
         return general.whole(lower, node, size)
     if isinstance(node, Load):
@@ -57,13 +57,6 @@ def _value(lower: Lowering, node: Expression, size: int, is_integer: bool) -> Op
         return functions.invoke(lower, node)
     assert isinstance(node, Apply)
     return _RULES.get(node.primitive, _call)(lower, node, size)
-
-
-def _next_datum(lower: Lowering) -> Operand:
-    item = lower.load_fixed(data.POINTER, 2)
-    value = lower.out.load(item, 1, data.POINTER)
-    lower.store_fixed(data.POINTER, lower.out.add(item, 1))
-    return value
 
 
 def _variable(lower: Lowering, node: Load, size: int) -> Operand:
