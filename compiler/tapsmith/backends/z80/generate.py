@@ -80,7 +80,7 @@ def generate(
         give_tables(program, scope, hot)
         choose_divisions(program, scope, hot)
     lowered = lower_program(program, scope, liveness, hot)
-    units = [allocate_unit(each, scope.labels, checked) for each in (lowered.main, *lowered.shared)]
+    units = [allocate_unit(x, scope.labels, checked) for x in lowered.statements + lowered.shared]
     code = _object_code(units, lowered, scope, memory, hot)
     code.routines = {name: stamp.assembly(name) for stamp, name in scope.stamps.items()}
     calls = _calls(program, [*code.statements, *code.shared], scope)
@@ -93,12 +93,12 @@ def _object_code(
     units: list[Allocated], lowered: Lowered, scope: Scope, memory: MemoryMap, hot: float
 ) -> ObjectCode:
     """Finishes the units' instructions, and adds the constants and the memory that they name."""
-    main, *shared = units
+    statements, shared = units[: len(lowered.statements)], units[len(lowered.statements) :]
     spills = {name: size for each in units for name, size in each.spills.items()}
     integers = memory.integers
     private = {*spills, *integers}
     code = ObjectCode(recursive=lowered.is_recursive)
-    code.statements = [*memory.start(), *lay_out(main)]
+    code.statements = [*memory.start(), *(item for each in statements for item in lay_out(each))]
     if memory.saved:  # RUN would have cleared the saved arrays that the program starts with
         code.statements += [Label(RUN_AGAIN), Instruction("call", (Symbol("report_2"),))]
     code.shared = [item for each in shared for item in lay_out(each)]
@@ -106,7 +106,7 @@ def _object_code(
     entries = {RUN_AGAIN, *referenced(code.constants), *referenced(code.statements)}
     code.shared = finish(code.shared, entries, private, {}, hot)
     entries = {RUN_AGAIN, *referenced(code.constants)}
-    movable = memory.movable(referenced([*code.shared, *code.constants])) | main.spills
+    movable = memory.movable(referenced([*code.shared, *code.constants])) | units[0].spills
     code.statements = finish(code.statements, entries, private, movable, hot)
 
     wanted = set(referenced([*code.statements, *code.shared]))

@@ -207,9 +207,13 @@ class GoSub(Operation):
 
 @dataclass(eq=False, slots=True)
 class Return(Operation):
-    """Ends a block. A function gives its operand in the registers of `signature`."""
+    """Ends a block. A function gives its operand in the registers of `signature`.
+
+    If it leaves its unit for another, the variables in `reads` are at their homes by then.
+    """
 
     signature: str = "->"
+    reads: tuple[Virtual, ...] | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -247,7 +251,7 @@ class Unit:
 
 
 def virtuals_read(operation: Operation) -> list[Virtual]:
-    hidden = operation.reads if isinstance(operation, Call) else None
+    hidden = operation.reads if isinstance(operation, Call | Return) else None
     return [*owners(*operation.operands), *hidden] if hidden else owners(*operation.operands)
 
 

@@ -1,8 +1,8 @@
-"""Lowers a program: its statements as one unit, and each function and DATA item as another."""
+"""Lowers a program: its statements as a unit, and each function and DATA item as another."""
 
 from dataclasses import dataclass
 
-from tapsmith.analysis.flow.calls import deepening_calls
+from tapsmith.analysis.flow.calls import Subroutine, deepening_calls
 from tapsmith.analysis.flow.liveness import Liveness
 from tapsmith.analysis.flow.loops import Loop, Loops
 from tapsmith.backends.z80.asm.instructions import Item, Site
@@ -11,6 +11,7 @@ from tapsmith.backends.z80.low.nodes import Routine, Unit
 from tapsmith.backends.z80.lower import commands, data, functions, strings
 from tapsmith.backends.z80.lower.arguments import as_word, in_form
 from tapsmith.backends.z80.lower.assignments import assign_number, store_element
+from tapsmith.backends.z80.lower.cold_subroutines import cold_subroutines
 from tapsmith.backends.z80.lower.dimensions import dimension
 from tapsmith.backends.z80.lower.dispatch import Tables
 from tapsmith.backends.z80.lower.element_loops import element_loop, move_elements
@@ -27,7 +28,7 @@ _CHECK_STACK = Routine("check_stack", code="ld hl,minus_stack_limit / add hl,sp 
 
 @dataclass
 class Lowered:
-    main: Unit
+    statements: list[Unit]  # the main one first
     shared: list[Unit]  # these run for whichever statement calls on them
     tables: list[Item]
     is_recursive: bool
@@ -36,14 +37,14 @@ class Lowered:
 def lower_program(program: ir.Program, scope: Scope, liveness: Liveness, hot: float) -> Lowered:
     """Blocks from the weight `hot` are compiled for speed."""
     statements = _Statements(program, scope, liveness, hot)
-    main = statements.lower_all()
+    units = statements.lower_all()
     shared = [
         _shared(scope, functions.function_label(each), each.body, weight, hot, each)
         for each, weight in _function_weights(program).items()
     ]
     shared += [_shared(scope, *each, weight=0, hot=hot) for each in scope.data.computed.items()]
     tables = statements.tables.items(statements.landings)
-    return Lowered(main, shared, tables, bool(statements.deepening))
+    return Lowered(units, shared, tables, bool(statements.deepening))
 
 
 def _shared(
@@ -89,6 +90,9 @@ class _Statements:
         for header, loop in self.loops.items():
             weight = min(sum(each.weight for each in loop.entrances), header.weight)
             self.preheaders[header] = low.Block(next(scope.labels), weight, weight >= hot)
+        self.liveness = liveness
+        self.apart = {each.entry: each for each in cold_subroutines(program, liveness, hot)}
+        self.results: tuple[low.Virtual, ...] | None = None  # of the one being lowered
         self.moved: set[ir.Block] = set()  # the loops that have become block moves
         self.deepening = deepening_calls(program, liveness.subroutines)
         first_dims = (x for x in reversed(program.blocks[0].body) if isinstance(x, ir.Dim))
@@ -102,28 +106,49 @@ class _Statements:
     def _before(self, block: low.Block) -> low.Block:
         return low.Block(f"{block.label}_landing", block.weight, block.hot)
 
-    def lower_all(self) -> Unit:
+    def lower_all(self) -> list[Unit]:
+        apart = {block for each in self.apart.values() for block in each.blocks}
+        main = self._lower_main([block for block in self.program.blocks if block not in apart])
+        return [main, *map(self._lower_apart, self.apart.values())]
+
+    def _lower_apart(self, subroutine: Subroutine) -> Unit:
+        self.lower = Expressions(self.lower.scope, self._before(self.blocks[subroutine.entry]))
+        self.results = self._virtuals(subroutine.writes)
+        self.lower.out.site = Site(*subroutine.entry.origin)
+        self.lower.out.jump(self.blocks[subroutine.entry])
+        for block in filter(subroutine.blocks.__contains__, self.program.blocks):
+            self._lower_block(block)
+        return self.lower.out.unit
+
+    def _virtuals(self, mask: int) -> tuple[low.Virtual, ...]:
+        return self.lower.scope.virtuals_among(self.liveness.usage.members(mask))
+
+    def _lower_main(self, blocks: list[ir.Block]) -> Unit:
         lower, out = self.lower, self.lower.out
         out.site = Site(*self.program.blocks[0].origin)
         if lower.scope.data.is_read:
             lower.store_fixed(data.POINTER, low.constant(lower.scope.data.first_from(0)))
         out.jump(self.blocks[self.program.blocks[0]])
         made: dict[ir.Block, list[low.Block]] = {}
-        for block in self.program.blocks:
+        for block in blocks:
             first = len(out.unit.blocks)
-            for way_in in filter(None, (self.landings.get(block), self.preheaders.get(block))):
-                out.start(way_in)
-                self._enter(block, way_in)
-            out.start(self.blocks[block])
-            for statement in block.statements:
-                out.site, lower.scratch_used = Site(*statement.origin), 0
-                self._statement(statement, block)
+            self._lower_block(block)
             made[block] = out.unit.blocks[first:]
         for header, loop in (each for each in self.loops.items() if each[0] not in self.moved):
             preheader = self.preheaders[header]
-            inside = (x for each in self.program.blocks if each in loop.blocks for x in made[each])
+            inside = (x for each in blocks if each in loop.blocks for x in made[each])
             out.unit.loops.append(low.Loop(preheader, [x for x in inside if x is not preheader]))
         return out.unit
+
+    def _lower_block(self, block: ir.Block) -> None:
+        lower, out = self.lower, self.lower.out
+        for way_in in filter(None, (self.landings.get(block), self.preheaders.get(block))):
+            out.start(way_in)
+            self._enter(block, way_in)
+        out.start(self.blocks[block])
+        for statement in block.statements:
+            out.site, lower.scratch_used = Site(*statement.origin), 0
+            self._statement(statement, block)
 
     def _enter(self, block: ir.Block, way_in: low.Block) -> None:
         lower, is_preheader = self.lower, way_in is self.preheaders.get(block)
@@ -174,7 +199,7 @@ class _Statements:
         elif isinstance(end, ir.Return):
             if end.checked:
                 out.call(routine("check_return"), reads=())  # it looks at the depth of the stack
-            out.end(low.Return((), []))
+            out.end(low.Return((), [], reads=self.results))
         elif isinstance(end, ir.Call):
             self._go_sub(end, *targets)
         else:
@@ -185,6 +210,11 @@ class _Statements:
     def _go_sub(self, end: ir.Call, subroutine: low.Block, *onward: low.Block) -> None:
         """It returns to a block of its own, where variables can go back to their registers."""
         out = self.lower.out
+        if called := self.apart.get(end.targets[0]):
+            reads = self._virtuals(self.liveness.live_in[called.entry])
+            out.call(Routine(self._before(subroutine).label), reads=reads)
+            out.jump(*onward)
+            return
         if end in self.deepening:
             out.call(_CHECK_STACK if out.hot else routine("check_stack"))
         resumes = [out.new_block() for _ in onward]

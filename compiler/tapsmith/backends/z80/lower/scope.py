@@ -46,7 +46,10 @@ class Scope:
     def read_by(self, node: Expression, *parameters: Variable) -> tuple[Virtual, ...]:
         """The integer variables that FN, READ, VAL or INPUT may look at."""
         hidden = self._usage.members(self._usage.split_reads(Do(Origin(0, 0), [node]))[1])
-        places = filter(None, map(self.storage.scalars.get, (*hidden, *parameters)))
+        return self.virtuals_among([*hidden, *parameters])
+
+    def virtuals_among(self, variables: Iterable[Variable]) -> tuple[Virtual, ...]:
+        places = filter(None, map(self.storage.scalars.get, variables))
         integers = (each for each in places if each.form not in (None, Form.GENERAL))
         return tuple(virtual for each in integers for virtual in self.virtuals(each))
 

@@ -204,7 +204,9 @@ class _Selector:
             case low.GoSub():
                 out.add(table.GO_SUB, detail=labels[0]).reach = Reach.LEAVES
             case low.Return():
-                out.add(table.return_with(end.signature), *end.operands).reach = Reach.LEAVES
+                step = out.add(table.return_with(end.signature), *end.operands)
+                step.reach = Reach.LEAVES if end.reads is None else Reach.VARIABLES
+                step.reads = end.reads or ()
             case low.Dispatch():
                 out.add(table.DISPATCH, *end.operands).reach = Reach.VARIABLES
             case _:
