@@ -54,6 +54,7 @@ RULES = {
         *("PEEK (RND*a)", "PEEK (RND*a+b)", "ATTR (RND*a+b,0)"),
         *("INT (a/k+.5)", "INT (a/k+1/2)", "INT (RND*a+.5)", "INT (RND*a+b+.5)", "INT (a/2+z)"),
         *("INT (a/k+b)", "INT (b-a/k)", "INT SQR a", "a*k/k"),
+        *("INT (a/b/c)", "INT (RND*a/b)", "INT (RND*a+b)"),
         *("SQR a<b", "a/b<c", "a/k+b<c", "RND<z"),
         *("a/b=INT (a/b)", "a=b*INT (a/b)", "p*x"),
         *("a$(a TO a+k)", "CODE CHR$ a", "CODE INKEY$", "CODE SCREEN$ (1,2)"),

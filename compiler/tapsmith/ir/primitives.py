@@ -471,6 +471,13 @@ WHOLE_ROOT = primitive(  # INT SQR n, of a word
     ),  # which keeps it from being moved
     fold=lambda n: arithmetic.integer(functions.sqr(n)),
 )
+NUMERALS = Range(0, 9999)
+READ_DIGITS = primitive(  # the value of one to four digits, and of any other text 65535
+    "read_digits",
+    TEXT,
+    gives=ranges.WORD,
+    fold=lambda text: int(text) if len(text) <= 4 and text.isascii() and text.isdigit() else 65535,
+)
 REOPENED = _text("reopened", TEXT, gives=lambda length: length, effects=Effect.ACTS)  # see STR$
 FITS = primitive(  # whether a variable is whole, and between two constants
     "fits",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from copy import copy
 
 from tapsmith.analysis.flow.calls import Subroutine, subroutines
-from tapsmith.analysis.flow.graph import predecessors
+from tapsmith.analysis.flow.graph import predecessors, reachable
 from tapsmith.analysis.flow.loops import Loops
 from tapsmith.analysis.flow.usage import Usage, is_clear
 from tapsmith.ir import primitives as op
@@ -88,14 +88,17 @@ def _forks(end: Terminator) -> bool:
 
 
 @contract(needs=Property.EDGES, ends=Property.RANGES)
-def inline_functions(program: Program) -> None:
+def inline_functions(program: Program, for_speed: bool) -> None:
     """Inlines small functions whose arguments are simple enough to be repeated.
 
-    In a loop, other arguments are first put in variables.
+    In a loop, other arguments are first put in variables. For speed, so are those in what it calls.
     """
     if not program.functions:
         return
-    for block in Loops(program).innermost:
+    repeated = set(Loops(program).innermost)
+    called = (block.end.targets[0] for block in repeated if isinstance(block.end, Call))
+    repeated |= reachable(called if for_speed else ())
+    for block in filter(repeated.__contains__, program.blocks):
         statements = [each for statement in block.statements for each in _unnested(statement)]
         block.body = statements[:-1]
     for statement in program.statements():

@@ -37,6 +37,8 @@ _HALVES = (0.5, from_literal(".5"))
 _DENOMINATORS = Range(1, 1024)
 _EXACT_DENOMINATORS = (2, 4, 8, 16)
 _RANDOM_LIMIT = 2**14 - 1  # RND has sixteen bits, so it is scaled and shifted this far exactly
+_RANDOM_LIMITS, _RANDOM_OFFSETS = Range(0, _RANDOM_LIMIT), Range(-_RANDOM_LIMIT, _RANDOM_LIMIT)
+_FACTORS = Range(0, 32767)
 
 
 @contract(needs=Property.RANGES)
@@ -64,6 +66,9 @@ def _narrowed(node: Expression) -> Expression:
         return _code(node.operands[0]) or node
     if primitive is op.INT:
         return _floor(node.operands[0]) or node
+    if primitive is op.FLOOR_DIVIDE:
+        quotient = Apply(op.DIVIDE, *node.operands)
+        return _floor_of_quotient(quotient) or _floor_of_random(quotient) or node
     if primitive is op.DIVIDE and node.range.whole:
         node.primitive = op.FLOOR_DIVIDE
     if primitive is op.MULTIPLY:
@@ -100,11 +105,39 @@ def _fraction(node: Expression) -> tuple[Expression, Expression] | None:
 
 def _floor(node: Expression) -> Expression | None:
     """INT of the node, in whole numbers. `INT (x+.5)` is x rounded."""
-    for value, half in (node.operands, node.operands[::-1]) if applies(node, op.ADD) else ():
+    for value, half in _both_ways(node, op.ADD):
         is_half = isinstance(half, Constant) and half.value in _HALVES
         if is_half and (nearest := _rounded(value)) is not value:
             return nearest
-    return whole_part(node)
+    return whole_part(node) or _floor_of_quotient(node) or _floor_of_random(node)
+
+
+def _floor_of_quotient(node: Expression) -> Expression | None:
+    """`INT (a/b/c)` is `INT (a/(b*c))`. A quotient that is whole was whole after the first step."""
+    if not (applies(node, op.DIVIDE) and applies(first := node.operands[0], op.DIVIDE)):
+        return None
+    (top, inner), outer = first.operands, node.operands[1]
+    bottom = derive(op.MULTIPLY, inner, outer)
+    are_whole = top.range.within(SAFE) and all(x.range.within(_FACTORS) for x in (inner, outer))
+    return derive(op.FLOOR_DIVIDE, top, bottom) if are_whole and is_removable(outer) else None
+
+
+def _floor_of_random(node: Expression) -> Expression | None:
+    """INT of RND times a whole number, perhaps over another, and perhaps with a third added."""
+    if (limit := random_factor(node)) and limit.range.within(_RANDOM_LIMITS):
+        return derive(op.RANDOM_BELOW, limit)
+    if applies(node, op.DIVIDE) and node.operands[1].range.within(_DENOMINATORS):
+        top = _floor_of_random(node.operands[0]) if random_factor(node.operands[0]) else None
+        return top and derive(op.FLOOR_DIVIDE, top, node.operands[1])
+    for index, (product, offset) in enumerate(_both_ways(node, op.ADD)):
+        is_exact = random_factor(product) and offset.range.within(_RANDOM_OFFSETS)
+        if is_exact and (whole := _floor_of_random(product)):
+            return derive(op.ADD, *((offset, whole) if index else (whole, offset)))
+    return None
+
+
+def _both_ways(node: Expression, primitive: op.Primitive) -> list[list[Expression]]:
+    return [node.operands, node.operands[::-1]] if applies(node, primitive) else []
 
 
 def whole_part(node: Expression) -> Expression | None:
@@ -136,7 +169,7 @@ def _rounded(node: Expression) -> Expression:
         return derive(op.FLOOR_DIVIDE, derive(op.ADD, halves, 1), 2)
     if applies(node, op.ADD):
         for index, (product, offset) in enumerate((node.operands, node.operands[::-1])):
-            if random_factor(product) and offset.range.within(Range(-_RANDOM_LIMIT, _RANDOM_LIMIT)):
+            if random_factor(product) and offset.range.within(_RANDOM_OFFSETS):
                 nearest = _rounded(product)
                 if nearest is not product:
                     return derive(op.ADD, *((offset, nearest) if index else (nearest, offset)))

@@ -56,7 +56,7 @@ def early_passes(level: str) -> list[Pass]:
         match_idioms,
         resolve_edges,
         inline_subroutines,
-        inline_functions,
+        partial(inline_functions, for_speed=level == "2"),
         match_idioms,
         refine_ranges,
         drop_unreached,

@@ -37,5 +37,6 @@ class Profile:
     sizes: dict[Variable, int] = field(default_factory=dict)  # the largest dimension of each array
     #: How often each computed jump asked for each line.
     lines: dict[Dispatch, Counter[int]] = field(default_factory=dict)
+    numerals: Seen | None = None  # what VAL gave. It counts as whole only if it was all digits
     is_repeatable: bool = False  # nothing depended on the keys or the clock
     made_up_answers: bool = False  # the keys were random, so a person's may lead anywhere

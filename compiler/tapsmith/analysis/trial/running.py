@@ -179,6 +179,9 @@ class _Run:
             profile.values.setdefault(variable, copy(seen)).include(seen)
         for variable, size in self._sizes.items():
             profile.sizes[variable] = max(profile.sizes.get(variable, 0), size)
+        if numerals := self.surroundings.numerals:
+            numerals.include(profile.numerals or numerals)
+            profile.numerals = numerals
         for jump, lines in self._lines.items():
             profile.lines.setdefault(jump, Counter()).update(lines)
         profile.made_up_answers |= self.was_asked and not self.trial.training.recording

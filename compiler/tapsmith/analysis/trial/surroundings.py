@@ -11,6 +11,7 @@ from itertools import repeat
 from random import Random
 from typing import Any
 
+from tapsmith.analysis.trial.profile import Seen
 from tapsmith.ir import primitives as op
 from tapsmith.syntax.program import Program as Listing
 from zxruntime.basic.numbers import arithmetic, digits, functions
@@ -89,6 +90,7 @@ class Surroundings:
         for address, data in listing.memory.items():
             self._machine.write(address, data)
         self.varies = False  # another run could go differently
+        self.numerals: Seen | None = None
         self._seed = 0
         self._cells = bytearray(_BLANK)
         self._pixels: set[tuple[int, int]] = set()
@@ -101,7 +103,7 @@ class Surroundings:
             op.RND: self._rnd,
             op.RANDOM_BELOW: lambda limit: int(self._rnd() * limit // 1),
             op.RANDOMIZE: self._randomize,
-            op.VAL: self._val,
+            op.VAL: self._noted_val,
             op.VAL_TEXT: lambda text: text,
             op.PEEK: self._peek,
             op.POKE: self._poke,
@@ -148,6 +150,13 @@ class Surroundings:
         self._seed = (
             to_word(seed) or self._peek(sysvars.FRAMES) | self._peek(sysvars.FRAMES + 1) << 8
         )
+
+    def _noted_val(self, text: str) -> float:
+        value = self._val(text)
+        seen = Seen(value, value, text.isdigit())
+        self.numerals = self.numerals or seen
+        self.numerals.include(seen)
+        return value
 
     def _val(self, text: str) -> float:
         """Anything but a numeral is taken for a formula, whose value is a fraction."""

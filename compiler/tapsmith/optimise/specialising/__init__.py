@@ -18,6 +18,7 @@ from tapsmith.optimise.specialising.copies import propagate_copies
 from tapsmith.optimise.specialising.filled_arrays import fold_filled_arrays
 from tapsmith.optimise.specialising.flags import thread_flags
 from tapsmith.optimise.specialising.jumps import expect_lines
+from tapsmith.optimise.specialising.numerals import expect_digits
 from tapsmith.optimise.specialising.unrolling import unroll_loops
 
 
@@ -25,6 +26,7 @@ def specialising_passes(use: MemoryUse, profile: Profile) -> list[Callable[[Prog
     budget = Budget(use, profile)
     passes = (
         expect_lines,
+        expect_digits,
         inline_hot_calls,
         thread_flags,
         split_conditions,

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tapsmith.analysis.flow.graph import predecessors
 from tapsmith.analysis.timing.frequency import HOT
+from tapsmith.analysis.trial.profile import Seen
 from tapsmith.ir import primitives as op
 from tapsmith.ir.contracts import contract
 from tapsmith.ir.expressions import applies, clone, derive, is_removable, load
@@ -82,6 +83,7 @@ class _Tests:
         if found and found.step and all((x - found.first) % found.step == 0 for x in self._taken):
             return found
         held = Variable("line", role=Role.TEMPORARY)
+        self._budget.profile.values[held] = Seen(min(self._taken), max(self._taken))
         self._first.body.append(Assign(self._origin, [line], held))
         self._dispatch.operands = [read := pinned(load(held, line.range), self._origin)]
         return _Formula(read)

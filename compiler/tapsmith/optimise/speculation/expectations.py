@@ -27,7 +27,8 @@ from tapsmith.ir.nodes import (
     Variable,
     walk,
 )
-from tapsmith.ir.ranges import Range
+from tapsmith.ir.ranges import SIGNED_WORD, Range
+from tapsmith.optimise.speculation.widths import HIGH_ADDRESSES
 
 #: How many times larger than any seen a value may turn out, with none, one and both of two doubts:
 #: that the keys were random, and that it was still growing or differed from run to run.
@@ -56,13 +57,24 @@ class Expectations:
             match block.end:
                 case For(operands=[Load() as counter, Load() as limit, _]):
                     self._limits[counter.variable].append(limit.variable)
+        accesses = (node for node in program.expressions() if applies(node, op.PEEK, op.POKE))
+        self._addresses = variables(*(node.operands[0] for node in accesses))
         self._unforeseen = _unforeseen(program, profile)
         self._coordinates = closure(_placing(program), self._made_from)
 
     def of(self, variable: Variable) -> Range | None:
         """Its likely values, with a margin for what the run missed. None if it has fractions."""
         seen = self._seen(variable)
+        if variable in self._addresses and self._is_high_address(variable):
+            return HIGH_ADDRESSES
         return self._with_margin(variable, seen) if seen and seen.whole else None
+
+    def _is_high_address(self, variable: Variable) -> bool:
+        found = self._profile.values.get(variable)
+        is_large = found is not None and found.whole and found.high * _SETTLED > SIGNED_WORD.high
+        return (
+            is_large and found is not None and Range(found.low, found.high).within(HIGH_ADDRESSES)
+        )
 
     def of_fraction(self, variable: Variable) -> Range | None:
         """The same for a variable that the run has given fractions, and None for any other."""

@@ -132,8 +132,9 @@ class Guesser:
     def _survey(self) -> None:
         values: dict[Variable, Range] = {}
         for block in self.program.blocks:
-            if isinstance(block.end, Branch) and block.end.guards:
-                self._unreached.add(block.end.targets[1].statements[0])
+            end = block.end
+            if isinstance(end, Branch) and end.guards and end.targets[1] not in self.profile.counts:
+                self._unreached.add(end.targets[1].statements[0])
             for statement in block.statements:
                 nodes = list(walk(*statement.operands))
                 if block.weight >= HOT:

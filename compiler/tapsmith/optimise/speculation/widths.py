@@ -22,6 +22,8 @@ _BOUNDS = (
     (Range(0, 32767), Range(-16384, 16383)),
     (Range(0, 2**29 - 1), Range(-(2**29), 2**29 - 1)),
 )
+#: Those of a pointer into the upper half of memory, which is still a word after a step of a byte.
+HIGH_ADDRESSES = Range(16384, 65535 - 256)
 
 
 def width(known: Range) -> Width:
@@ -34,6 +36,8 @@ def width(known: Range) -> Width:
 
 def natural_bounds(likely: Range) -> Range | None:
     """The bounds of the narrowest form that holds these values."""
+    if likely == HIGH_ADDRESSES:
+        return likely
     return next((each for pair in _BOUNDS for each in pair if likely.within(each)), None)
 
 

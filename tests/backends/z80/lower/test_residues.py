@@ -25,3 +25,9 @@ def test_both_ends_and_a_sweep(result, dividend, divisor, highest):
     )
     assert "page_0" in generated(listing).print_stage("low")
     assert_same(listing, ["z80-2"])
+
+
+def test_the_remainder_of_a_signed_word():
+    listing = "10 LET t=0: FOR x=-9000 TO 9000 STEP 19: LET t=t+x-26*INT (x/26): NEXT x: PRINT t"
+    assert "page_0" in generated(listing).print_stage("low")
+    assert_same(listing, ["z80-2"])

@@ -10,16 +10,23 @@ from typing import NamedTuple
 from tapsmith.analysis.memory.use import spare_memory
 from tapsmith.backends.z80.asm.instructions import Part, Symbol
 from tapsmith.backends.z80.low.nodes import Byte, Operand
+from tapsmith.backends.z80.low.sums import signed
 from tapsmith.backends.z80.lower import divisors
-from tapsmith.backends.z80.lower.forms import DIVISIONS, Evaluated, power_of_two, size_for
+from tapsmith.backends.z80.lower.forms import (
+    DIVISIONS,
+    Evaluated,
+    fits_byte,
+    power_of_two,
+    size_for,
+)
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.backends.z80.lower.scope import Scope
 from tapsmith.backends.z80.storage.places import PAGE
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies
-from tapsmith.ir.linear import linear
+from tapsmith.ir.linear import fits_word, linear
 from tapsmith.ir.nodes import Constant, Expression, Program, walk
-from tapsmith.ir.ranges import BYTE, WORD, Range
+from tapsmith.ir.ranges import WORD, Range
 
 _LARGEST_DIVISOR = 32768  # so that the sum of two remainders is a word
 _MOST_BYTES = 2048
@@ -29,19 +36,20 @@ _TABLES = "tables"  # their area, to which nothing is stored
 
 
 class _Division(NamedTuple):
-    """The quotient or the remainder of `factor*x+constant`, where x is at most `highest`."""
+    """The quotient or the remainder of `factor*x+constant`, where x is a word."""
 
     factor: int
     constant: int
-    highest: int
+    pages: int  # the values of x's high byte, from 0
+    is_signed: bool
     divisor: int
     is_remainder: bool
 
-    def parts(self) -> tuple[range, range]:
+    def parts(self) -> tuple[Sequence[int], Sequence[int]]:
         """What each value of x's high byte, and then of its low byte, adds to the dividend."""
-        step, count = self.factor * PAGE, self.highest // PAGE + 1
-        high = range(self.constant, self.constant + step * count, step)
-        return high, range(0, step, self.factor)
+        step = self.factor * PAGE
+        highs = (signed(x, 1) if self.is_signed else x for x in range(self.pages))
+        return [self.constant + step * each for each in highs], range(0, step, self.factor)
 
     def size(self) -> int:
         """Of its tables, each of which has a page."""
@@ -57,7 +65,7 @@ def choose_divisions(program: Program, scope: Scope, hot: float) -> None:
     for block in (each for each in program.blocks if each.weight >= hot):
         for node in walk(*(root for each in block.statements for root in each.operands)):
             if found := _division(node):
-                saving = _WORD_SAVING if node.operands[0].range.within(WORD) else _LONG_SAVING
+                saving = _WORD_SAVING if fits_word(node.operands[0].range) else _LONG_SAVING
                 gains[found[1]] += round(block.weight) * saving
     room = min(_MOST_BYTES, spare_memory(program, scope.use)) if gains else 0
     for division, gain in gains.most_common():
@@ -76,14 +84,19 @@ def _division(node: Expression) -> tuple[Expression, _Division] | None:
         return None
     divisor, form = int(bottom.range.low), linear(top)
     (x, factor), *others = form.terms or [(top, 0)]
-    if others or factor < 1 or not x.range.within(WORD) or form.constant < 0:
+    if others or factor < 1 or not fits_word(x.range):
         x, factor, form.constant = top, 1, 0
-    if x.range.within(BYTE) or not x.range.within(WORD):
+    if (
+        fits_byte(x.range)
+        or not fits_word(x.range)
+        or divisors.has_few_quotients(top.range, divisor)
+    ):
         return None
-    if divisors.has_few_quotients(top.range, divisor):
+    is_signed, is_remainder = x.range.low < 0, applies(node, op.REMAINDER)
+    if not is_remainder and (is_signed or form.constant < 0):
         return None
-    highest = int(x.range.high) | PAGE - 1
-    return x, _Division(factor, form.constant, highest, divisor, applies(node, op.REMAINDER))
+    pages = PAGE if is_signed else int(x.range.high) // PAGE + 1
+    return x, _Division(factor, form.constant, pages, is_signed, divisor, is_remainder)
 
 
 def looked_up(lower: Lowering, node: Expression) -> tuple[Expression, Expression] | None:

@@ -167,6 +167,14 @@ _ten:
 ; Changes: AF, BC, DE, HL.
 text_to_num:
 
+; read_digits: the value of one to four digits, and of any other text 65535.
+; In: text.  Out: HL.  Changes: AF, HL.
+read_digits:
+        call text_to_integer
+        ret c
+        ld hl,-1
+        ret
+
 ; text_to_integer: the value of one to four digits.
 ; In: text.  Out: N with carry set; or carry clear and the same text.  Changes: AF, HL.
 text_to_integer:
