@@ -1,5 +1,6 @@
 """Every operation of the IR, declared once with its types, effects, range rule and reports."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, IntFlag, auto
@@ -472,11 +473,11 @@ WHOLE_ROOT = primitive(  # INT SQR n, of a word
     fold=lambda n: arithmetic.integer(functions.sqr(n)),
 )
 NUMERALS = Range(0, 9999)
-READ_DIGITS = primitive(  # the value of one to four digits, and of any other text 65535
+READ_DIGITS = primitive(  # of up to four digits, perhaps padded with spaces; 65535 of other text
     "read_digits",
     TEXT,
     gives=ranges.WORD,
-    fold=lambda text: int(text) if len(text) <= 4 and text.isascii() and text.isdigit() else 65535,
+    fold=lambda text: int(text) if re.fullmatch("[0-9]{1,4} *", text) else 65535,
 )
 REOPENED = _text("reopened", TEXT, gives=lambda length: length, effects=Effect.ACTS)  # see STR$
 FITS = primitive(  # whether a variable is whole, and between two constants

@@ -23,14 +23,13 @@ from tapsmith.ir.linear import fits_word, linear
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Program, Property
 from tapsmith.ir.ranges import Range
 from tapsmith.optimise.idioms import random_factor
-from zxruntime.basic.numbers.arithmetic import from_literal
-from zxruntime.basic.numbers.functions import random_value
+from zxruntime.basic.numbers.arithmetic import divide, from_literal
 
 _CODES = {op.INKEY: op.INKEY_CODE, op.SCREEN: op.SCREEN_CODE}  # neither ever gives CHR$ 0
 SAFE = Range(-(2**20), 2**20)  # far enough inside the mantissa for a half to be added exactly
 #: A quotient of these that is not whole is at least four last places from any whole number.
 _DIVIDENDS = Range(-(2**29), 2**29)
-_SEEDS = range(65536)
+_SEEDS = 65536
 #: The numeral .5 is a last place short, but a sum with it rounds as one with a true half does.
 _HALVES = (0.5, from_literal(".5"))
 #: A fraction is then too far from the next whole number, or half, for rounding to carry it there.
@@ -184,20 +183,26 @@ def _chance(node: Apply) -> Expression | None:
     for way in (1, -1):
         random, bound = operands[::way]
         if applies(random, op.RND) and isinstance(bound, Constant):
-            return _seed_test(test, bound.value, way)
+            return turning_test(test, derive(op.NEXT_SEED), _SEEDS, bound.value, way)
     return None
 
 
-def _seed_test(test: op.Primitive, bound: object, way: int) -> Expression:
-    """Finds the seed at which the test changes its answer. `way` is -1 if RND is on the right."""
+def turning_test(
+    test: op.Primitive, count: Expression, scale: int, bound: object, way: int
+) -> Expression:
+    """Compares `count/scale` with a constant, by the count at which the answer changes.
 
-    def holds(seed: int) -> bool:
+    The scale is a power of two. `way` is -1 if the constant is on the left.
+    """
+
+    def holds(each: int) -> bool:
         assert test.fold
-        return bool(test.fold(*(random_value(seed), bound)[::way]))
+        return bool(test.fold(*(divide(each, scale), bound)[::way]))
 
-    at_first = holds(0)
-    turn = bisect_left(_SEEDS, True, key=lambda seed: holds(seed) != at_first)
-    return derive(op.LESS if at_first else op.AT_LEAST, derive(op.NEXT_SEED), turn)
+    counts = range(int(count.range.low), int(count.range.high) + 1)
+    at_first = holds(counts[0])
+    turn = counts[0] + bisect_left(counts, True, key=lambda each: holds(each) != at_first)
+    return derive(op.LESS if at_first else op.AT_LEAST, count, turn)
 
 
 def remainder_tested(test: op.Primitive, left: Expression, right: Expression) -> Apply | None:

@@ -11,6 +11,7 @@ START += '20 IF g=50 AND USR 82>1 THEN LET a$="x.1-"\n'
 TRAPS = {
     "a variable's name": "30 LET t=t+VAL a$(1)+VAL a$(3)",
     "several characters": "30 LET t=VAL a$(2 TO 3)*2+t",
+    "spaces after them": '30 LET t=t+VAL (a$(1 TO 2)+"  ")+VAL (a$(3)+" ")',
     "nonsense": "30 IF VAL a$(4) THEN LET t=t+1",
     "no text": '30 LET t=VAL a$(1 TO a$(1)<>"x")',
     "an earlier check fails first": "30 LET d(1+INT (g/50)*3)=VAL a$(4)",

@@ -94,7 +94,9 @@ class Demand:
         required += self._loaded() + self._copied_by_val()
         usual = required + min(_STRING_ROOM, max(self._free - required, 0) // 8)
         strings, arrays = self._string_bound(), self._array_bound()
-        wanted = arrays + (strings if grows or strings < ranges.LENGTH.high else 0)
+        sources = (each for dim in chain(*self._dims.values()) for each in self._sources(dim))
+        wanted = arrays if grows or any(each.is_typed for each in sources) else 0
+        wanted += strings if grows or strings < ranges.LENGTH.high else 0
         allowance = max(_SPEED_SHARE * most, _SPEED_ALLOWANCE - self._text_size)
         ample = max(usual, int(min(wanted, most - allowance)))
         beside = int(min(strings, _STRING_ROOM)) + _LEEWAY

@@ -153,7 +153,7 @@ class Surroundings:
 
     def _noted_val(self, text: str) -> float:
         value = self._val(text)
-        seen = Seen(value, value, text.isdigit())
+        seen = Seen(value, value, text.rstrip(" ").isdigit())
         self.numerals = self.numerals or seen
         self.numerals.include(seen)
         return value

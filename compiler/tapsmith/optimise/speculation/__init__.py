@@ -22,7 +22,7 @@ from tapsmith.optimise.speculation.regions import Region, hot_parts, whole_progr
 @contract(needs=Property.RANGES | Property.WEIGHTS | Property.FOR_LOOPS)
 def speculate(program: Program, use: MemoryUse, profile: Profile) -> None:
     """Only a copy of the whole program can keep arrays and fractions, so that is tried first."""
-    guesser, room = Guesser(program, profile, use.room.required), spare_memory(program, use)
+    guesser, room = Guesser(program, profile, use.room), spare_memory(program, use)
     if not guesser.has_hopes():
         return
     for find in (whole_program, hot_parts) if guesser.needs_whole_program() else (hot_parts,):

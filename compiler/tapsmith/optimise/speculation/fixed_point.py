@@ -1,4 +1,4 @@
-"""Keeps numbers that move in halves, quarters and so on as whole counts of such a unit.
+"""Keeps numbers that move in halves, quarters or RND's steps as whole counts of such a unit.
 
 The ROM adds, multiplies and compares small binary fractions exactly, so whole numbers can stand
 for them. Some numerals, .5 above all, fall a last place short of their binary fraction. A sum
@@ -14,11 +14,14 @@ from tapsmith.ir.expressions import applies, clone, derive, variables
 from tapsmith.ir.facts import known_as
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Load, Variable
 from tapsmith.ir.ranges import ANY, Range
+from tapsmith.optimise.narrowing import turning_test
 
 SCALES = (1, 2, 4, 8, 16)  # of a variable: how many of its units make 1
 SIGNS = Range(-1, 1)
-_FINEST = 256  # the scale of a product
+RANDOM_SCALE = 65536  # of RND, and of a variable that is given it
+_FINEST = SCALES[-1] * RANDOM_SCALE  # the scale of a product
 _EXACT = Range(-(2**29), 2**29)  # well inside the mantissa
+_ORDERS = (op.LESS, op.AT_MOST, op.GREATER, op.AT_LEAST)
 _LAST_PLACE = 2**-31  # of the number 1
 
 
@@ -94,6 +97,8 @@ class Scaler:
         if applies(node, *op.OPPOSITE) and (sides := self._compared(*node.operands)):
             assert isinstance(node, Apply)
             return derive(node.primitive, *sides)
+        if applies(node, *_ORDERS) and (test := self._against_constant(node)):
+            return test
         if scaled := self._parts(node):
             return unscaled(scaled.whole, 1 / scaled.scale)
         if isinstance(node, Load):
@@ -121,6 +126,8 @@ class Scaler:
             found = Scaled(Constant(int(value * scale)), scale) if scale else None
         elif isinstance(node, Load) and (unit := self._units.get(node.variable)):
             found = None if is_inexact(unit) else Scaled(self._read(node), int(1 / unit))
+        elif applies(node, op.RND):
+            found = Scaled(derive(op.NEXT_SEED), RANDOM_SCALE)
         elif applies(node, op.ADD, op.SUBTRACT):
             found = self._sum(node)
         elif applies(node, op.MULTIPLY, op.DIVIDE, op.NEGATE, op.ABS, op.AND):
@@ -202,6 +209,15 @@ class Scaler:
             return ()
         sides = [each.at(max(first.scale, second.scale)) for each in (first, second)]
         return sides if all(each.range.within(_EXACT) for each in sides) else ()
+
+    def _against_constant(self, node: Expression) -> Expression | None:
+        """A test such as `r<.3`, as one of the count at which its answer changes."""
+        assert isinstance(node, Apply)
+        for way in (1, -1):
+            value, bound = node.operands[::way]
+            if isinstance(bound, Constant) and (found := self.scaled(value)):
+                return turning_test(node.primitive, found.whole, found.scale, bound.value, way)
+        return None
 
     def _read(self, node: Load) -> Load:
         return known_as(copy(node), self._bounds[node.variable], node.reports)

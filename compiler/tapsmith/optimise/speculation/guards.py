@@ -34,6 +34,7 @@ from tapsmith.ir.nodes import (
 )
 from tapsmith.ir.ranges import Range
 from tapsmith.optimise.speculation.copying import Exit, FastCopy
+from tapsmith.optimise.speculation.fixed_point import unscaled
 
 
 def add_guards(copy: FastCopy) -> None:
@@ -99,7 +100,9 @@ class _Guarder:
         if not _is_tested_in_place(value, bounds):
             holding = Assign(statement.origin, [value], Variable("value", role=Role.TEMPORARY))
             self.blocks[-1].body.append(holding)
-            if effects(value) & op.Effect.ACTS or self._is_plain_assignment(statement):
+            if effects(value) & op.Effect.ACTS or isinstance(
+                self.copy.originals.get(statement), Assign
+            ):
                 way = self._finishing(way, load(holding.variable, value.range))
             value = pinned(load(holding.variable, value.range), statement.origin)
         self._test(value, bounds, way, statement)
@@ -112,13 +115,6 @@ class _Guarder:
         if not effects(target) & op.Effect.ACTS and (may_rest or not commute(target, value)):
             self.blocks[-1].body.append(Do(store.origin, [clone(target)]))
 
-    def _is_plain_assignment(self, statement: Statement) -> bool:
-        original = self.copy.originals.get(statement)
-        return (
-            isinstance(original, Assign)
-            and original.variable not in self.copy.guesses.scaling.units
-        )
-
     def _finishing(self, way: Exit, value: Expression) -> Exit:
         """Gives the general code the value, which may have had effects.
 
@@ -128,7 +124,8 @@ class _Guarder:
         assert isinstance(original, Assign | Store)
         finish: Statement
         if isinstance(original, Assign):
-            finish = Assign(original.origin, [value], original.variable)
+            unit = self.copy.guesses.scaling.units.get(original.variable, 1)
+            finish = Assign(original.origin, [unscaled(value, unit)], original.variable)
         else:
             finish = Store(original.origin, [clone(original.operands[0]), value])
         return way._replace(resumes_at=self.following[original], finish=finish)

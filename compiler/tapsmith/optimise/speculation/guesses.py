@@ -7,6 +7,7 @@ from math import prod
 
 from tapsmith.analysis.flow.loops import Loops
 from tapsmith.analysis.flow.usage import written_variable
+from tapsmith.analysis.memory.claims import Room
 from tapsmith.analysis.ranges.fractions import Fractions
 from tapsmith.analysis.timing.frequency import HOT
 from tapsmith.analysis.trial.profile import Profile
@@ -55,8 +56,8 @@ class Guesses:
 
 
 class Guesser:
-    def __init__(self, program: Program, profile: Profile, heap: int) -> None:
-        """`heap` is the bytes that are kept in any case for arrays whose sizes are not constant."""
+    def __init__(self, program: Program, profile: Profile, heap: Room) -> None:
+        """`heap` is what is kept for arrays whose sizes are not constant."""
         self.program, self.profile, self._heap = program, profile, heap
         #: All that each number is proved to hold, for those that hot code mentions.
         self._known: dict[Variable, Range] = {}
@@ -201,7 +202,9 @@ class Guesser:
         for array, (shape, item) in varying.items():
             free = [axis for axis in shape if not axis.constant]
             fixed = prod(axis.low for axis in shape if axis.constant)
-            count = min(room / item, (room + self._heap) / (item + Width.GENERAL)) / len(varying)
+            beside_heap = (room - (self._heap.ample - self._heap.usual)) / item
+            count = min(beside_heap, (room + self._heap.required) / (item + Width.GENERAL))
+            count /= len(varying)
             most = int((max(count, 0) / fixed) ** (1 / len(free)))
             most = min(most, _LONGEST_AXIS) if len(shape) > 1 else most
             if most >= max(self.profile.sizes.get(array, 0), *(axis.low for axis in free)):

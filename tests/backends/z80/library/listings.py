@@ -196,7 +196,7 @@ DATA = {
 }
 
 EVALUATING = {
-    "digits in a hot loop": Listing('10 FOR i=1 TO 99: LET e$=STR$ (i*i+z): PRINT VAL e$;: NEXT i'),
+    "digits in a hot loop": Listing("10 FOR i=1 TO 99: LET e$=STR$ (i*i+z): PRINT VAL e$;: NEXT i"),
     "numerals": Listing(
         """
         10 FOR i=1 TO 10: READ e$: PRINT VAL e$: NEXT i

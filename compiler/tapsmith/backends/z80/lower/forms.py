@@ -128,9 +128,14 @@ class Forms:
         if applies(node, op.MULTIPLY):
             known = [each.range for each in node.operands]
             suits = any(x.within(WORD) for x in known) or all(x.within(SIGNED_WORD) for x in known)
+            suits |= any(
+                isinstance(x, Constant) and x.range.low % 65536 == 0 for x in node.operands
+            )
             return suits and all(map(self.is_long, node.operands))
         if applies(node, op.ADD, op.SUBTRACT, op.NEGATE):
             return all(map(self.is_long, node.operands))
+        if applies(node, op.AND, op.OR):
+            return self.is_long(node.operands[0])
         return self.divides_long(node) or applies(node, op.DIVIDE_KEEPING)
 
     def divides_long(self, node: Expression) -> bool:

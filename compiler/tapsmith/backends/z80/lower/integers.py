@@ -110,7 +110,7 @@ def _truth(lower: Lowering, node: Apply, size: int) -> Operand:
 
 def _logic(lower: Lowering, node: Apply, size: int) -> Operand:
     left, right = node.operands
-    if sums.is_conditional_constant(node):
+    if sums.is_conditional_constant(node) and min(size, size_for(node.range)) <= 2:
         return sums.total(lower, node, min(size, size_for(node.range)))
     if left.range.within(BOOLEAN) and not is_removable(left) and not is_removable(right):
         return conditions.logic(lower, node)

@@ -54,6 +54,9 @@ def _by_sign(lower: Lowering, node: Apply, size: int) -> Operand:
 
 
 def multiply_long(lower: Lowering, node: Apply) -> Operand:
+    for value, factor in (node.operands, node.operands[::-1]):
+        if isinstance(factor, Constant) and factor.range.low % 65536 == 0:
+            return (0, 0, *lower.word(derive(op.MULTIPLY, value, int(factor.range.low) // 65536)))
     for value, factor in (node.operands, node.operands[::-1]) if lower.out.hot else ():
         is_constant = isinstance(factor, Constant) and factor.range.within(Range(1, WORD.high))
         if is_constant and (product := _by_constant(lower, value, int(factor.range.low))):

@@ -167,9 +167,23 @@ _ten:
 ; Changes: AF, BC, DE, HL.
 text_to_num:
 
-; read_digits: the value of one to four digits, and of any other text 65535.
-; In: text.  Out: HL.  Changes: AF, HL.
+; read_digits: the value of one to four digits and any spaces after them; of other text, 65535.
+; In: text.  Out: HL.  Changes: AF, BC, HL.
 read_digits:
+        ld h,d
+        ld l,e
+        add hl,bc
+        inc bc
+_trim:
+        dec bc
+        ld a,b
+        or c
+        jr z,_trimmed
+        dec hl
+        ld a,(hl)
+        cp ' '
+        jr z,_trim
+_trimmed:
         call text_to_integer
         ret c
         ld hl,-1
