@@ -34,6 +34,8 @@ AWKWARD = {
     "a font that changes": _LOOP(
         'PRINT AT i,0;"a b\\a": POKE 23600+PEEK 6-197+6,i: POKE 23675,88+i*4'
     ),
+    "colours under INK 9": "5 INK 9: PAPER 2\n"
+    + _LOOP('PRINT AT i,0;PAPER i/2;"a": PRINT AT i,1;INK 8;PAPER 6;"b": PRINT BRIGHT 1;"c"'),
     "a row and a column with signs": _LOOP('PRINT AT i-6,5-i*3;INK 2;"a"'),
     "a column that runs off the row": _LOOP('PRINT AT 21-i,20+i;"abc";AT 0,0;"d"'),
     "a character that is a control code": _LOOP('PRINT AT i,3;CHR$ (i*3+13);"\\{1}\\{2}x"'),
@@ -45,6 +47,7 @@ _CHANGES = (
     *("LET a$=SCREEN$ (7,i): LET s=s+CODE a$", "PRINT i;", "GO SUB 200"),
 )
 _TEXTS = ('"a"', '" "', '"\\a"', '"\\:."', '"g#"', '" \\b\\:. "', '"a longer text"', "CHR$ (i*32)")
+_TEXTS += (f'"{" " * 13}"', f'"{" " * 33}"', "TAB 9", ",")
 _COLOURS = (
     "INK 4",
     "PAPER i",

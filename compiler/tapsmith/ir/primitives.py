@@ -502,6 +502,7 @@ WRAPPING_MULTIPLY = primitive(
 )
 OPEN_PRINT_AT = command("open_print_at", SIGNED, SIGNED, reports=ANY_REPORT)
 OPEN_PRINT_TEXT = command("open_print_text", TEXT, reports=ANY_REPORT)
+PRINT_SPACES = command("print_spaces", BYTE, reports=ANY_REPORT)  # from 1 to 32 of them
 #: A constant of up to a row of characters, and perhaps ENTER. The second does not look for BREAK.
 PRINT_PLAIN = command("print_plain", TEXT, reports=ANY_REPORT)
 OPEN_PRINT_PLAIN = command("open_print_plain", TEXT, reports=ANY_REPORT)

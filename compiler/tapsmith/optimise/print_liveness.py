@@ -48,7 +48,7 @@ _EFFECTS: dict[op.Primitive, tuple[Options, Options]] = {
     **dict.fromkeys((op.PLOT, op.DRAW, op.ARC, op.CIRCLE, op.DRAW_SIDES), (_COLOURS, _NONE)),
     **dict.fromkeys((op.NEWLINE, op.TAB, op.COMMA), (_POSITION | _COLOURS, _NONE)),
     **dict.fromkeys((op.AT, op.CLS), (_NONE, _POSITION)),
-    op.PRINT_NUMBER: (_POSITION | _COLOURS, _FLAG),
+    **dict.fromkeys((op.PRINT_NUMBER, op.PRINT_SPACES), (_POSITION | _COLOURS, _FLAG)),
 }
 
 

@@ -14,6 +14,7 @@ _CODES = {op.COMMA: 6} | CONTROL_CODES
 JOINED_OPENINGS = (op.OPEN_PLACE_CHAR, op.OPEN_PLACE_TEXT, op.OPEN_STAMP, op.OPEN_PRINT_PLAIN)
 _TAB = 23
 _LONGEST, _COLUMNS = 255, 32
+_FEWEST_SPACES = 12  # that repay a call of their own
 _FUSED = {
     (op.OPEN_PRINT, op.AT): op.OPEN_PRINT_AT,
     (op.OPEN_PRINT, op.PRINT_TEXT): op.OPEN_PRINT_TEXT,
@@ -35,14 +36,35 @@ def merge_print_items(program: Program, hot: float) -> None:
         _fuse_openings(block)
 
 
+@contract(needs=Property.RANGES | Property.WEIGHTS)
+def count_spaces(program: Program, least_weight: float) -> None:
+    """Gives a constant that is only many spaces to the routine that TAB uses."""
+    for block in program.blocks:
+        if block.weight >= least_weight:
+            block.body = [each for statement in block.body for each in _as_spaces(statement)]
+
+
+def _as_spaces(statement: Statement) -> list[Statement]:
+    codes = _constant_text(statement)
+    if len(codes) < _FEWEST_SPACES or codes.strip(" "):
+        return [statement]
+    counts = (min(left, _COLUMNS) for left in range(len(codes), 0, -_COLUMNS))
+    return [Do(statement.origin, [derive(op.PRINT_SPACES, count)]) for count in counts]
+
+
+def _constant_text(statement: Statement) -> str:
+    """What it prints, if that is a constant string."""
+    action = action_of(statement)
+    text = action.operands[0] if action and action.primitive is op.PRINT_TEXT else None
+    return str(text.value) if isinstance(text, Constant) else ""
+
+
 def _mark_plain_texts(block: Block) -> None:
     for index, statement in enumerate(block.body):
-        action = action_of(statement)
-        text = action.operands[0] if action and action.primitive is op.PRINT_TEXT else None
-        codes = str(text.value) if isinstance(text, Constant) else ""
+        codes = _constant_text(statement)
         characters = codes.removesuffix("\r")
-        if text and len(codes) > 1 and len(characters) <= _COLUMNS and are_characters(characters):
-            block.body[index] = Do(statement.origin, [derive(op.PRINT_PLAIN, text)])
+        if len(codes) > 1 and len(characters) <= _COLUMNS and are_characters(characters):
+            block.body[index] = Do(statement.origin, [derive(op.PRINT_PLAIN, Constant(codes))])
 
 
 def are_characters(codes: str) -> bool:

@@ -26,7 +26,7 @@ from tapsmith.ir import nodes as ir
 from tapsmith.optimise.breaks import check_for_break
 from tapsmith.optimise.passes import Observer, Pass, run_passes
 from tapsmith.optimise.placing import place_items
-from tapsmith.optimise.printing import merge_print_items
+from tapsmith.optimise.printing import count_spaces, merge_print_items
 from tapsmith.optimise.stamping import stamp_items
 from tapsmith.syntax.program import Program
 
@@ -159,7 +159,8 @@ def generate_by_plan(
     bodies = [copy(block.body) for block in program.blocks]
     quick = 0 if plan.roomy else plan.hot
     placing = partial(place_items, least_weight=quick)
-    passes: list[Pass] = [partial(stamp_items, use=use, hot=plan.hot)] if plan.roomy else []
+    passes: list[Pass] = [partial(count_spaces, least_weight=quick)]
+    passes += [partial(stamp_items, use=use, hot=plan.hot)] if plan.roomy else []
     passes += [placing, partial(merge_print_items, hot=quick), check_for_break]
     run_passes(passes, program, observer)
     generated = generate(program, use, plan.hot, plan.roomy, checked=observer is not None)

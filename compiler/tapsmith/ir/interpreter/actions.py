@@ -92,6 +92,7 @@ _STATELESS: dict[Primitive, Action] = {
     op.AT: partial(_write_control, zx.at),
     op.TAB: partial(_write_control, zx.tab),
     **{each: getattr(zx, each.name) for each in op.PERMANENT.values()},
+    op.PRINT_SPACES: lambda count: zx.write(" " * zx.word(count)),
     op.PLACE_CHAR: _place,
     op.PLACE_TEXT: _place,
     op.CHECK_BREAK: lambda: None,  # the runtime looks for BREAK whenever it prints

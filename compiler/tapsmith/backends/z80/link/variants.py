@@ -31,7 +31,7 @@ _SAVINGS = {
     **dict.fromkeys(("draw_shapes", "contrasting_ink", "hold_scrolls"), 20_000),
     **dict.fromkeys(("place_", "open_place_"), 20_000),
     "cell_map": 150,
-    **dict.fromkeys(("print_line", "set_switch"), 500),
+    **dict.fromkeys(("print_line", "print_spaces", "set_switch"), 500),
     "settle_position": 20_000,  # little, but it also makes each stamp shorter
     **dict.fromkeys(("input_", "draw", "screen_", "scroll_screen"), 50_000),
     **dict.fromkeys(("print_", "val", "beep", "text_to_num"), 20_000),
@@ -82,7 +82,14 @@ _ROW_COLOURS = "row_colours"  # not a section: the attributes of blank cells are
 _EXTRAS = frozenset(
     ("print_tab", "print_comma", "draw_shapes", "temp_flash", "temp_bright", "temp_switch")
     + ("grow_lower", _ROW_COLOURS)
-    + ("print_characters", "print_line", "print_keyword", "select_stream", "set_switch")
+    + (
+        "print_characters",
+        "print_spaces",
+        "print_line",
+        "print_keyword",
+        "select_stream",
+        "set_switch",
+    )
     + ("short_cuts",)  # not a section, but longer and quicker code in several arithmetic ones
 )
 _MARGINS = "blank_margin"  # it keeps track of blank cells, for these:

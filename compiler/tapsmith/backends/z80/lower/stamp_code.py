@@ -20,6 +20,7 @@ _ROWS, _COLUMNS, _SPACE = 22, 32, 32
 _PIXELS, _ATTRIBUTES = 0x4000, 0x5800
 _TRANSPARENT = 8
 _FIELDS = {op.TEMPORARY[name]: bits for name, bits in op.PLACED_COLOURS.items()}
+_INK, _PAPER = op.TEMPORARY["INK"], op.TEMPORARY["PAPER"]
 _IF_MARGINS = "if WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)"
 _TAIL_CALL = re.compile(r"call (\w+)\s+ret$", re.M)
 _RELOAD = re.compile(r"(ld a,d\n +cp \d+\n.*\n(?: +if .*\n)?) +ld a,d\n")  # A still has the row
@@ -121,7 +122,7 @@ class _Writer:
 
     def _tests(self) -> _Code:
         stamp, needed = self._stamp, ["1<<STATE_QUICK"]
-        needed += ["1<<STATE_PLAIN"] * bool(stamp.colours)
+        needed += ["1<<STATE_PLAIN"] * self._needs_plain_colours()
         if self._is_written_out and any(
             x < FIRST_BLOCK and self._shape(x) for x in self._constants
         ):
@@ -143,6 +144,13 @@ class _Writer:
         elif self._count:
             yield from ("ld de,(S_POSN)", "ld a,d", "cp 3", "jr c,_slowly")
             yield from ("ld a,e", f"cp {self._count + 1}", "jr c,_slowly")
+
+    def _needs_plain_colours(self) -> bool:
+        """Otherwise INK 9 will do, whose ink is already in the attribute and suits its paper."""
+        colours = self._stamp.colours
+        if Options.COLOURS in self._options:
+            return bool(colours)
+        return _PAPER in colours and _INK not in colours
 
     @property
     def _constants(self) -> list[int]:

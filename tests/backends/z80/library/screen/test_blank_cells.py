@@ -19,6 +19,7 @@ _RARE = (
     "POKE 23692,2: PRINT AT 21,0'''",
 )
 _UNBOUNDED = "POKE PEEK 0*PEEK 1-20000,255"
+_SPACES = f'"{" " * 21}"'
 
 
 def statement(rng):
@@ -28,6 +29,7 @@ def statement(rng):
         f"PRINT {text}",
         f"PRINT {place}{text}{rng.choice(';,' + chr(39))}",
         f"FOR i=1 TO {rng.randint(1, 25)}: PRINT {text}( TO i AND i<{len(text) - 2}): NEXT i",
+        f"PRINT {place}{rng.choice(('', 'PAPER 2;'))}{rng.choice((',,', 'TAB 9', _SPACES))}",
         "PRINT AT 21,0''",
         rng.choice(("CLS", 'INPUT "Name? ";a$', "INPUT n;LINE a$")),
     )

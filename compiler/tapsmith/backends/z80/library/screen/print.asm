@@ -320,11 +320,7 @@ print_tab:
         dec a
         and 31
         ret z
-        ld d,a
-        ld hl,_spaces
-        jp print_keeping
-_spaces:
-        defs 31,' '
+        jp print_spaces
 
 ; print_column: the column of the print position, as S POSN counts.
 ; Out: E; or carry if the channel is left to the ROM.  Changes: AF, E.
