@@ -6,8 +6,10 @@ from tapsmith.analysis.memory.use import memory_use, poke_needs_guard
 from tapsmith.ir import primitives as op
 from tapsmith.ir.builder import build
 from tapsmith.optimise.passes import FOR_PYTHON, run_passes
+from tapsmith.pipeline import compile_tape
 from tapsmith.source.reader import read_text
 from tapsmith.syntax.parser import parse
+from tapsmith.syntax.program import Line, Program, Source
 from zxruntime.machine.tape import CHARACTER_ARRAY, CODE, Header, file_blocks
 
 
@@ -173,3 +175,9 @@ def test_lines_stay_in_memory_only_when_something_can_see_them(listing, kept):
 )
 def test_a_loader_does_little_but_start_what_it_loads(listing, pure):
     assert use_of(listing).pure_loader == pure
+
+
+@pytest.mark.parametrize(("body", "is_whole"), [(b"\xf5q+*", False), (b"\xf5+*", True)])
+def test_a_damaged_statement_is_left_to_the_rom_unless_that_gives_report_c(body, is_whole):
+    source = Source("", [Program("", [Line(10, body)])])
+    assert bool(compile_tape(source).fitted) == is_whole

@@ -20,6 +20,7 @@ from tapsmith.syntax.program import Program, Source
 from zxruntime.machine import rom, sysvars
 from zxruntime.machine.deck import Deck
 from zxruntime.machine.models import MODELS
+from zxruntime.machine.reports import err_nr_for
 from zxruntime.machine.scripted import ScriptedWorld
 from zxruntime.machine.state import CLOCK_HZ, Machine
 from zxruntime.machine.tape import CODE
@@ -57,6 +58,7 @@ class Rehearsal:
     peak: int = 0  # the most of all three at once
     ramtop: int = DEFAULT_RAMTOP  # the lowest
     loads: dict[Origin, set[range]] = field(default_factory=dict)  # each LOAD CODE's blocks
+    obeyed: set[Origin] = field(default_factory=set)  # statements that ended without report C
     moves_graphics: bool = False
     was_growing: bool = False  # it was still taking more memory when its time ran out
 
@@ -112,7 +114,7 @@ class _Run:
         self._result = Rehearsal(memory=world.machine.memory)
         self._watch = Watch(world.machine, self._result.findings)
         self._tracer = Tracer(self._spectrum, self._watch, self._result.findings)
-        self._statements: set[tuple[int, int]] = set()
+        self._running: Origin | None = None
         self._fonts = {rom.CHAR_SET, DEFAULT_RAMTOP + 1}  # where shapes have been seen to start
         self._progress = 0
         self._last_news = self._last_growth = 0.0
@@ -141,6 +143,8 @@ class _Run:
         while True:
             spectrum.run()
             if not self._is_tracing:
+                if self._machine.memory[sysvars.ERR_NR] != err_nr_for("C"):
+                    self._note_obeyed()
                 return
             try:
                 self._tracer.follow_call()
@@ -192,11 +196,16 @@ class _Run:
         if self._cpu.im == 2 and not self._result.findings.interrupts:
             self._result.findings.interrupts = self._watch.origin
         line, statement = machine.word(sysvars.PPC), machine.memory[sysvars.SUBPPC] + 1
-        self._statements.add((line, statement))
+        self._note_obeyed()
+        self._running = Origin(line, statement)
         self._player.sees(Place(0, line), statement, self._seconds())
         self._measure(0)
         self._keep_variables()
         self._follow_fonts()
+
+    def _note_obeyed(self) -> None:
+        if self._running:
+            self._result.obeyed.add(self._running)
 
     def _follow_fonts(self) -> None:
         """Printing reads whatever CHARS and UDG point at."""
@@ -231,7 +240,7 @@ class _Run:
             self._tracer.read_from(cpu.pc)
         if cpu.im == 2:
             self._tracer.read_interrupt_routine()
-        progress = len(self._statements) + len(findings.touches) + len(self._result.variables)
+        progress = len(self._result.obeyed) + len(findings.touches) + len(self._result.variables)
         if progress > self._progress:
             self._progress, self._last_news = progress, now
         if now > min(self._last_news + _PATIENCE, self._most_seconds):

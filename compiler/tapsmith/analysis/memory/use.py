@@ -41,6 +41,7 @@ from tapsmith.analysis.memory.room import NUMBER_SIZE, Demand
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
 from tapsmith.ir.ranges import ANY, BYTE, FALSE, SIGNED_WORD, Range, rounded
+from tapsmith.ir.scope import numbered
 from tapsmith.syntax import tree
 from tapsmith.syntax.program import Program
 from zxruntime.machine import sysvars, tape
@@ -95,12 +96,15 @@ def memory_use(
     demand = Demand(program, headers, text_end - PROGRAM_START, ceiling - text_end)
     is_tight = for_tape and demand.is_worth_measuring()
     run = Rehearsal()
-    is_doubtful = not is_pure and (is_tight or doubts.call_for_rehearsal())
+    damaged = _damaged(program, lines)
+    is_doubtful = not is_pure and (is_tight or bool(damaged) or doubts.call_for_rehearsal())
     if is_doubtful or (leaves_memory and own):
         memory = {**dict(before.left_behind), **source.memory}
         run = _observe(program, source, following, found, memory, first_ramtop)
     found = [each for each in found if not _is_another_file(each, run, text_end)]
     findings = run.findings
+    for origin in sorted(damaged & run.obeyed):
+        findings.intrude(origin, "the ROM makes some sense of this damaged statement")
     observed = set(findings.touches)
     doubts.judge(findings)
     needed = (x.addresses for x in findings.touches if x in observed or not x.writes)
@@ -233,6 +237,16 @@ def _observe(
     pieces = [*(line.body for line in source.lines[:1]), *memory.values(), *_files(following)]
     read_other_calls(program, found, run.memory, pieces, run.findings)
     return run
+
+
+def _damaged(program: ir.Program, lines: Sequence[tree.Line]) -> set[ir.Origin]:
+    """The statements that can be reached, and that compiled code would end with report C."""
+    stops = (block.end for block in program.blocks if isinstance(block.end, ir.Stop))
+    return {each.origin for each in stops if each.report == "C"} & {
+        origin
+        for origin, statement in numbered(lines)
+        if isinstance(statement, tree.Nonsense) and isinstance(statement.before, tree.Print | None)
+    }
 
 
 def _is_another_file(access: Access, run: Rehearsal, text_end: int) -> bool:
