@@ -81,7 +81,8 @@ class MemoryUse:
     heap_growth: int = 0  # the one of those amounts that is being kept
     peak: int = 0  # the most that the interpreter was seen to keep above the lines; 0 if not run
     graphics_fixed: bool = True  # neither it nor an earlier one is seen to POKE UDG
-    draws_itself: bool = False  # machine code, or a POKE that is not guarded, may set pixels
+    draws_itself: bool = False  # a POKE that is not guarded may set pixels
+    calls_code: bool = False  # it has a USR, whose code may draw or may take over the interrupts
     paints_itself: bool = False  # a POKE may set attributes
     chained: bool = False  # another program LOADs it
     chains: bool = False  # it may LOAD another program

@@ -162,6 +162,7 @@ def memory_use(
     use = replace(
         use,
         draws_itself=pages or any(_draws(each, use) for each in found),
+        calls_code=any(each.kind is Kind.USR for each in found),
         paints_itself=any(x.kind is Kind.POKE and overlap(x.addresses, _COLOURS) for x in found),
         changed_text=_merged(hazards.changed_text()),
         diagnostics=tuple(hazards.found()),
@@ -276,9 +277,9 @@ def _filled(found: Sequence[Access], has_files: bool, text_end: int) -> Iterator
 
 
 def _draws(access: Access, use: MemoryUse) -> bool:
-    """Whether it may set pixels without the library's knowing."""
+    """Whether it is a POKE that may set pixels without the library's knowing."""
     if access.kind is not Kind.POKE:
-        return access.kind is Kind.USR
+        return False
     guarded = any(overlap(access.addresses, each) for each in use.forbidden)
     return overlap(access.addresses, _PIXELS) and not guarded
 

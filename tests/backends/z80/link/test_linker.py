@@ -92,7 +92,7 @@ def test_a_macro_is_expanded_with_its_arguments():
 
 def test_reach_gives_the_sections_of_a_link_and_their_bytes_of_code():
     library = Library({"test.asm": TEXT})
-    assert library.reach(["first"], small=()) == {"first": 2, "second": 6, "count": 0}
+    assert library.reach(["first"], small=()) == {"first": 2, "second": 6, "count": 1}
     assert library.reach(["first"], small={"first"}) == {"first": 3}
 
 

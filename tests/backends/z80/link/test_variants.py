@@ -1,7 +1,10 @@
 """Which of the library's routines a program gets, and which it leaves to the ROM."""
 
+from functools import partial
+
 import pytest
 
+from tapsmith.backends.z80.link.variants import Policy, choose_variants
 from tapsmith.pipeline import Options, compile_tape
 from tapsmith.source.reader import read_text
 
@@ -40,3 +43,11 @@ def test_small_code_has_a_quick_routine_only_if_it_repays_its_loading():
 
     assert "sin_kernel" not in small("10 FOR i=1 TO 9: LET s=SIN i: PRINT s: NEXT i")
     assert "sin_kernel" in small("10 FOR i=1 TO 99: FOR j=1 TO 99: PLOT j,9*SIN j: NEXT j: NEXT i")
+
+
+def test_a_budget_too_small_for_printing_still_buys_what_it_can():
+    calls = {"print_inline": 1, "cls": 1}
+    choose = partial(choose_variants, calls, draws_itself=False)
+    least = choose(Policy.ROM_ONLY).size
+    choice = choose(Policy.BUDGET, budget=least + 500)
+    assert least < choice.size <= least + 500 and "cls" not in choice.small

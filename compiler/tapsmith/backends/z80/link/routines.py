@@ -127,7 +127,7 @@ class Library:
         return linked
 
     def reach(self, wanted: Iterable[str], small: Collection[str]) -> dict[str, int]:
-        """The sections that `link` would pick, and the bytes of code in each."""
+        """The sections that `link` would pick, and the bytes of code or variables in each."""
         linker = _Linker(self, small, fast_math=False)
         self._gather(wanted, linker, provided=())
         return {name: self._size(section) for name, section in linker.chosen.items()}
@@ -172,7 +172,7 @@ class Library:
 
     def _size(self, section: Section) -> int:
         if section not in self._sizes:
-            code = (item for item in self.items(section) if not isinstance(item, Space | Align))
+            code = (item for item in self.items(section) if not isinstance(item, Align))
             self._sizes[section] = sum(map(size_of, code))
         return self._sizes[section]
 

@@ -14,7 +14,7 @@ class Policy(Enum):
     SPEED = auto()  # all that the program calls, and the options that save any time to speak of
     BALANCED = auto()  # printing, numeric INPUT, any noticeable delay, and the best in a budget
     SIZE = auto()  # whatever saves more time than it adds to loading the tape
-    BUDGET = auto()  # printing, and the best within a budget
+    BUDGET = auto()  # printing if there is room, and the best within a budget
     ROM_ONLY = auto()
 
 
@@ -66,14 +66,14 @@ _LINES = ("draw", "draw_plain", "draw_sides", "draw_arc", "circle")
 _DRAWING = ("plot", "plot_plain", *_BY_PEN, *_LINES)
 _SERIES = tuple(f"num_{name}" for name in ("sin", "cos", "tan", "sqr", "power", "ln"))
 _SERIES_AN_ARC = 7
-#: These remember results in tables, which no budget counts.
+#: These remember results in large tables.
 _CACHES = ("series", "beep_recall", "power_recall")
 #: Other routines lead to these, but each is fast only on its own merits.
 _OPTIONAL = frozenset(
     ("scroll_screen", "scroll_rows", "scroll_question", "clear_pixels", "open_keyboard")
     + ("cell_map", "hold_scrolls", "contrasting_ink", "settle_position", "print_lower")
     + ("text_to_num", "num_to_text", "beep_exactly", "circle_exact")
-    + (*_CACHES, *_BULKY)
+    + ("print_to_printer", *_CACHES, *_BULKY)
 )
 #: Of those, these are taken for any call at all while memory is free.
 _CHEAP = ("open_keyboard", "print_lower", "beep_exactly")
@@ -137,6 +137,8 @@ def choose_variants(
         Policy.SIZE: set(),
         Policy.BUDGET: printing,
     }[policy]
+    if policy is Policy.BUDGET and chooser.with_fast(fast).size > budget:
+        fast, useful = set(), useful | {name for name in fast if savings.get(name)}
     price = _LOADING_A_BYTE if policy is Policy.SIZE else 0
     return chooser.best_value(fast, {name: savings[name] for name in useful - fast}, budget, price)
 
@@ -154,17 +156,19 @@ def _counts(calls: Mapping[str, float], draws_itself: bool) -> dict[str, float]:
 
     scrolls, clears = total("scroll_screen"), total("cls", "clear")
     scrolls = max(scrolls, total("hold_scrolls") / 22)
+    drawings, usrs = total(*_DRAWING), total("usr", "randomize_usr")
     ats = total("print_at", "print_open_at", *_PLACING)
-    mapped = ats - clears * _ATS_A_CLS - total(*_DRAWING) * _ATS_A_DRAWING
+    mapped = ats - clears * _ATS_A_CLS - drawings * _ATS_A_DRAWING
     if total("place_char", "open_place_char") >= scrolls:  # then the screen is likely to be sparse
         mapped += scrolls * _ATS_A_SCROLL
     return {
         **calls,
         "scroll_screen": scrolls,
         "scroll_question": scrolls / 22,
+        "print_to_printer": total("print_open_printer"),
         "print_lower": total("input_open", "print_stream"),
-        "cell_map": 0 if draws_itself or ats < scrolls else mapped,
-        "scroll_rows": 0 if draws_itself or total(*_DRAWING) > scrolls else scrolls,
+        "cell_map": 0 if draws_itself or usrs or ats < scrolls else mapped,
+        "scroll_rows": 0 if draws_itself or drawings + usrs > scrolls else scrolls,
         "clear_pixels": 0 if draws_itself else clears,
         "open_keyboard": clears + total("input_open", "input_close"),
         "series": total(*_SERIES) + total("draw_arc") * _SERIES_AN_ARC,

@@ -36,6 +36,7 @@ _COPY_UP, _COPY_DOWN = (Routine(each, "de, hl, bc ->", code=each) for each in ("
 _FORGET_IF_VARIABLE = Routine(
     "screen_forget", "a ->", code=f"cp {sysvars.STRMS // 256} / call z,screen_forget"
 )
+_POLL = Routine("poll_held", code="ld a,(held_rows) / or a / call nz,poll_held")
 _LONG_BLOCK = 200  # bytes, from which a quick routine repays its start
 # As in pacing.asm: a spin, a unit of pace_wait, and the call of that.
 _SPIN_TSTATES, _WAIT_TSTATES, _WAIT_OVERHEAD = 26, 2064, 500
@@ -176,6 +177,10 @@ def _poke(lower: Lowering, node: Apply) -> None:
         lower.out.call(_FORGET_IF_VARIABLE, pointer[1:])
 
 
+def _poll_scrolls(lower: Lowering, node: Apply) -> None:
+    lower.out.call(_POLL if lower.out.hot else routine("poll_scrolls"))
+
+
 def _write_port(lower: Lowering, node: Apply) -> None:
     port, value = arguments(lower, node)
     lower.out.call(_OUT, lower.word(port), lower.byte(value))
@@ -301,6 +306,7 @@ _RULES: dict[Primitive, Callable[[Lowering, Apply], object]] = {
     op.BEEP: _beep,
     **{each: _rough_step for each in op.ROUGH_STEPS if each.takes == (op.NUMBER,)},
     op.POKE: _poke,
+    op.POLL_SCROLLS: _poll_scrolls,
     op.OUT: _write_port,
     op.COPY_UP: _copy,
     op.COPY_DOWN: _copy,

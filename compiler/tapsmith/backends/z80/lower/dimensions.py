@@ -38,7 +38,7 @@ def _push_most(lower: Lowering, array: Array, blank: Operand) -> int:
     An interrupt routine that is not the ROM's might go deeper below the stack than that allows.
     """
     left, use = array.size, lower.scope.use
-    if left >= _WORTH_PUSHING and not (use.draws_itself or use.chained):
+    if left >= _WORTH_PUSHING and not (use.calls_code or use.chained):
         while blocks := min(left // _BLOCK - 1, 255):
             lower.call("push_blocks", low.constant(array.start + left), blank, (blocks,))
             left -= blocks * _BLOCK

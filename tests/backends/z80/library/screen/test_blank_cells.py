@@ -6,7 +6,8 @@ import pytest
 
 from tapsmith.pipeline import compile_tape
 from tapsmith.source.reader import read_text
-from tests.oracle.differential import assert_same
+from tests.oracle.differential import assert_same, on_target
+from tests.oracle.outcomes import first_difference, on_rom
 from tests.oracle.spectrum import load
 
 _RARE = (
@@ -65,6 +66,20 @@ def test_pixels_are_scrolled_and_cleared_however_they_were_set(drawing):
     steps = ("POKE 23692,9: PRINT AT 21,0'''", "CLS", "INPUT n")
     body = "".join(f"{20 + n} CLS: {drawing}: {step}: PAUSE 1\n" for n, step in enumerate(steps))
     assert_same(f"10 FOR r=1 TO 2\n{body}30 NEXT r", ["z80-2"], "1\n2\n")
+
+
+def test_what_an_interrupt_routine_draws_is_scrolled_and_cleared():
+    """Once 60100 has been POKEd, the routine sets a pixel in row 10 and resets that byte."""
+    code = "62,9,237,71,237,94,201, 245,58,196,234,183,40,7,50,95,72,175,50,196,234,241,195,56,0"
+    wait = "POKE 60100,255: FOR i=0 TO 1: LET i=PEEK 60100=0: NEXT i"
+    listing = (
+        "10 CLEAR 59999: FOR a=65122 TO 65146: READ b: POKE a,b: NEXT a: RANDOMIZE USR 65122\n"
+        f"20 FOR r=1 TO 3: PRINT AT 21,0;: FOR j=1 TO 30: POKE 23692,9: PRINT: NEXT j: {wait}\n"
+        f"30 PRINT: PAUSE 1: {wait}: CLS: PAUSE 1: NEXT r\n40 DATA {code}"
+    )
+    expected = on_rom(listing, "")
+    assert expected.end == "report"
+    assert first_difference(expected, on_target(listing, "z80-2", "")) is None
 
 
 def test_interrupts_leave_nothing_in_or_below_an_array_that_is_being_filled():

@@ -1,4 +1,4 @@
-"""A listing is spelt, spaced and scrolled as the ROM does it."""
+"""LIST and LPRINT show what the ROM's do."""
 
 import pytest
 
@@ -40,3 +40,12 @@ def test_an_error_marker_that_is_poked_into_the_text_is_shown():
 def test_a_space_that_asks_to_scroll_does_not_count_before_a_keyword():
     listing = '10 FOR i=1 TO 50: PRINT " ";CHR$ 245: NEXT i'
     assert_same(listing, ["z80-2"], "yy")
+
+
+def test_lprint_draws_on_the_screen_where_a_poke_sends_it():
+    listing = (
+        '10 FOR r=1 TO 2: CLS: FOR n=72 TO 79: POKE 23681,n: LPRINT "T ";CHR$ 245;"\\a";n: NEXT n\n'
+        '20 POKE 23681,64: LPRINT INVERSE 1;"i";INVERSE 0;TAB 29;"wrapped ";: PRINT PEEK 23679;\n'
+        "30 PRINT CHR$ 245;PEEK 23680;PEEK 23658;PEEK 23296;PEEK 23328: LPRINT: PAUSE 1: NEXT r"
+    )
+    assert_same(listing, ["z80-2"])

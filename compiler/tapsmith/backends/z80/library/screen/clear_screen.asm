@@ -141,7 +141,7 @@ pixels_cleared:
         call fill_map
         endif
         if WITH_BLANK_MARGIN
-        ld a,32
+        ld a,(blank_margin)
         ld hl,row_margins
         jp fill_32
         else

@@ -68,7 +68,14 @@ poll_scrolls:
         if WITH_HOLD_SCROLLS
         ld a,(held_rows)
         or a
-        ret z
+        jp nz,poll_held
+        endif
+        ret
+
+; poll_held: poll_scrolls, once it is known that some are owed.
+; Changes: AF.
+poll_held:
+        if WITH_HOLD_SCROLLS
         push hl
         ld hl,FRAMES
         call READ_BYTE

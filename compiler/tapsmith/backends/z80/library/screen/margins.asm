@@ -17,11 +17,12 @@ row_colours:
         defs 32
 
 ; blank_margin [small]: claim nothing. A program that sets pixels for itself needs this variant.
-blank_margin:
+blank_margin: writable 1
         defb 0
 
-; blank_margin: the margin of a row that has just been cleared.
-blank_margin:
+; blank_margin: the margin of a row that has just been cleared. It becomes 0 if machine code takes
+; over the interrupts, as that may then draw at any time.
+blank_margin: writable 1
         defb 32
 
 ; row_start: where a row is.
@@ -68,13 +69,12 @@ revive_margins:
         ld a,(row_margins)
         or a
         ret nz
-        ld hl,row_margins
-        ld (hl),32
+        ld a,(blank_margin)
         else
         xor a
+        endif
         ld hl,row_margins
         ld (hl),a
-        endif
         inc l
         inc l
 _row:   inc l

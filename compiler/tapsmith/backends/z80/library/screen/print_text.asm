@@ -125,6 +125,10 @@ _done:  inc bc
         ret z
         jp print_codes
 _off_screen:
+        if WITH_PRINT_TO_PRINTER
+        bit 1,(iy+FLAGS-ERR_NR)
+        jp nz,print_to_printer
+        endif
         if WITH_PRINT_LOWER
         jp print_lower
         else

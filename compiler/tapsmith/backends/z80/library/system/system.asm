@@ -133,6 +133,14 @@ usr:
         call _enter
         and a
 _back:  ld iy,ERR_NR
+        if WITH_BLANK_MARGIN
+        push af
+        call is_rom_interrupt
+        jr z,_usual
+        xor a
+        ld (blank_margin),a
+_usual: pop af
+        endif
         pop hl
         pop hl
         ld (ERR_SP),hl

@@ -31,23 +31,17 @@ type_answer:
         call TEMPS
         set 3,(iy+FLAGS-ERR_NR) ; L mode
         ld hl,(DF_CCL)
-        dec l
         ld h,0
+        ld (answer_end),hl
+        ld e,l
         call answer_is_quoted
-        jr nz,_bare
+        jr nz,_cursor
         inc h
         ld (answer_end),hl
         call lengthen_answer
         call nc,lengthen_answer
-        call nc,lengthen_answer
         jr c,answer_to_editor
         ld a,'"'
-        jr _echo
-_bare:  ld (answer_end),hl
-        call lengthen_answer
-        jr c,answer_to_editor
-        call cursor_cell
-        jr _cursor
 _echo:  ld c,a
         call cursor_cell
         dec e
@@ -76,10 +70,7 @@ _letter:
         cp FIRST_BLOCK
         jr nc,typing_to_editor
         push af
-        ld a,(K_CUR)
-        sub (iy+WORKSP-ERR_NR)
-        add a,-LONGEST_ANSWER
-        call nc,lengthen_answer
+        call lengthen_answer
         pop bc
         ld a,b
         jr c,typing_to_editor
@@ -126,6 +117,18 @@ await_key:
 ; lengthen_answer: give the answer one more cell, on a new row if need be.
 ; Out: carry if that is left to the ROM.  Changes: AF, BC, DE, HL.
 lengthen_answer:
+        ld hl,answer_end
+        inc (hl)
+        ld a,(hl)
+        and 31
+        ret nz
+        dec (hl)
+        ld a,(K_CUR)
+        sub (iy+WORKSP-ERR_NR)
+        add a,-(LONGEST_ANSWER-32)
+        ret c
+        ld a,(hl)
+        call note_lower_margin  ; accept_answer notes the last row's
         ld a,(answer_end)
         inc a
         jr nz,_found
@@ -136,7 +139,6 @@ lengthen_answer:
         ld (DF_CCL),a
         ld a,256-32
 _found: ld (answer_end),a
-        call note_lower_margin
         or a
         ret
 
@@ -188,6 +190,8 @@ typed_answer:
 ; Changes: all.
 accept_answer:
         call key_click
+        ld a,(answer_end)
+        call note_lower_margin
         call cursor_cell
         call close_quote
         ld a,' '
