@@ -1,4 +1,4 @@
-"""A busy PLOT uses colours that were worked out beforehand, and forgets them in time."""
+"""A busy PLOT or DRAW uses colours that were worked out beforehand, and forgets them in time."""
 
 import random
 
@@ -50,15 +50,16 @@ def test_a_lone_plot_among_prints_does_without_the_pen():
 @pytest.mark.parametrize("seed", range(5))
 def test_plots_are_the_roms_whatever_comes_between(seed):
     rng = random.Random(seed)
-    lines = ["1 RANDOMIZE 1: FOR y=0 TO 21: POKE 22528+32*y+y/4,y*11: NEXT y: LET y=0"]
+    lines = ["1 RANDOMIZE 1: FOR y=0 TO 21: POKE 22528+32*y+y/4,y*11: NEXT y: LET y=4"]
     for number, between in enumerate(rng.sample(DISTURBANCES, 14), 1):
         lines.append(f"{number}0 GO SUB 500: {between}")
     first, second, third = (rng.choice(ITEMS) for _ in range(3))
     lines += [
         "400 PRINT AT 0,0;PEEK 23677,PEEK 23678: STOP",
-        "500 LET y=y+12: FOR x=19 TO 34: LET c=PEEK (x+15700): LET c=c-10*INT (c/10)",
+        "500 LET y=y+11: FOR x=19 TO 34: LET c=PEEK (x+15700): LET c=c-10*INT (c/10)",
         f"510 PLOT {first}x,y: PLOT x-20,y+1: PLOT {second}x+40,y: PLOT {third}x,y-5",
-        "520 NEXT x: RETURN",
+        f"520 DRAW {second}x-20,5: DRAW 0,-3: DRAW {first}25-x,c-9",
+        "530 NEXT x: RETURN",
     ]
     listing = "\n".join(lines)
     assert not difference(listing, "z80-2")

@@ -530,19 +530,20 @@ HOLD_SCROLLS = command("hold_scrolls")
 POLL_SCROLLS = command("poll_scrolls")
 SETTLE_SCREEN = command("settle_screen")
 PLAIN_PLOT = command("plain_plot", *PLOT.takes, reports="B")  # with its own OPEN_GRAPHICS
+PLAIN_DRAW = command("plain_draw", *DRAW.takes, reports="B")
 #: The same by the pen, which is stale unless FORGET_PEN is placed as `optimise/pens.py` says.
 READY_PLOT = command("ready_plot", *PLOT.takes, reports="B")
+READY_DRAW = command("ready_draw", *DRAW.takes, reports="B")
 FORGET_PEN = command("forget_pen")
-#: A whole PLOT with colour items, by the pen. First come the items' places in COLOURS, as a text
-#: in the order written; then the PEN_SWITCHES that are likely to be off; and then a valid value or
-#: NO_ITEM for each of COLOURS.
-COLOURED_PLOT = command(
-    "coloured_plot", TEXT, BYTE, *[BYTE] * len(COLOURS), *PLOT.takes, reports=ANY_REPORT
-)
+#: Whole statements with colour items, by the pen. First come the items' places in COLOURS, as a
+#: text in the order written; then the PEN_SWITCHES that are likely to be off; and then a valid
+#: value or NO_ITEM for each of COLOURS.
+_ITEMS = (TEXT, BYTE, *[BYTE] * len(COLOURS))
+COLOURED_PLOT = command("coloured_plot", *_ITEMS, *PLOT.takes, reports=ANY_REPORT)
+COLOURED_DRAW = command("coloured_draw", *_ITEMS, *DRAW.takes, reports=ANY_REPORT)
 NO_ITEM = 255
 #: The colours that drawing heeds in P FLAG, each with its bit and the value that sets that.
 PEN_SWITCHES = {"OVER": (0x01, 1), "INVERSE": (0x04, 1), "INK": (0x10, 9), "PAPER": (0x40, 9)}
-PLAIN_DRAW = command("plain_draw", *DRAW.takes, reports="B")
 DRAW_SIDES = command("draw_sides", TEXT, reports="B")  # an ARC, as signed bytes: dx, dy, dx ...
 #: A BEEP, by its place from 1 in a table. Each note is two words: BEEPER's period, and its cycles.
 BEEP_FROM_TABLE = command("beep_from_table", TEXT, BYTE, reports="BL")

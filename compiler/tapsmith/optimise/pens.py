@@ -1,7 +1,7 @@
-"""Lets busy PLOTs use the pen: colours that the library works out once, in `screen/pen.asm`.
+"""Lets a busy PLOT or DRAW use the pen: colours that `screen/pen.asm` works out only once.
 
-The library cannot tell when the pen is out of date. So every path to a PLOT that uses it passes
-FORGET_PEN since the pen was last used, if it passes anything that is not known to leave it alone.
+The library cannot tell when the pen is out of date. So every path to a use of it passes
+FORGET_PEN since the last use, if it passes anything that is not known to leave the pen alone.
 """
 
 from collections import defaultdict
@@ -41,24 +41,26 @@ from tapsmith.optimise.printing import can_precede_opening
 
 _NAMES = {primitive: name for name, primitive in op.TEMPORARY.items()}
 _PLAIN = {op.PLOT: op.PLAIN_PLOT, op.DRAW: op.PLAIN_DRAW}
+_COLOURED = {op.PLOT: op.COLOURED_PLOT, op.DRAW: op.COLOURED_DRAW}
+_READY = {op.PLAIN_PLOT: op.READY_PLOT, op.PLAIN_DRAW: op.READY_DRAW}
 #: The values that an item may have if it is not a constant, and those that a constant may add.
 _USUAL = {name: Range(0, 7 if name in ("INK", "PAPER") else 1) for name in op.COLOURS}
 _SPECIAL = {"INK": (8, 9), "PAPER": (8, 9), "FLASH": (8,), "BRIGHT": (8,)}
 _LIBRARY_SIZE, _ITEMS_SIZE = 1400, 40  # bytes
 _UNUSUAL = 0.01  # how often an item's value is taken to be 8, 9 or a fraction
 
-_PLOTS = (op.PLAIN_PLOT, op.READY_PLOT, op.COLOURED_PLOT)
+_USES = (*_READY, *_READY.values(), *_COLOURED.values())  # or would-be uses
 #: These leave the colours, the channel and the margins as the pen needs them. Colour items count
 #: with the statement that they are in, and a drawing statement undoes its own.
 _HARMLESS = (
-    *(op.OPEN_GRAPHICS, *op.TEMPORARY.values(), op.PLOT, op.DRAW, op.ARC, op.CIRCLE, *_PLOTS),
-    *(op.PLAIN_DRAW, op.DRAW_SIDES, op.POINT, op.ATTR, op.PEEK, op.USR_TEXT, op.BORDER),
+    *(op.OPEN_GRAPHICS, *op.TEMPORARY.values(), op.PLOT, op.DRAW, op.ARC, op.CIRCLE, *_USES),
+    *(op.DRAW_SIDES, op.POINT, op.ATTR, op.PEEK, op.USR_TEXT, op.BORDER),
     *(op.RND, op.RANDOM_BELOW, op.NEXT_SEED, op.RANDOMIZE, op.RESTORE, op.BEEP, op.PAUSE),
     op.BEEP_FROM_TABLE,
     *(op.INKEY, op.INKEY_CODE, op.IN, op.DIVIDE_KEEPING, op.KEPT_REMAINDER, *op.ROUGH, *op.PACING),
 )
-_PLOTS_A_PREPARATION = 5  # making the pen ready takes as long as it saves in so many
-_RARELY = 1 / 64  # a block that runs this much less often than a PLOT can afford to forget the pen
+_USES_A_PREPARATION = 5  # making the pen ready takes as long as it saves in so many
+_RARELY = 1 / 64  # a block that runs this much less often than a use can afford to forget the pen
 
 _Place = tuple[Block, int]  # an index in its body
 
@@ -96,7 +98,7 @@ class _Joiner:
                 block.body[-2:] = [
                     Do(statement.origin, [derive(_PLAIN[last.primitive], *last.operands)])
                 ]
-            elif last.primitive is op.PLOT and (values := self._values(items, last)):
+            elif values := self._values(items, last):
                 del block.body[-len(whole) :]
                 unproved = [name for name, value in values.items() if not _is_valid(name, value)]
                 if unproved:
@@ -105,7 +107,7 @@ class _Joiner:
                 joined = self._coloured(values, last)
                 (quick if unproved else block).body.append(Do(statement.origin, [joined]))
 
-    def _values(self, items: list[Apply], plot: Apply) -> dict[str, Expression] | None:
+    def _values(self, items: list[Apply], shape: Apply) -> dict[str, Expression] | None:
         """The items' values by name, if their order cannot matter and there is room."""
         values = {_NAMES[each.primitive]: each.operands[0] for each in items}
         ordered = [name for name, value in values.items() if not is_removable(value)]
@@ -116,7 +118,7 @@ class _Joiner:
             return None
         if ordered and unproved and ordered != [*values][:1]:
             return None
-        size = _ITEMS_SIZE + size_of_trees([*items, plot])
+        size = _ITEMS_SIZE + size_of_trees([*items, shape])
         if size > self._room or not all(map(can_precede_opening, items)):
             return None
         self._room -= size
@@ -146,10 +148,10 @@ class _Joiner:
         values[name] = stand_in(held, value.range.meet(usual) or usual, origin)
         return quick, after
 
-    def _coloured(self, values: dict[str, Expression], plot: Apply) -> Apply:
+    def _coloured(self, values: dict[str, Expression], shape: Apply) -> Apply:
         given = (values.get(name, op.NO_ITEM) for name in op.COLOURS)
         order = Constant("".join(chr(op.COLOURS.index(name)) for name in values))
-        return derive(op.COLOURED_PLOT, order, self._likely_off, *given, *plot.operands)
+        return derive(_COLOURED[shape.primitive], order, self._likely_off, *given, *shape.operands)
 
 
 def _items_before(body: list[Statement]) -> list[Apply] | None:
@@ -183,8 +185,8 @@ def _switches_never_set(program: Program) -> int:
 
 @contract(needs=Property.RANGES | Property.WEIGHTS | Property.LOWERED)
 def use_pen(program: Program, use: MemoryUse) -> None:
-    """Inserts FORGET_PEN, and makes a READY_PLOT of each PLAIN_PLOT that repays what it adds."""
-    if program.uses(*_PLOTS):
+    """Inserts FORGET_PEN, and has a plain PLOT or DRAW use the pen if that repays what it adds."""
+    if program.uses(*_USES):
         _Forgetter(program, use).run()
 
 
@@ -204,26 +206,26 @@ class _Forgetter:
 
     def run(self) -> None:
         for block in sorted(self._program.blocks, key=lambda each: -each.weight):
-            for index, plots in enumerate(self._runs[block]):
-                if plots:
-                    self._consider(block, index, plots)
+            for index, uses in enumerate(self._runs[block]):
+                if uses:
+                    self._consider(block, index, uses)
         for block, index in sorted(self._forgets, key=lambda place: -place[1]):
             origin = block.statements[max(index - 1, 0)].origin
             block.body.insert(index, Do(origin, [derive(op.FORGET_PEN)]))
 
-    def _consider(self, block: Block, index: int, plots: list[Statement]) -> None:
+    def _consider(self, block: Block, index: int, uses: list[Statement]) -> None:
         settled: set[Block] = set()
         needed = {self._place_for(block, index)} if index else self._sources(block, settled)
-        cost = _PLOTS_A_PREPARATION * fsum(each.weight for each, _ in needed - self._forgets)
-        actions = [each.operands[0] for each in plots]
-        is_worthwhile = self._has_room and cost < block.weight * len(plots)
-        if not is_worthwhile and not any(applies(each, op.COLOURED_PLOT) for each in actions):
+        cost = _USES_A_PREPARATION * fsum(each.weight for each, _ in needed - self._forgets)
+        actions = [each.operands[0] for each in uses]
+        is_worthwhile = self._has_room and cost < block.weight * len(uses)
+        if not is_worthwhile and not any(applies(each, *_COLOURED.values()) for each in actions):
             return
         self._settled |= settled
         self._forgets |= needed
-        for statement, action in zip(plots, actions, strict=True):
-            if applies(action, op.PLAIN_PLOT):
-                statement.operands = [derive(op.READY_PLOT, *action.operands)]
+        for statement, action in zip(uses, actions, strict=True):
+            if isinstance(action, Apply) and action.primitive in _READY:
+                statement.operands = [derive(_READY[action.primitive], *action.operands)]
 
     def _sources(self, start: Block, passed: set[Block]) -> set[_Place]:
         """Where to forget the pen for the sake of a block's start. It notes the blocks `passed`."""
@@ -250,17 +252,17 @@ class _Forgetter:
         return block.weight < rare and any(x.weight < rare or self._runs[x][1:] for x in before)
 
     def _place_for(self, block: Block, index: int) -> _Place:
-        """The pen stays forgotten until a PLOT, so a run's place is after the PLOT before it."""
-        plots = [each for run in self._runs[block][:index] for each in run]
-        return block, block.body.index(plots[-1]) + 1 if plots else 0
+        """The pen stays forgotten until it is used, so a run's place is after the use before it."""
+        uses = [each for run in self._runs[block][:index] for each in run]
+        return block, block.body.index(uses[-1]) + 1 if uses else 0
 
     def _runs_of(self, block: Block) -> list[list[Statement]]:
-        """A block's PLOTs, with a new run after each statement that may disturb the pen."""
+        """A block's uses, with a new run after each statement that may disturb the pen."""
         runs: list[list[Statement]] = [[]]
         for statement in block.statements:
             if isinstance(statement, Transfer) or self._disturbs(*statement.operands):
                 runs.append([])
-            if (action := action_of(statement)) and action.primitive in _PLOTS:
+            if (action := action_of(statement)) and action.primitive in _USES:
                 runs[-1].append(statement)
         return runs
 

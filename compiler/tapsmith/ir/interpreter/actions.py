@@ -49,9 +49,9 @@ def _place(row: Numeric, column: Numeric, colours: int, ends: int, text: Any) ->
         zx.write(zx.NEWLINE)
 
 
-def _plot_coloured(order: str, likely_off: Numeric, *numbers: Numeric) -> None:
+def _with_items(shape: Action, order: str, likely_off: Numeric, *numbers: Numeric) -> None:
     items = (getattr(zx, op.COLOURS[at].lower())(numbers[at]) for at in map(ord, order))
-    zx.plot(numbers[-2], numbers[-1], *items)
+    shape(*numbers[len(op.COLOURS) :], *items)
 
 
 def _beep_from_table(table: str, place: Numeric) -> None:
@@ -99,7 +99,9 @@ _STATELESS: dict[Primitive, Action] = {
     **dict.fromkeys((op.HOLD_SCROLLS, op.POLL_SCROLLS, op.SETTLE_SCREEN), lambda: None),
     op.PLAIN_PLOT: zx.plot,
     op.READY_PLOT: zx.plot,
-    op.COLOURED_PLOT: _plot_coloured,
+    op.READY_DRAW: zx.draw,
+    op.COLOURED_PLOT: partial(_with_items, zx.plot),
+    op.COLOURED_DRAW: partial(_with_items, zx.draw),
     op.FORGET_PEN: lambda: None,
     op.PLAIN_DRAW: zx.draw,
     op.BORDER: zx.border,

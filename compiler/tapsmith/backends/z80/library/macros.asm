@@ -335,19 +335,6 @@ _more:
         endif
         endm
 
-; Gives the cell of the pixels at HL the permanent ink, which it leaves in ATTR T, and returns.
-        macro paint_ink_and_return
-        attribute_page h
-        ld a,(ATTR_P)
-        ld (ATTR_T),a
-        xor (hl)
-        and 7
-        ret z
-        xor (hl)
-        ld (hl),a
-        ret
-        endm
-
 ; For a level line from bit C to pixel A, counting from that byte's first: C and D become its
 ; pixels in its first and last bytes, and B the bytes after the first, with zero if there are none.
         macro level_masks
@@ -369,6 +356,118 @@ _more:
         rrca
         and 31
         ld b,a
+        endm
+
+; Makes HL the colours of lines, and A their switches. Changes HL.
+        macro use_line_colours
+        ld (line_colours),hl
+        ld hl,lines_have_pen
+        ld (hl),0
+        ld hl,line_switches
+        cp (hl)
+        call nz,restyle_lines
+        endm
+
+; Gives in A the x that is E from L in direction C, or jumps if that is off the screen.
+        macro end_of_line,off_screen
+        rept 1
+        local _right,_moved
+        ld a,l
+        bit 7,c
+        jr z,_right
+        sub e
+        jr _moved
+_right: add a,e
+_moved: jp c,off_screen
+        endm
+        endm
+
+; Turns the longer distance in E into the error after one step, with carry if that is diagonal.
+        macro first_error
+        ld a,e
+        dec a
+        srl a
+        sub d
+        ld e,a
+        endm
+
+; Goes to one of the unrolled loops, if they are there and would be quicker. Changes AF.
+        macro if_long_line,unrolled
+        if WITH_LINE_PIXELS
+        ld a,(longest_in_loops)
+        cp ixl
+        jp c,unrolled
+        endif
+        endm
+
+; Splits the signed distance in A, whose flags are set, as draw_line takes it. Changes A.
+        macro side_magnitude,magnitude,sign
+        ld sign,1
+        jp p,$+7
+        ld sign,255
+        neg
+        ld magnitude,a
+        endm
+
+; For circle_corners: a quarter of the corners, by adding or subtracting, and then their reflection.
+        macro half_wave,subtracts
+        rept 1
+        local _corner,_reflect
+        ld a,(circle_doubt)
+        ld c,a
+        ld a,(circle_quarter)
+        ld b,a
+        exx
+        ld hl,circle_sines
+        exx
+_corner:
+        exx
+        ld a,e
+        with_byte subtracts,0
+        ld a,d
+        with_byte subtracts,1
+        ld b,a
+        ld a,c
+        with_byte subtracts,1
+        exx
+        ld (de),a
+        inc de
+        exx
+        ld a,b
+        exx
+        cp c
+        ret c
+        djnz _corner
+        ld h,d
+        ld l,e
+        ld a,(circle_quarter)
+        ld b,a
+_reflect:
+        dec hl
+        ld c,(hl)
+        ex de,hl
+        ld (hl),c
+        ex de,hl
+        inc de
+        djnz _reflect
+        endm
+        endm
+
+; Adds the byte at HL to A or subtracts it, with the carry unless it is the first, and moves HL on.
+        macro with_byte,subtracts,carries
+        if (1-subtracts)*(1-carries)
+        add a,(hl)
+        endif
+        if (1-subtracts)*carries
+        adc a,(hl)
+        endif
+        if subtracts*(1-carries)
+        sub (hl)
+        endif
+        if subtracts*carries
+        sbc a,(hl)
+        endif
+        inc hl
         endm
 
 ; The next seven are for lines.asm, which says what the registers hold.

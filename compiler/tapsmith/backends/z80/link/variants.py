@@ -62,8 +62,11 @@ _ATS_A_CLS, _ATS_A_DRAWING = 100, 8  # the map of cells loses as much at each as
 _ATS_A_SCROLL = 300  # it gains this much at a scroll of a sparse screen
 _ASKING = ("input_close", "input_number", "val")
 _BY_PEN = tuple(f"plot_{kind}" for kind in ("ready", "switched", "set", "flip", "erase"))
-_LINES = ("draw", "draw_plain", "draw_sides", "draw_arc", "circle")
-_DRAWING = ("plot", "plot_plain", *_BY_PEN, *_LINES)
+_BY_PEN += ("draw_ready", "draw_switched")
+_LINES = ("draw", "draw_plain", "draw_ready", "draw_switched")
+_CURVES = ("draw_sides", "draw_arc", "circle")
+_DRAWING = tuple(dict.fromkeys(("plot", "plot_plain", *_BY_PEN, *_LINES, *_CURVES)))
+_SIDES_A_CURVE = 20
 _SERIES = tuple(f"num_{name}" for name in ("sin", "cos", "tan", "sqr", "power", "ln"))
 _SERIES_AN_ARC = 7
 #: These remember results in large tables.
@@ -174,11 +177,12 @@ def _counts(calls: Mapping[str, float], draws_itself: bool) -> dict[str, float]:
         "series": total(*_SERIES) + total("draw_arc") * _SERIES_AN_ARC,
         "beep_recall": total("beep"),
         "power_recall": total("num_power"),
-        "pixel_address": total("point", *_DRAWING),
+        "pixel_address": total("point", *_DRAWING) + total(*_CURVES) * _SIDES_A_CURVE,
         "prepare_pen": total(*_BY_PEN),
         "next_seed": total("next_seed", "num_rnd", "rnd_below", "rnd_below_byte"),
         "multiply_bytes": total("multiply_bytes", "look_up_product"),
-        "line_pixels": total("draw", "draw_plain"),
+        "look_up_product": total("look_up_product", "rough_multiply", "rough_multiply_kept"),
+        "line_pixels": total(*_LINES),
         "arc_sides_wanted": total("draw_arc", "circle_exact"),
         "text_to_num": total("val", "input_number") * _NOT_AN_INTEGER,
         "num_to_text": total("num_to_text", "print_num"),

@@ -8,7 +8,7 @@ from tapsmith.analysis.memory.use import poke_needs_guard
 from tapsmith.backends.z80.link.objects import Form
 from tapsmith.backends.z80.low import nodes as low
 from tapsmith.backends.z80.low.nodes import Operand, Routine
-from tapsmith.backends.z80.lower import data, general, pixels, texts
+from tapsmith.backends.z80.lower import data, drawing, general, texts
 from tapsmith.backends.z80.lower.addresses import Address
 from tapsmith.backends.z80.lower.arguments import arguments, as_word, checked, plain_call
 from tapsmith.backends.z80.lower.assignments import store_at
@@ -110,19 +110,6 @@ def _print_number(lower: Lowering, node: Apply) -> None:
     else:
         name = "print_num" if lower.scope.is_fractional(number) else "print_whole"
         lower.call(name, lower.number(number))
-
-
-def _draw(lower: Lowering, node: Apply) -> None:
-    distances = arguments(lower, node)
-    if all(each.range.low >= 0 or isinstance(each, Constant) for each in distances):
-        sizes = [
-            lower.byte(checked(lower, each, ranges.Range(-255, 255), True)) for each in distances
-        ]
-        signs: Operand = tuple(1 if each.range.low >= 0 else 255 for each in distances)
-    else:
-        parts = lower.call("split_signs", *map(lower.word, distances))
-        sizes, signs = [parts[:1], parts[1:2]], parts[2:]
-    lower.call("draw" if node.primitive is op.DRAW else "draw_plain", *sizes, signs)
 
 
 def _with_numbers(name: str, lower: Lowering, node: Apply) -> None:
@@ -297,10 +284,9 @@ _RULES: dict[Primitive, Callable[[Lowering, Apply], object]] = {
     op.STAMP: stamp,
     op.OPEN_STAMP: stamp,
     op.PRINT_NUMBER: _print_number,
-    op.DRAW: _draw,
-    op.PLAIN_DRAW: _draw,
-    op.READY_PLOT: pixels.ready_plot,
-    op.COLOURED_PLOT: pixels.coloured_plot,
+    **dict.fromkeys(drawing.LINES, drawing.draw),
+    op.READY_PLOT: drawing.ready_plot,
+    **dict.fromkeys((op.COLOURED_PLOT, op.COLOURED_DRAW), drawing.coloured),
     op.ARC: partial(_with_numbers, "draw_arc"),
     op.CIRCLE: partial(_with_numbers, "circle"),
     op.BEEP: _beep,

@@ -85,7 +85,7 @@ _OTHERS = {
     "place_char open_place_char": "d, e, hl, c, b ->",
     "place_text open_place_text": "d, e, hl, c ->",
     "plot plot_plain": "e, d ->",
-    "draw draw_plain": "e, d, bc ->",
+    "draw draw_plain draw_ready": "e, d, bc ->",
     "point": "e, d -> a",
     "attr screen_code": "d, e -> a",
     "screen_text": f"d, e -> {TEXT}",

@@ -63,6 +63,11 @@ def test_random_lines(small):
     compare_sequences(48, small, printed=1, drawn=8, curved=0)
 
 
+@pytest.mark.parametrize("left_out", ["line_pixels", "pixel_address"])
+def test_random_lines_without_some_of_the_options(left_out):
+    compare_sequences(48, frozenset([left_out]), printed=1, drawn=8, curved=0)
+
+
 @variants
 def test_random_curves(small):
     compare_sequences(24, small, printed=0, drawn=0, curved=2)

@@ -4,6 +4,8 @@
 ; corner's pixel in doubt, circle_exact takes over. It never does for whole numbers: the tests
 ; compare every whole radius with the ROM.
 
+CIRCLE_CORNERS equ 32           ; at most
+
 ; circle [small]: the same, by the ROM.
 ; In: HL = the address of x, y and the radius.  Changes: all.
 circle:
@@ -16,37 +18,41 @@ circle:
         call circle_corners
         pop hl
         jp c,circle_exact
+        call line_in_temporary
         ld a,(circle_quarter)
         add a,a
         add a,a
         ld (circle_count),a
-        ld hl,circle_points
+        ld hl,circle_xs-1
         ld (circle_next),hl
-        ld hl,(circle_points)
-        ld (COORDS),hl
+        ld e,a
+        ld d,0
+        add hl,de
+        ld a,(hl)
+        ld (COORDS),a
+        ld e,circle_ys-circle_xs
+        add hl,de
+        ld a,(hl)
+        ld (COORDS+1),a
 _side:  ld hl,(circle_next)
-        inc hl
         inc hl
         ld (circle_next),hl
         ld de,(COORDS)
-        inc hl
+        ld a,(hl)
+        ld bc,circle_ys-circle_xs
+        add hl,bc
+        sub e                   ; the sides are short, so a corner off the screen is still found
+        side_magnitude e,c
         ld a,(hl)
         sub d
-        call side_magnitude     ; the sides are short, so a corner off the screen is still found
-        ld d,a
-        ld b,c
-        dec hl
-        ld a,(hl)
-        sub e
-        call side_magnitude
-        ld e,a
+        side_magnitude d,b
         call draw_line
         ld hl,circle_count
         dec (hl)
         jr nz,_side
         jp reset_colours
 
-; circle_corners: work out circle_points, modulo 256, from corner -1 round to the same corner.
+; circle_corners: work out circle_xs and circle_ys, modulo 256. The last corner is also the start.
 ; In: HL = the address of x, y and the radius.  Out: carry if they are in doubt.  Changes: all.
 circle_corners:
         ld ix,circle_x
@@ -133,49 +139,48 @@ _product:
         ld ix,circle_radius
         call _add
         ret c
-        ld (circle_x),hl
         ld (circle_x+2),a
-        ld a,(circle_quarter)   ; take away r cos (pi/n)
+        ld a,(circle_quarter)   ; take away r cos (pi/n), which is the last product
         ld b,a
         add a,a
         add a,b
-        ld ix,circle_x
-        call _plus_sine
-        ld (circle_x),hl
-        ld (circle_x+2),a
+        ld e,a
+        ld d,0
+        ld ix,circle_sines-3
+        add ix,de
+        ld a,(circle_x+2)
+        ld e,(ix+0)
+        ld d,(ix+1)
+        sbc hl,de
+        sbc a,(ix+2)
+        ld c,a
+        ex de,hl
+        exx
+        ld hl,circle_xs         ; a cosine is the sine of a quarter turn later
         ld a,(circle_quarter)
-        add a,a
-        add a,a
-        ld b,a
-        inc b
-        dec a
-        ld c,a                  ; corner n-1 is corner -1
-        ld de,circle_points
-_corner:
-        ld a,(circle_quarter)
-        add a,c
-        ld ix,circle_x
-        call _coordinate
+        ld e,a
+        ld d,0
+        or a
+        sbc hl,de
+        push hl
+        ex de,hl
+        call _wave
+        pop hl
         ret c
-        ld a,c
-        ld ix,circle_y
-        call _coordinate
-        ret c
-        inc c
-        djnz _corner
-        ret
-_coordinate:
-        push bc
-        push de
-        call _plus_sine
-        pop de
-        pop bc
-        ld (de),a
-        inc de
-        ld a,(circle_doubt)
-        ld l,a
-        ld a,h
-        cp l
+        ld c,a
+        ld b,0
+        ldir
+        exx
+        ld de,(circle_y)
+        ld a,(circle_y+2)
+        ld c,a
+        exx
+        ld de,circle_ys
+; Writes from DE the whole parts of the other set's C.DE plus the radius times each corner's sine.
+; Gives A = the corners in a quarter, or carry if one is in doubt.
+_wave:  half_wave 0
+        half_wave 1
+        or a
         ret
 ; A.HL = (IX) + 1/2, and 1/512 more if there may be doubt, which then shows as H = 0.
 _start_rounding:
@@ -184,44 +189,6 @@ _start_rounding:
         ld l,a
         ld h,$80
         xor a
-        jr _add
-; A.HL = (IX) + the radius times the sine of corner A's angle.
-_plus_sine:
-        ld bc,(circle_quarter)
-        ld e,c
-        sla e
-        ld b,255
-_half_turns:
-        inc b
-        sub e
-        jr nc,_half_turns
-        add a,e
-        cp c
-        jr c,_rising
-        cpl
-        add a,e
-_rising:
-        ld e,a
-        ld d,0
-        ld hl,circle_sines
-        add hl,de
-        add hl,de
-        add hl,de
-        ld e,(hl)
-        inc hl
-        ld d,(hl)
-        inc hl
-        ld a,(hl)
-        ex de,hl
-        rr b
-        jr nc,_add
-        ex de,hl
-        ld b,a
-        xor a
-        ld h,a
-        ld l,a
-        sbc hl,de
-        sbc a,b
 _add:   ld e,(ix+0)
         ld d,(ix+1)
         add hl,de
@@ -229,25 +196,30 @@ _add:   ld e,(ix+0)
         ret
 ; A.HL = the radius times the fraction at IX, which moves on to the next.
 _radius_times:
-        ld de,(circle_radius)
-        ld bc,(circle_radius+2)
-        xor a
-        ld h,a
-        ld l,a
-        call _eight_bits
-_eight_bits:
-        ld b,(ix+0)
+        ld e,(ix+0)
+        ld d,(ix+1)
         inc ix
-        scf
-        rr b
-_bit:   jr nc,_halve
-        add hl,de
-        adc a,c
-_halve: rra
-        rr h
-        rr l
-        srl b
-        jr nz,_bit
+        inc ix
+        ld bc,0
+        ld hl,(circle_radius)
+        ld a,h
+        or l
+        jr z,_whole_radius
+        ld a,l
+        call multiply_word_byte
+        ld c,a
+        ld a,(circle_radius+1)
+        call multiply_word_byte
+        ld l,h
+        ld h,a
+        add hl,bc
+        ld b,h
+        ld c,l
+_whole_radius:
+        ld a,(circle_radius+2)
+        call multiply_word_byte
+        add hl,bc
+        adc a,0
         ret
 ; A.HL = the number at HL; carry unless it is from 0 up to 256.
 _fixed_point:
@@ -309,5 +281,8 @@ circle_next:
         defs 2
 circle_sines:                   ; times the radius
         defs 8*3
-circle_points:
-        defs 33*2
+        defs CIRCLE_CORNERS/4   ; where the first quarter of the sines goes, on the way to circle_xs
+circle_xs:
+        defs CIRCLE_CORNERS
+circle_ys:
+        defs CIRCLE_CORNERS

@@ -204,6 +204,7 @@ _turn_back:
 ; arc_sides: draw the polygon from (arc_x, arc_y) to (arc_end_x, arc_end_y).
 ; Changes: all.
 arc_sides:
+        call line_in_temporary
         ld hl,arc_count
         dec (hl)
 _side:

@@ -1,18 +1,18 @@
-; DRAW, for straight lines.
+; DRAW, for straight lines. pen.asm says what colours and switches are.
 
 DRAW_STEPS equ $24ba    ; DRAW-LINE, once it has the distances
-PO_ATTR_CELL equ $0be8  ; PO-ATTR, once it has the attribute's address and the colours
+
+; draw_plain [small]: the same, by the ROM.
+; In: E = |dx|, D = |dy|, C and B = their signs, 1 or 255.  Changes: all.
+draw_plain:
+        call graphics_open
+        jr draw
 
 ; draw_plain: a DRAW statement that has no colour items.
 ; In: E = |dx|, D = |dy|, C and B = their signs, 1 or 255.  Changes: all.
 draw_plain:
-        if WITH_LINE_PIXELS
-        ld a,d
-        or a
-        jp z,level_plain
-        endif
-draw_any_plain:
-        call graphics_open
+        call open_permanent
+        jr draw_switched
 
 ; draw [small]: the same, by the ROM.
 ; In: E = |dx|, D = |dy|, C and B = their signs, 1 or 255.  Changes: all.
@@ -23,27 +23,36 @@ draw:
 ; draw: finish a DRAW statement.
 ; In: E = |dx|, D = |dy|, C and B = their signs, 1 or 255.  Changes: all.
 draw:
-        call draw_line
+        call temporary_colours
+        call draw_switched
         jp reset_colours
+
+; line_in_temporary: have draw_line use the temporary colours.
+; Changes: AF, HL.
+line_in_temporary:
+        call temporary_colours
+
+; set_line_colours: have draw_line use these colours and switches.
+; In: HL, A.  Changes: AF, HL.
+set_line_colours:
+        use_line_colours
+        ret
 
 ; draw_sides: finish a DRAW whose arc was worked out while compiling.
 ; In: DE, BC = a text of signed bytes: each side's dx and dy.  Changes: all.
 draw_sides:
+        call line_in_temporary
         ld (sides_left),bc
 _side:  ex de,hl
         ld a,(hl)
         inc hl
-        call side_magnitude
-        ld e,a
-        ld b,c
+        or a
+        side_magnitude e,c
         ld a,(hl)
         inc hl
         ld (side_next),hl
-        call side_magnitude
-        ld d,a
-        ld a,b
-        ld b,c
-        ld c,a
+        or a
+        side_magnitude d,b
         call draw_line
         ld de,(side_next)
         ld hl,(sides_left)
@@ -54,16 +63,6 @@ _side:  ex de,hl
         or l
         jr nz,_side
         jp reset_colours
-
-; side_magnitude: a signed distance, as draw_line takes it.
-; In: A.  Out: A = its magnitude, C = its sign.  Changes: AF, C.
-side_magnitude:
-        ld c,1
-        or a
-        ret p
-        ld c,255
-        neg
-        ret
 
 ; side_next: where draw_sides has got to, and the bytes that are left.
 side_next:
@@ -81,130 +80,174 @@ line_by_rom:
         pop de
         jp DRAW_STEPS
 
+; line_in_colours: line_by_rom, in the colours that draw_line has.
+; In: E = |dx|, D = |dy|, C and B = their signs, 1 or 255.  Changes: all.
+line_in_colours:
+        ld hl,(ATTR_T)
+        ld (line_saved),hl
+        ld hl,(line_colours)
+        ld (ATTR_T),hl
+        ld a,(P_FLAG)
+        ld (line_saved+2),a
+        and $aa
+        ld hl,line_switches
+        or (hl)
+        ld (P_FLAG),a
+        call line_by_rom
+        ld hl,(line_saved)
+        ld (ATTR_T),hl
+        ld a,(line_saved+2)
+        ld (P_FLAG),a
+        ret
+
+; line_colours: the colours of lines, and the temporary ones while the ROM draws in those.
+line_colours:
+        defs 2
+line_saved:
+        defs 3
+
+; lines_have_pen: not 0 while the pen is ready, and lines have its colours and switches.
+lines_have_pen:
+        defs 1
+
+; line_switches: the switches of lines. It is kept with the code that is patched to match it, so
+; that the two are SAVEd together.
+line_switches: writable 1
+        defb 0
+
+; draw_ready: draw_plain, by the pen.
+; In: E = |dx|, D = |dy|, C and B = their signs, 1 or 255.  Changes: all.
+draw_ready:
+        if WITH_PREPARE_PEN
+        ld a,(lines_have_pen)
+        or a
+        jp nz,draw_line
+        ld a,(pen_switches)
+        or a
+        call m,prepare_pen
+        and 255-PEN_UNKNOWN
+        ld hl,(pen_colours)
+        call set_line_colours
+        ld a,1
+        ld (lines_have_pen),a
+        jp draw_line
+        else
+        jp draw_plain
+        endif
+
+; draw_switched: a line in given colours, once the margins are given up.
+; In: as for draw_line, with HL = the colours and A = the switches.  Changes: all.
+draw_switched:
+        use_line_colours
+
 ; draw_line [small]: the same, by the ROM.
 ; In: E = |dx|, D = |dy|, C and B = their signs, 1 or 255.  Changes: all.
 draw_line:
-        jr line_by_rom
+        jr line_in_colours
+restyle_lines:
+        ld (hl),a
+        ret
 
-; draw_line: draw the ROM's line from COORDS, in the temporary colours.
-; Every line is drawn down the screen. One that goes up is drawn from its far end, with the error
-; term running backwards, which picks the same pixels.
+; draw_line: draw the ROM's line from COORDS, in line_colours.
+; A level line is drawn from left to right, and any other down the screen. One that goes up is drawn
+; from its far end, with the error term running backwards, which picks the same pixels.
 ; In: E = |dx|, D = |dy|, C and B = their signs, 1 or 255.  Changes: all.
 draw_line:
-        ld a,d
-        or e
-        ret z
         ld hl,(COORDS)
         ld a,h
         cp 176
-        jr nc,line_by_rom
+        jr nc,_off_screen
+        inc d
+        dec d
+        jp z,_level
         bit 7,b
-        jr z,_up
-        sub d
-        jr _end_y
-_up:    add a,d
-_end_y: jr c,line_by_rom
+        jr nz,_down
+        add a,d
+        jr c,_off_screen
         cp 176
-        jr nc,line_by_rom
+        jr nc,_off_screen
+        inc e
+        dec e
+        jp z,_upright_up
+        ld h,a
+        end_of_line _off_screen
+        ld l,a
+        ld (COORDS),hl
+        ld a,c
+        cpl
+        ld c,a
+        ld a,e
+        cp d
+        jr c,_steep_up
+        ld ixl,e
+        srl e
+        jp _shallow
+_off_screen:
+        jp line_in_colours
+_steep_up:
+        ld e,d
+        ld d,a
+        ld ixl,e
+        srl e
+        jp _steep
+_down:  sub d
+        jr c,_off_screen
+        inc e
+        dec e
+        jp z,_upright_down
         ex af,af'
-        ld a,l
-        bit 7,c
-        jr z,_right
-        sub e
-        jr _end_x
-_right: add a,e
-_end_x: jr c,line_by_rom
+        end_of_line _off_screen
         ld (COORDS),a
         ex af,af'
         ld (COORDS+1),a
-        inc d
-        dec d
-        jr nz,_sloping
-        ld a,c                  ; a level line is drawn from left to right
-        cpl
-        ld b,a
-_sloping:
-        res 0,b                 ; from here, set if the line is steep
+; The pixel at COORDS is not part of the line, so take one step.
         ld a,e
         cp d
-        jr nc,_sorted
+        jr nc,_shallow_down
         ld e,d
         ld d,a
-        inc b
-_sorted:
         ld ixl,e
-        bit 7,b
-        jr nz,_forwards
-        ld hl,(COORDS)
-        xor a
-        sub c
-        ld c,a
-        srl e
-        jr _first_pixel
-_forwards:                      ; the pixel at COORDS is not part of the line, so take one step
-        dec e
-        srl e
-        ld a,e
-        sub d
-        ld e,a
-        jr c,_step_both
-        bit 0,b
-        jr z,_step_across
         dec h
-        jr _first_pixel
-_step_both:
+        first_error
+        jr nc,_steep
         add a,ixl
         ld e,a
-        dec h
-_step_across:
         ld a,l
         add a,c
         ld l,a
-_first_pixel:
-        push de
-        ex de,hl
-        ld ixh,e
-        call pixel_address
-        pop de
-        jr line_pixels
-
-; line_loops: draw a line down the screen, or from left to right if it is level.
-; In: HL and A = its first pixel, IXL = the longer distance, D = the shorter, E = the error;
-; bit 0 of B is set if it is steep, and bit 7 of C if it goes left.  Changes: all.
-line_loops:
-        push af
-        ld a,h
-        exx
+_steep: rl c
         ex af,af'
-        ld a,(P_FLAG)
-        and 5
-        ld hl,_mode
-        cp (hl)
-        call nz,_set_mode
-        ex af,af'
-        rrca
-        rrca
-        rrca
-        and 3
-        or high ATTRIBUTE_FILE
-        ld h,a
-        ld de,(ATTR_T)
-        ld a,(P_FLAG)
-        and $50
-        ld c,a
-        exx
+        call _start
+        if_long_line line_pixels
         call _paint
-        pop af
-; In the loops HL and C = the pixel, IXL = the longer distance, D = the shorter and E = the error.
-; In the other set H = the attributes' page, DE = the colours and C is not 0 for INK or PAPER 9.
-        rr b
-        jr c,_steep
-        ld b,ixl
+        call _count_rows
+        ex af,af'
+        jp c,_steep_left
+        jp _steep_right
+_shallow_down:
+        ld ixl,e
+        first_error
+        jr nc,_stepped
+        add a,ixl
+        ld e,a
+        dec h
+_stepped:
+        ld a,l
+        add a,c
+        ld l,a
+_shallow:
         rl c
-        ld c,a
+        ex af,af'
+        call _start
+        if_long_line long_shallow
+        call _paint
+        ld b,ixl
+        ex af,af'
         jr c,_left_pixel
         jp _right_pixel
 
+; In the loops HL and C = the pixel, IXL = the longer distance, D = the shorter and E = the error.
+; In the other set H = the attributes' page and DE = the colours.
 ; Shallow lines. B counts their pixels.
 _right_step:
         ld a,e
@@ -217,6 +260,7 @@ _right_across:
 _right_pixel: writable 3
         ld a,(hl)
         or c
+        nop
         ld (hl),a
         djnz _right_step
         ret
@@ -232,25 +276,10 @@ _right_down:
         ld l,a
         call _row_below
         jp _right_pixel
-_level_byte:
-        ld b,a
-        ld c,255
-_level_pixels: writable 3
-        ld a,(hl)
-        or c
-        ld (hl),a
-        ld c,$80
 _right_byte:
         inc l
         call _paint
-        inc d
-        dec d
-        jr nz,_right_pixel
-        ld a,b
-        sub 9
-        inc a
-        jr nc,_level_byte
-        jr _right_pixel
+        jp _right_pixel
 
 _left_step:
         ld a,e
@@ -263,6 +292,7 @@ _left_across:
 _left_pixel: writable 3
         ld a,(hl)
         or c
+        nop
         ld (hl),a
         djnz _left_step
         ret
@@ -285,27 +315,10 @@ _left_byte:
         jp _left_pixel
 
 ; Steep lines. B counts their pixels in this row of cells, and IXH those in the rows below.
-_steep: rl c
-        ld c,a
-        push af
-        ld a,h
-        cpl
-        and 7
-        inc a
-        ld b,a
-        ld a,ixl
-        sub b
-        jr nc,_counted
-        ld b,ixl
-        xor a
-_counted:
-        ld ixh,a
-        pop af
-        jr c,_steep_left
-
 _steep_right: writable 3
         ld a,(hl)
         or c
+        nop
         ld (hl),a
         inc h
         ld a,e
@@ -333,6 +346,7 @@ _steep_right_byte:
 _steep_left: writable 3
         ld a,(hl)
         or c
+        nop
         ld (hl),a
         inc h
         ld a,e
@@ -385,14 +399,11 @@ _row_below:
 _paint: ld a,l
         exx
         ld l,a
-        inc c
-        dec c
-        jr nz,_contrast
-        masked_attribute
-        exx
-        ret
-_contrast:
-        call PO_ATTR_CELL
+        ld a,(hl)
+        and d
+        or e
+_painted: writable 3
+        ld (hl),a
         exx
         ret
 _next_third:
@@ -400,50 +411,230 @@ _next_third:
         inc h
         exx
         jr _paint
-
-; OVER and INVERSE are patched into the loops, and only when they change.
-_set_mode:
+_contrasting_ink:
+        contrast $07,5
         ld (hl),a
-        ld hl,_actions
-        ld de,3
-        rrca
-        jr nc,_not_over
-        add hl,de
-_not_over:
-        and 2
-        jr z,_not_inverse
-        add hl,de
-        add hl,de
-_not_inverse:
-        ld de,_right_pixel
-        call _patch
-        ld de,_level_pixels
-        call _patch
-        ld de,_left_pixel
-        call _patch
-        ld de,_steep_right
-        call _patch
-        ld de,_steep_left
-_patch: push hl
-        ldi
-        ldi
-        ldi
-        pop hl
+        exx
         ret
-_actions:
+_contrasting:
+        ld (hl),a
+        push de
+        ld a,(line_switches)
+        call contrast_attribute
+        pop de
+        exx
+        ret
+
+_count_rows:
+        ld a,h
+        cpl
+        and 7
+        inc a
+        ld b,a
+        ld a,ixl
+        sub b
+        ld ixh,a
+        ret nc
+        ld b,ixl
+        ld ixh,0
+        ret
+
+_upright_down:
+        ld (COORDS+1),a
+        dec h
+        jr _upright
+_upright_up:
+        ld (COORDS+1),a
+        ld h,a
+_upright:
+        ld ixl,d
+        call _start
+        if_long_line long_upright
+        call _paint
+        call _count_rows
+_upright_pixel: writable 3
         ld a,(hl)
         or c
+        nop
         ld (hl),a
-        ld a,(hl)
-        xor c
-        ld (hl),a
-        call _unplot
-        defb 0,0,0
-_unplot:
+        inc h
+        djnz _upright_pixel
+        ld a,ixh
+        or a
+        ret z
+        call _next_row
+        jp _upright_pixel
+
+; A level line is drawn a byte at a time, and its cells are painted first.
+_level: inc e
+        dec e
+        ret z
+        end_of_line _off_screen
+        ld (COORDS),a
+        inc l
+        bit 7,c
+        jr z,_leftmost
+        ld l,a
+_leftmost:
+        ld a,l
+        and 7
+        dec e
+        add a,e
+        ld e,a
+        call _start
+        ld a,e
+        level_masks
+        jr nz,_several
+        call _paint
+_last_byte:
         ld a,c
-        cpl
-        and (hl)
+        and d
+        ld c,a
+_level_end: writable 3
+        ld a,(hl)
+        or c
+        nop
         ld (hl),a
         ret
-_mode:  writable 1
-        defb 0                  ; kept with the code, so that the two are SAVEd together
+_several:
+        ld a,(line_switches)
+        ld e,a
+        and $50
+        jr nz,_contrasting_cells
+        ld a,b
+        exx
+        ld b,a
+        inc b
+        exx
+        ld a,l
+        exx
+        ld l,a
+_cell:  ld a,(hl)
+        and d
+        or e
+        ld (hl),a
+        inc l
+        djnz _cell
+        exx
+_cells_painted:
+        inc e
+        dec e
+        jr z,_solid
+_level_byte: writable 3
+        ld a,(hl)
+        or c
+        nop
+        ld (hl),a
+        inc l
+        ld c,255
+        djnz _level_byte
+        jr _last_byte
+_solid: ld a,(hl)
+        or c
+        ld c,255
+_fill:  ld (hl),a
+        ld a,c
+        inc l
+        djnz _fill
+        jr _last_byte
+_contrasting_cells:
+        push bc
+        push hl
+        inc b
+_contrasting_cell:
+        call _paint
+        inc l
+        djnz _contrasting_cell
+        pop hl
+        pop bc
+        jr _cells_painted
+
+; Turns x and y in L and H into the pixel, and sets up the other registers.
+_start: if WITH_PIXEL_ADDRESS
+        ld a,l
+        ld l,h
+        ld h,high pixel_tables
+        ld b,(hl)
+        inc h
+        ld c,(hl)
+        inc h
+        ld l,a
+        ld a,(hl)
+        or c
+        inc h
+        ld c,(hl)
+        ld l,b
+        inc h
+        ld h,(hl)
+        ld l,a
+        ld a,h
+        ld h,b
+        else
+        push de
+        ex de,hl
+        call pixel_address
+        pop de
+        ld c,a
+        ld b,h
+        attribute_page b
+        endif
+        exx
+        ld h,a
+        ld de,(line_colours)
+        exx
+        ret
+
+; The switches in A are patched into the loops, and only when they change. HL is at line_switches.
+restyle_lines:
+        ld (hl),a
+        push de
+        push bc
+        ld hl,OPCODE_OR_C
+        rra
+        jr nc,_not_over
+        ld l,OPCODE_XOR_C
+_not_over:
+        bit 1,a
+        jr z,_styled
+        ld h,OPCODE_XOR_C       ; which undoes OVER's, or clears what has been set
+_styled:
+        ld (_right_pixel+1),hl
+        ld (_left_pixel+1),hl
+        ld (_steep_right+1),hl
+        ld (_steep_left+1),hl
+        ld (_upright_pixel+1),hl
+        ld (_level_byte+1),hl
+        ld (_level_end+1),hl
+        ld c,a
+        if WITH_LINE_PIXELS
+        ld a,l
+        ld (line_opcode),a
+        ld a,c
+        and $54/2
+        ld a,SHORTEST_UNROLLED-1
+        jr z,_limited
+        ld a,255
+_limited:
+        ld (longest_in_loops),a
+        endif
+        ld hl,_endings+6
+        bit 5,c
+        jr nz,_ending
+        ld hl,_endings+3
+        bit 3,c
+        jr nz,_ending
+        ld hl,_endings
+_ending:
+        ld de,_painted
+        ldi
+        ldi
+        ldi
+        pop bc
+        pop de
+        ret
+_endings:
+        ld (hl),a
+        exx
+        ret
+        jp _contrasting_ink
+        jp _contrasting

@@ -1,6 +1,7 @@
 ; Drawing characters and colouring their cells. A run is characters in one row, up to any control
 ; code or token. Its pixels are drawn first, and then its cells are painted.
 
+PO_ATTR_CELL equ $0be8  ; PO-ATTR, once it has the attribute's address and the colours
 ROM_FONT_QUARTER equ (CHAR_SET-256)/1024
 
 ; print_glyph: print a character on the upper screen, in any colours and any font.

@@ -1,4 +1,4 @@
-; PLOT in busy code, with the permanent colours worked out beforehand: the pen.
+; PLOT and DRAW in busy code, with the permanent colours worked out beforehand: the pen.
 ;
 ; While the pen is ready, the temporary colours are the permanent ones and the margins are given up,
 ; so a PLOT changes only its pixel, its attribute and COORDS. `optimise/pens.py` calls forget_pen
@@ -29,6 +29,8 @@ forget_pen:
         ld (plot_ready),a
         ld hl,plot_unready
         ld (plot_ready+1),hl
+        xor a
+        ld (lines_have_pen),a
         endif
         ret
 
@@ -41,29 +43,23 @@ prepare_pen:
 ; prepare_pen: make the pen ready.
 ; Out: A = pen_switches.  Changes: AF, HL.
 prepare_pen:
-        call colours_open
-        xor a
-        ld (row_margins),a
         ld a,OPCODE_LD_H
         ld (plot_ready),a
         ld hl,OPCODE_LD_L_D*256+pixel_tables/256
         ld (plot_ready+1),hl
-        ld hl,(ATTR_P)
-        ld a,h
-        or $f8
-        ld h,a
-        cpl
-        and l
-        ld l,a
+        call open_permanent
         ld (pen_colours),hl
+        ex af,af'
+        ld a,l
         ld (pen_given),a
         ld a,h
         ld (pen_kept),a
-        inc a
-        sub 1                   ; carry if every attribute stays as it is
-        ld a,(P_FLAG)
-        rla
-        and 2*$15+1
+        ex af,af'
+        add a,a
+        inc h
+        jr nz,_painting_some
+        inc a                   ; every attribute stays as it is
+_painting_some:
         ld hl,_patched_for
         cp (hl)
         call nz,_patch

@@ -36,6 +36,49 @@ mask_graphics:
         res 6,(hl)
         ret
 
+; open_permanent: start a drawing statement that has no colour items, which then need not be closed.
+; Out: HL = its colours and A = its switches, as pen.asm has them.  Changes: AF, HL.
+open_permanent:
+        ld a,(screen_state)
+        cpl
+        and 1<<STATE_PLAIN
+        jr nz,_general
+        ld (row_margins),a
+        ld a,(ATTR_P)
+        ld (ATTR_T),a
+        and 7
+        ld l,a
+        ld h,$f8
+        xor a
+        ret
+_general:
+        call colours_open
+        xor a
+        ld (row_margins),a
+        ld hl,(ATTR_P)
+        ld a,h
+        or $f8
+        call split_colours
+        and $15                 ; PAPER 9 does not count
+        ret
+
+; temporary_colours: the same two, for a statement that graphics_open has started.
+; Out: HL, A.  Changes: AF, HL.
+temporary_colours:
+        ld hl,(ATTR_T)
+        ld a,h
+
+; split_colours: the same two, for an attribute and a mask.
+; In: L and A.  Out: HL, A.  Changes: AF, HL.
+split_colours:
+        ld h,a
+        cpl
+        and l
+        ld l,a
+        ld a,(P_FLAG)
+        and $55
+        ret
+
 ; plot_plain [small]: the same, by the ROM.
 ; In: E = x, D = y.  Changes: AF, DE, HL.
 plot_plain:
@@ -54,9 +97,18 @@ plot_plain:
         find_pixel WITH_PIXEL_ADDRESS
         or (hl)
         ld (hl),a
-        paint_ink_and_return
+        attribute_page h
+        ld a,(ATTR_P)
+        ld (ATTR_T),a
+        xor (hl)
+        and 7
+        ret z
+        xor (hl)
+        ld (hl),a
+        ret
 _general:
-        call graphics_open
+        call open_permanent
+        jr plot_in_colours
 
 ; plot [small]: the same, by the ROM.
 ; In: E = x, D = y.  Changes: AF, DE, HL.
@@ -72,10 +124,19 @@ plot:
 ; plot: finish a PLOT statement.
 ; In: E = x, D = y.  Changes: AF, DE, HL.
 plot:
+        call temporary_colours
+        call plot_in_colours
+        jp reset_colours
+
+; plot_in_colours: set, flip or clear a pixel, and paint its cell.
+; In: E = x, D = y, HL = the colours, A = the switches.  Changes: AF, DE, HL.
+plot_in_colours:
         ld (COORDS),de
-        call pixel_address
+        ld (_colours),hl
+        ex af,af'
+        find_pixel WITH_PIXEL_ADDRESS
         ld e,a
-        ld a,(P_FLAG)
+        ex af,af'
         ld d,a
         rrca
         ld a,(hl)
@@ -87,12 +148,16 @@ _over:  bit 2,d                 ; INVERSE leaves the pixel as it now is
         xor e
 _store: ld (hl),a
         attribute_page h
-        ld de,(ATTR_T)
-        masked_attribute
-        ld a,(P_FLAG)
+        ld a,d
+        ex af,af'
+        ld de,@_colours
+        ld a,(hl)
+        and d
+        or e
+        ld (hl),a
+        ex af,af'
         and $50
-        call nz,contrast_attribute
-        jp reset_colours
+        ret z
 
 ; contrast_attribute: apply PAPER 9 and INK 9 to an attribute.
 ; In: HL = its address, A = the switches, as in P FLAG.  Changes: AF, E.
