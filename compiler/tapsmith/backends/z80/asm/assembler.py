@@ -51,21 +51,36 @@ class _Encoding(NamedTuple):
     defines: str | None
 
 
+class Placement(NamedTuple):
+    """An Assembly, short of its bytes."""
+
+    symbols: dict[str, int]
+    sites: list[tuple[int, Site]]
+    items: list[Item]
+    encodings: list[_Encoding | None]
+    addresses: list[int]  # of each item, and then the end
+
+
+def place(
+    items: Iterable[Item], origin: int, symbols: Mapping[str, int] | None = None
+) -> Placement:
+    """Gives the items their addresses. `symbols` gives the names that they use but do not define."""
+    settled, known = list(items), dict(symbols or {})
+    encodings = [_encode(item) if type(item) is Instruction else None for item in settled]
+    addresses = _place(settled, encodings, origin, known)
+    sites = [(at, x) for at, x in zip(addresses, settled, strict=False) if type(x) is Site]
+    return Placement(known, sites, settled, encodings, addresses)
+
+
 def assemble(
     items: Iterable[Item], origin: int, symbols: Mapping[str, int] | None = None
 ) -> Assembly:
-    """`symbols` gives the names that the items use but do not define."""
-    settled = list(items)
-    known = dict(symbols or {})
-    encodings = [_encode(item) if type(item) is Instruction else None for item in settled]
-    addresses = _place(settled, encodings, origin, known)
+    """Places the items, and makes their bytes."""
+    known, sites, settled, encodings, addresses = place(items, origin, symbols)
     code = bytearray()
-    sites = []
     for item, encoding, (start, end) in zip(settled, encodings, pairwise(addresses), strict=True):
         if encoding:
             code += encoding.code or _completed(encoding, known, end)
-        elif type(item) is Site:
-            sites.append((start, item))
         elif end > start:
             code += _data(item, known) if isinstance(item, (Bytes, Words)) else bytes(end - start)
     return Assembly(origin, bytes(code), known, sites, settled)
@@ -252,13 +267,13 @@ def _field(field: Field, value: Value, symbols: Mapping[str, int], end: int) -> 
     if field is Field.WORD:
         return (number & 0xFFFF).to_bytes(2, "little")
     if field is Field.RELATIVE:
-        return _signed_byte(number - end, f"the jump to {value}")
+        return _signed_byte(number - end, value)
     if not -256 <= number <= 255:
         raise AssemblyError(f"{value} does not fit in a byte")
     return bytes((number & 0xFF,))
 
 
-def _signed_byte(number: int, use: str) -> bytes:
+def _signed_byte(number: int, use: str | Value) -> bytes:
     if not -128 <= number <= 127:
         raise AssemblyError(f"{number} is out of reach for {use}")
     return bytes((number & 0xFF,))

@@ -6,7 +6,14 @@ from itertools import chain
 from typing import NamedTuple
 
 from tapsmith.analysis.memory.claims import CLEAR_MARGIN, PROGRAM_START, MemoryUse
-from tapsmith.backends.z80.asm.assembler import Assembly, assemble, defined, referenced, size_of
+from tapsmith.backends.z80.asm.assembler import (
+    Assembly,
+    assemble,
+    defined,
+    place,
+    referenced,
+    size_of,
+)
 from tapsmith.backends.z80.asm.instructions import (
     Align,
     Bytes,
@@ -253,7 +260,7 @@ class _Layout:
             spans.append(slice(len(apart), len(apart) + len(part)))
             apart += [*part, Label(f"part_{number}_end")]
         unknown = dict.fromkeys(linked.missing, 0)
-        trial = assemble(apart, 0, unknown | self._symbols)
+        trial = place(apart, 0, unknown | self._symbols)
         at = trial.symbols
         settled = [trial.items[span] for span in spans]
         sizes = [at[f"part_{number}_end"] - at[f"part_{number}"] for number in range(len(parts))]
@@ -266,7 +273,7 @@ class _Layout:
 
     def _needs(self, linked: Linked, image: int, heap: int) -> Needs:
         has_heap = "heap_end" in linked.missing
-        saves = "resume_loader" in referenced(linked.code)
+        saves = "resume_loader" in linked.wanted
         loader = sum(map(size_of, self._basic.resume_loader())) if saves else 0
         return Needs(
             basic_end=self._basic.end,

@@ -84,6 +84,7 @@ class Linked:
     variables: list[Item] = field(default_factory=list)  # Label, Space and Align only
     constants: dict[str, int] = field(default_factory=dict)  # wanted names that are not labels
     sections: list[str] = field(default_factory=list)
+    wanted: set[str] = field(default_factory=set)  # every name that was asked for or is used
     missing: list[str] = field(default_factory=list)  # used, and left for the caller to define
 
 
@@ -135,6 +136,8 @@ class Library:
     def variant(self, name: str, small: bool | Collection[str], fast_math: bool) -> Section:
         """The section of this name that `link` picks, given the same options."""
         variants = self.sections[name]
+        if len(variants) == 1 and not variants[0].features:
+            return variants[0]
         by_variant = {section.variant: section for section in variants}
         if len(by_variant) < len(variants):
             raise AssemblyError(f"the section {name} is defined twice")
@@ -144,8 +147,6 @@ class Library:
             section = by_variant[FAST_MATH]
         else:
             section = by_variant.get(None, variants[0])
-        if not section.features:
-            return section
         enabled = _enabled(section, small)
         if enabled and (section, enabled) not in self._with_features:
             self._with_features[section, enabled] = replace(section, enabled=enabled)
@@ -156,7 +157,7 @@ class Library:
     ) -> Linked:
         linked = Linked()
         names = list(dict.fromkeys(wanted))
-        seen = {*names}
+        seen = linked.wanted = {*names}
         for name in names:  # which grows
             if name in provided:
                 continue
