@@ -25,8 +25,9 @@ endif
 install: .venv/installed
 
 # Many tests start a command, which takes twice as long if Python may not keep its bytecode.
+# Tests in one file share compiled programs, so each file goes to one process.
 test: .venv/installed-dev
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -2,6 +2,8 @@ import gc
 
 import pytest
 
+from tests.oracle.rehearsals import shared_rehearsals
+
 _ALLOCATIONS_PER_COLLECTION = 100_000
 
 
@@ -16,4 +18,10 @@ def private_ledger(tmp_path_factory):
     """The commands remember what they write, and should not do so in the user's own cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def rehearsals():
+    with shared_rehearsals():
         yield

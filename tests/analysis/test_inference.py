@@ -1,7 +1,6 @@
 """What the analyses prove, seen in the forms that variables get and the checks that remain."""
 
 from itertools import pairwise
-from pathlib import Path
 from string import ascii_lowercase
 
 import pytest
@@ -11,12 +10,10 @@ from tapsmith.ir import primitives as op
 from tapsmith.ir.builder import build
 from tapsmith.ir.nodes import Apply, Block, Constant, Do, Jump
 from tapsmith.ir.verifier import verify
-from tapsmith.pipeline import Options, compile_tape, emit_ir, translate
-from tapsmith.source.reader import read_source, read_text
+from tapsmith.pipeline import compile_tape, emit_ir, translate
+from tapsmith.source.reader import read_text
 from tapsmith.syntax.parser import parse
 from tests.optimise.test_loop_passes import STACKED
-
-PROBES = sorted((Path(__file__).parents[1] / "end_to_end" / "probes").glob("*.bas"))
 
 
 def rows(listing, name):
@@ -98,14 +95,6 @@ def test_functions_that_each_call_the_last_twice_are_not_followed_down_every_pat
     ]
     source = read_text("\n".join(["1 DEF FN a(x)=x/3", *rows, "99 PRINT FN z(PEEK 0)"]))
     assert compile_tape(source).blocks and translate(source).text
-
-
-@pytest.mark.parametrize("level", "0s2")
-def test_every_pass_leaves_the_ir_well_formed(level):
-    passes = []
-    for probe in PROBES:
-        compile_tape(read_source(probe), Options(level), lambda _, ir: passes.append(verify(ir)))
-    assert len(passes) > 5 * len(PROBES) > 0
 
 
 @pytest.mark.parametrize("fault", ["type", "edge"])

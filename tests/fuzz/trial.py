@@ -16,6 +16,7 @@ from tests.oracle.builds import BUILDS
 from tests.oracle.checked import BadPass, Checker
 from tests.oracle.differential import difference, meets_minus_65536
 from tests.oracle.outcomes import on_rom, source_of
+from tests.oracle.rehearsals import shared_rehearsals
 
 _FOR_Z80 = [*early_passes("2"), *late_passes("2", MemoryUse()), merge_print_items]
 PASSES = set(map(name_of, [*FOR_PYTHON, drop_unused_saved_variables, *_FOR_Z80]))
@@ -50,7 +51,8 @@ def try_seed(seed, targets=()):
 def fault(listing, target, fired=None):
     """What is wrong, as "kind: details". A refusal or a crash is a fault too."""
     try:
-        return difference(listing, target, KEYS, Checker(listing, KEYS, fired))
+        with shared_rehearsals():
+            return difference(listing, target, KEYS, Checker(listing, KEYS, fired))
     except BadPass as error:
         return str(error)
     except CompileError as error:

@@ -11,7 +11,6 @@ from tapsmith.backends.z80 import fitting
 from tapsmith.backends.z80.link.routines import library
 from tapsmith.pipeline import Options, compile_tape
 from tests.oracle.rashness import rash_guesses
-from tests.oracle.rehearsals import shared_rehearsal
 
 FLAT_OUT = Options(speed=inf)
 _LEAST_FREE = 1100  # the layout wants 512 bytes for the stack, and as many for the heap
@@ -30,8 +29,7 @@ class Build:
             source = _with_lowest_ramtop(source)
         way = self.options.way or "whole"  # or the ROM would be judged by itself
         options = replace(self.options, way=way)
-        guesses = rash_guesses(source.programs[0].to_bytes()) if self.rash else nullcontext()
-        with guesses, shared_rehearsal():
+        with rash_guesses(source.programs[0].to_bytes()) if self.rash else nullcontext():
             return compile_tape(source, options, after_each_pass, self.planner)
 
 
