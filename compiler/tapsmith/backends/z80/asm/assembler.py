@@ -64,7 +64,7 @@ class Placement(NamedTuple):
 def place(
     items: Iterable[Item], origin: int, symbols: Mapping[str, int] | None = None
 ) -> Placement:
-    """Gives the items their addresses. `symbols` gives the names that they use but do not define."""
+    """Gives the items addresses. `symbols` gives the names that they use but do not define."""
     settled, known = list(items), dict(symbols or {})
     encodings = [_encode(item) if type(item) is Instruction else None for item in settled]
     addresses = _place(settled, encodings, origin, known)
