@@ -31,6 +31,8 @@ from tapsmith.optimise.stamping import stamp_items
 from tapsmith.syntax.program import Program
 
 _ELBOW_ROOM = 512  # for the stack and strings, beyond the least that the layout accepts
+#: Budgets count only code, but about this much in tables goes with the first routines dropped.
+_LIBRARY_TABLES = 2500
 _HOPELESS = 60_000  # a shortfall that only the last resort could make up
 
 _Choose = Callable[..., Choice]  # choose_variants, given what it needs to know of the program
@@ -132,12 +134,14 @@ def fit(
             variants: Choice | None = choose(plan.policy)
             if plan.fast is not None:
                 variants = given_variants(calls, plan.fast, draws_itself=attempt.draws_itself)
+            freed = _LIBRARY_TABLES
             while variants:
                 try:
                     return Fitted(place(small=variants.small), generated, attempt, shortfall > 0)
                 except DoesNotFit as error:
                     shortfall = error.shortfall
-                variants = _within(choose, plan.fallback, variants.size - shortfall - _ELBOW_ROOM)
+                budget = variants.size - max(shortfall - freed, 0) - _ELBOW_ROOM
+                variants, freed = _within(choose, plan.fallback, budget), 0
     message = f"the compiled program is {shortfall:,} bytes too big for the free memory"
     help = "raise any CLEAR, shrink an array or split the program"
     raise NeedsInterpreter([Diagnostic("error", message, help)])

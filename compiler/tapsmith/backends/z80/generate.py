@@ -82,7 +82,7 @@ def generate(
     lowered = lower_program(program, scope, liveness, hot)
     units = [allocate_unit(x, scope.labels, checked) for x in lowered.statements + lowered.shared]
     code = _object_code(units, lowered, scope, memory, hot)
-    code.routines = {name: stamp.assembly(name) for stamp, name in scope.stamps.items()}
+    code.routines = {name: f"{name}:\n{each.assembly}" for name, each in scope.stamps.items()}
     calls = _calls(program, [*code.statements, *code.shared], scope)
     code.shared = [item for item in code.shared if not isinstance(item, Site)]
     kept = units if checked else []
@@ -137,7 +137,7 @@ def allocate_unit(unit: Unit, labels: Iterator[str], checked: bool) -> Allocated
 
 
 def _calls(program: Program, items: list[Item], scope: Scope) -> dict[str, float]:
-    stands_for = {name: stamp.stands_for for stamp, name in scope.stamps.items()}
+    stands_for = {name: stamp.stands_for for name, stamp in scope.stamps.items()}
     calls: defaultdict[str, float] = defaultdict(float)
     weight = 1.0
     for item in items:

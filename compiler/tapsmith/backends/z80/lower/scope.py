@@ -27,7 +27,7 @@ class Scope:
         self.scratch_sizes: dict[str, int] = {}
         self.factor_tables: dict[Hashable, int] = {}  # by the factors' keys; see factors.py
         self.tabled_divisions: set[Hashable] = set()  # see residues.py
-        self.stamps: dict[Stamp, str] = {}  # with the names of their routines
+        self.stamps: dict[str, Stamp] = {}  # by the names of their routines
         self._usage = usage
         self._pages: dict[bytes, Symbol] = {}
         self._virtuals: dict[Symbol, tuple[Virtual, ...]] = {}
@@ -54,7 +54,11 @@ class Scope:
         return tuple(virtual for each in integers for virtual in self.virtuals(each))
 
     def routine_for(self, stamp: Stamp) -> str:
-        return self.stamps.setdefault(stamp, f"{stamp.like}{LIKE}{len(self.stamps)}")
+        """Stamps whose code comes out the same share one."""
+        same = (name for name, each in self.stamps.items() if each.assembly == stamp.assembly)
+        name = next(same, f"{stamp.like}{LIKE}{len(self.stamps)}")
+        self.stamps[name] = stamp
+        return name
 
     def literal(self, data: bytes) -> Symbol:
         return self._literals.setdefault(data, Symbol(f"literal_{len(self._literals)}"))

@@ -86,8 +86,9 @@ class Stamp:
             calls += ["settle_position"] * (Options.POSITION not in self.options)
         return calls
 
-    def assembly(self, name: str) -> str:
-        text = as_assembly([f"{name}:", *_Writer(self).routine()])
+    @cached_property
+    def assembly(self) -> str:
+        text = as_assembly(_Writer(self).routine())
         return _TAIL_CALL.sub(r"jp \1", _RELOAD.sub(r"\1", text))
 
 
