@@ -8,8 +8,9 @@ from tapsmith.source.reader import read_text
 from tests.optimise.support import ir_after
 from tests.oracle.builds import BUILDS
 from tests.oracle.differential import assert_same
-from tests.oracle.spectrum import interpret, load
+from tests.oracle.spectrum import Spectrum, interpret, load, loading
 from zxruntime.machine import sysvars
+from zxruntime.machine.rom import CHAR_SET, ROM_SIZE
 
 ITEMS = """\
 10 FOR i=1 TO 7: PRINT INK 2;AT i,2;PAPER i;"*";AT 0,0;"score";i
@@ -104,3 +105,12 @@ def test_a_report_leaves_the_position_that_the_rom_does(last):
     place = slice(sysvars.DF_CC, sysvars.DF_CC + 2), slice(sysvars.S_POSN, sysvars.S_POSN + 2)
     ours, roms = load(compiled.blocks).memory, interpret(source).memory
     assert [ours[each] for each in place] == [roms[each] for each in place]
+
+
+def test_a_rom_with_another_typeface_prints_in_that():
+    source = read_text(_LOOP('PRINT AT i,0;"a": PRINT AT i,2;"a text that is drawn as a run"'))
+    interpreting, loaded = Spectrum(), loading(BUILDS["z80-fast-library"].compile(source).blocks)
+    interpreting.install(source.programs[0])
+    for machine in (interpreting, loaded):
+        machine.poke(CHAR_SET, bytes(x | x >> 1 for x in machine.memory[CHAR_SET:ROM_SIZE]))
+    assert loaded.run() == interpreting.run() != interpret(source)

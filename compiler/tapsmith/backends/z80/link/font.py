@@ -13,6 +13,7 @@ _SPACE, _LINES = 32, 8
 #: Models for other countries redraw some signs, so those are always copied from the machine's ROM.
 _NATIONAL = frozenset(b"#[\\]^`{|}~\x7f")
 _COMMON = frozenset((ascii_letters + digits + "!\"'()*+,-./:<=>?").encode())
+_SAMPLED = {"FIRST_FONT_SAMPLE": "a", "SECOND_FONT_SAMPLE": "R"}  # two lines of each
 _REPEATS = 3  # of a line's pixels, from which loading them into A saves time
 
 
@@ -56,7 +57,19 @@ def glyph_table() -> str:
     for code in [*sorted(_COMMON), *range(FIRST_BLOCK, FIRST_UDG)]:
         lines += [f"{targets[code]}:", "exx", *_routine(code)]
     lines += ["_either:", "if FOR_128", "ret", "else", "jp glyph_udg", "endif", "_stop:", "ret"]
-    return "; glyph_table: a page of low bytes and one of high bytes.\n" + as_assembly(lines)
+    return (
+        _sample()
+        + "; glyph_table: a page of low bytes and one of high bytes.\n"
+        + as_assembly(lines)
+    )
+
+
+def _sample() -> str:
+    """Constants by which the library tells this font from that of a ROM that has another."""
+    starts = {name: (ord(each) - _SPACE) * _LINES + 2 for name, each in _SAMPLED.items()}
+    total = sum(_font()[start] + _font()[start + 1] for start in starts.values())
+    places = "".join(f"{name} equ CHAR_SET+{start}\n" for name, start in starts.items())
+    return f"{places}FONT_SAMPLES_SUM equ {total % 256}\n"
 
 
 def _target(code: int) -> str:

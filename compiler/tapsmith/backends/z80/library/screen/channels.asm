@@ -82,21 +82,7 @@ select_stream:
         ld (CURCHL),hl
         xor a
         ld (screen_state),a
-        ld hl,(BORDCR)
-        ld h,a
-        ld (ATTR_T),hl
-        ld hl,P_FLAG
-        ld a,(hl)
-        and $aa
-        ld (hl),a
-        ld l,low FLAGS2
-        set 4,(hl)
-        ld l,low FLAGS
-        res 1,(hl)              ; not the printer
-        res 5,(hl)              ; no key yet
-        inc l
-        set 0,(hl)
-        ret
+        jp turn_to_keyboard
 _other: ld a,@_stream
         jr select_by_rom
 _upper: ld a,(parked_state)

@@ -359,6 +359,15 @@ open_keyboard:
         sub 'K'
 _by_rom:
         jp nz,open_keyboard_by_rom
+        ld hl,23*256+33
+        ld (S_POSNL),hl
+        ld (ECHO_E),hl
+        ld hl,LOWER_PIXELS+32
+        ld (DF_CCL),hl
+
+; turn_to_keyboard: set the flags and the temporary colours, as opening channel K does.
+; Changes: AF, HL.
+turn_to_keyboard:
         ld hl,(BORDCR)
         ld h,a
         ld (ATTR_T),hl
@@ -373,9 +382,4 @@ _by_rom:
         res 5,(hl)              ; no key yet
         inc l
         set 0,(hl)
-        ld hl,23*256+33
-        ld (S_POSNL),hl
-        ld (ECHO_E),hl
-        ld hl,LOWER_PIXELS+32
-        ld (DF_CCL),hl
         ret

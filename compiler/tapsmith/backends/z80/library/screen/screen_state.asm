@@ -174,16 +174,25 @@ _moved:
 screen_check:
         jr channel_forget
 
-; font_limit: the limit for the font that is in use.
+; font_limit: the limit for the font that is in use. A ROM with another typeface counts as the
+; program's own, since compiled code has the usual shapes built in.
 ; Out: A.  Changes: AF, HL.
 font_limit:
         ld hl,(CHARS)
         ld a,h
         xor high (CHAR_SET-256)
         or l
-        ld a,OWN_FONT_LIMIT
-        ret nz
+        jr nz,_own
+        ld hl,(FIRST_FONT_SAMPLE)
+        ld a,h
+        add a,l
+        ld hl,(SECOND_FONT_SAMPLE)
+        add a,h
+        add a,l
+        cp FONT_SAMPLES_SUM
         ld a,ROM_FONT_LIMIT
+        ret z
+_own:   ld a,OWN_FONT_LIMIT
         ret
 
 ; output_is_rom: whether the channel prints through PRINT-OUT, with no control code half sent.

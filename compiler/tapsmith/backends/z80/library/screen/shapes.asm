@@ -8,7 +8,10 @@ draw_shapes:
         if WITH_CELL_MAP
         call forget_cells
         endif
-        call font_limit
+        ld hl,(screen_state)
+        bit STATE_MAY_BE_QUICK,l
+        ld a,h
+        call z,font_limit
         ld e,a
         exx
         pop de
