@@ -17,6 +17,7 @@ from tapsmith.backends.z80.mixed.merging import after_merge, merges
 from tapsmith.backends.z80.pacing import ROM_DRAWS_UP_TO
 from tapsmith.diagnostics import Diagnostic, NeedsInterpreter
 from tapsmith.ir.printer import print_program
+from tapsmith.optimise.opening import drop_needless_clear
 from tapsmith.optimise.passes import (
     Observer,
     late_passes,
@@ -174,7 +175,10 @@ def _compile_whole(
 
     if options.is_slowed and not planner:
         planner = partial(paced_plans, rom_draws=(options.speed or inf) <= ROM_DRAWS_UP_TO)
-    clears = unit.listing is source.programs[0] and not clears_screen_first(unit.program, unit.use)
+    is_first = unit.listing is source.programs[0]
+    if is_first and options.effective_level != "0":
+        run_passes([partial(drop_needless_clear, use=unit.use)], unit.program, observer)
+    clears = is_first and not clears_screen_first(unit.program, unit.use)
     _optimise(unit, options, observer)
     settings = options.effective_level, clears, options.fast_math, planner
     fitted = fit(unit.program, unit.listing, unit.use, *settings, observer, options.one_block)

@@ -1,11 +1,13 @@
 """Whether a program clears the screen itself before anyone could see what was on it."""
 
+from contextlib import suppress
 from math import prod
 
+from tapsmith.analysis.flow.graph import predecessors
 from tapsmith.analysis.memory.accesses import addresses
-from tapsmith.analysis.memory.claims import MEMORY_END, MemoryUse, overlap
+from tapsmith.analysis.memory.claims import MEMORY_END, PROGRAM_START, MemoryUse, overlap
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies
+from tapsmith.ir.expressions import applies, reports
 from tapsmith.ir.nodes import (
     Apply,
     Block,
@@ -15,6 +17,7 @@ from tapsmith.ir.nodes import (
     Dispatch,
     Expression,
     Invoke,
+    Jump,
     Next,
     Program,
     Return,
@@ -40,9 +43,29 @@ def clears_screen_first(program: Program, use: MemoryUse) -> bool:
         return False
 
 
+def needless_clear(program: Program, use: MemoryUse) -> Statement | None:
+    """The CLS that opens a tape's first program, if another follows before it can be seen."""
+    search, entrances = _Search(use, PROGRAM_START), predecessors(program.blocks)
+    block, expected = program.blocks[0], 0
+    while len(entrances[block]) == expected:
+        for index, statement in enumerate(block.body):
+            if statement.operands and applies(statement.operands[0], op.CLS):
+                with suppress(_Shown):
+                    return None if search.follow(block, (block,), index + 1) else statement
+                return None
+            if not search.is_unseen(statement):
+                return None
+        if not isinstance(block.end, Jump):
+            break
+        block, expected = block.end.targets[0], 1
+    return None
+
+
 def _clears(node: Expression) -> bool:
     return applies(node, op.CLS) or (
-        applies(node, op.CLEAR) and node.operands[0].range.within(WORD)
+        applies(node, op.CLEAR)
+        and node.operands[0].range.within(WORD)
+        and not reports(*node.operands)
     )
 
 
@@ -51,8 +74,9 @@ class _Shown(Exception):
 
 
 class _Search:
-    def __init__(self, use: MemoryUse) -> None:
+    def __init__(self, use: MemoryUse, watched_end: int = SCREEN_END) -> None:
         self.use = use
+        self.watched = range(watched_end)  # a POKE here shows
         self.known: dict[Block, bool] = {}
 
     def returns(self, block: Block, path: tuple[Block, ...]) -> bool:
@@ -60,15 +84,16 @@ class _Search:
         if block in path or len(path) > _LONGEST_PATH:
             raise _Shown
         if block not in self.known:
-            self.known[block] = self._follow(block, (*path, block))
+            self.known[block] = self.follow(block, (*path, block))
         return self.known[block]
 
-    def _follow(self, block: Block, path: tuple[Block, ...]) -> bool:
-        for statement in block.statements:
+    def follow(self, block: Block, path: tuple[Block, ...], first: int = 0) -> bool:
+        """The same as `returns`, from one of a block's statements."""
+        for statement in block.statements[first:]:
             root = statement.operands[0] if statement.operands else None
             if root and _clears(root):
                 return False
-            if not self._is_unseen(statement):
+            if not self.is_unseen(statement):
                 raise _Shown
         end = block.end
         if isinstance(end, Return):
@@ -78,7 +103,7 @@ class _Search:
         onward = [each for each in end.targets if not (isinstance(end, Next) and each in path)]
         return True in [self.returns(target, path) for target in onward]
 
-    def _is_unseen(self, statement: Statement) -> bool:
+    def is_unseen(self, statement: Statement) -> bool:
         """Whether the statement passes with no wait, no report and no use of the screen."""
         if isinstance(statement, Stop | Transfer) or (
             isinstance(statement, Return) and statement.checked
@@ -99,7 +124,7 @@ class _Search:
         if applies(node, op.POKE):
             place, value = node.operands
             poked = addresses(place, self.use.graphics_fixed)
-            known = poked and poked.stop < MEMORY_END and not overlap(poked, range(SCREEN_END))
+            known = poked and poked.stop < MEMORY_END and not overlap(poked, self.watched)
             fits = value.range.within(Range(-255, 255))
             return bool(known) and fits and all(map(self._shows_nothing, node.operands))
         if isinstance(node, Apply) and node.primitive in _COLOURS:

@@ -1,7 +1,5 @@
 ; Printing on the lower screen, for as long as that is within the bottom third.
 
-MOST_LOWER_ROWS equ 8
-
 ; print_lower: print codes on a channel that is not the upper screen.
 ; In: BC = address, D = length, not 0.  Out: BC = their end.  Changes: all.
 print_lower:
@@ -13,6 +11,11 @@ _run:   ld a,(bc)
         jr nc,_by_rom
         call lower_room
         jr c,_by_rom
+        if WITH_GROW_LOWER
+        ld a,d
+        cp e
+        call nc,grow_ahead
+        endif
         ld a,e
         dec a
         cp d
@@ -169,68 +172,6 @@ _limit: cp e
         call CO_TEMP_5
         pop de
         pop bc
-        or a
-        ret
-
-; make_lower_room: add rows to the lower screen until it has a given one.
-; In: H = the row, as S POSNL counts.  Out: carry if the rest is left to the ROM.  Changes: AF.
-make_lower_room:
-        ld a,h
-        cp 2
-        ret c
-        add a,(iy+DF_SZ-ERR_NR)
-        sub 25
-        ret nc
-        push bc
-        push de
-        push hl
-        call grow_lower
-        pop hl
-        pop de
-        pop bc
-        ret c
-        jr make_lower_room
-
-; grow_lower [small]: leave it to the ROM.
-; Out: carry.  Changes: AF, BC, DE, HL.
-grow_lower:
-        scf
-        ret
-
-; grow_lower: add a row to the lower screen, which moves up. If the upper screen's print position
-; is in the way, that screen moves up too.
-; Out: carry if it was left undone.  Changes: AF, BC, DE, HL.
-grow_lower:
-        ld a,(DF_SZ)
-        sub 2
-        cp MOST_LOWER_ROWS-2
-        ccf
-        ret c
-        add a,3
-        ld b,a
-        cp (iy+S_POSN+1-ERR_NR)
-        jr c,_lower_only
-        if WITH_SCROLL_SCREEN
-        inc (iy+S_POSN+1-ERR_NR)
-        call revive_margins     ; which gives up any map
-        ld a,1
-        call scroll_rows
-        jr _moved
-        else
-        scf
-        ret
-        endif
-_lower_only:
-        ld a,1
-        call scroll_to_margins
-_moved: inc (iy+DF_SZ-ERR_NR)
-        ld a,(BORDCR)
-        ld h,1
-        call fill_row
-        ld bc,(S_POSN)
-        res 0,(iy+TV_FLAG-ERR_NR)
-        call CL_SET
-        set 0,(iy+TV_FLAG-ERR_NR)
         or a
         ret
 

@@ -134,9 +134,6 @@ lengthen_answer:
         jr nz,_found
         call grow_lower
         ret c
-        ld a,(DF_CCL)
-        sub 32
-        ld (DF_CCL),a
         ld a,256-32
 _found: ld (answer_end),a
         or a
