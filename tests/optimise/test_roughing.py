@@ -16,14 +16,15 @@ def looped(body):
 #: Listings whose whole IR is kept as a snapshot.
 CHANGED = {
     "a plot": looped("PLOT 128+80*COS (2*x),x*SIN x"),
+    "a variable that is read after its loop": looped("LET r=SIN x: PLOT 9*r,0") + ": PRINT r",
     "a variable": looped("LET r=SQR x/3: IF EXP -r>r^2 THEN PLOT 9*r,0"),
 }
 #: Listings where the pass would be wrong, or no use.
 UNCHANGED = {
     "digits that are seen": looped("PRINT AT 0,0;SIN x"),
-    "a variable that lives on": looped("LET r=SIN x: PLOT r,0") + ": PRINT r",
+    "a variable that lives on": "5 LET r=0\n" + looped("LET q=r: LET r=SIN x: PLOT r,q"),
     "a variable that VAL can read": looped("LET r=SIN x: PLOT r,VAL CHR$ (114+PEEK 22527)"),
-    "an input that changes": looped("LET r=SIN k: LET k=k+RND: PLOT 9*r,0"),
+    "an array that changes": "5 DIM a(9)\n" + looped("LET r=SIN a(x): LET a(2)=x: PLOT 9*r,0"),
     "a variable made from itself": looped("LET k=SIN k: PLOT 9*k,0"),
     "a variable read where paths meet": looped("LET r=SIN x: IF x>5 THEN CLS\n25 PLOT r,0"),
     "a random number after a check": looped("PLOT 99*SIN (1/x+RND),0"),
@@ -47,6 +48,13 @@ AWKWARD = {
     "random numbers": "5 RANDOMIZE 1\n"
     + looped("LET r=SQR RND*50: PLOT 99+r*COS (RND*7),INT (RND*9)+INT (2*SIN (INT x*PI/6)+2)"),
     "a line from the last point": looped("DRAW 99+x*COS x-PEEK 23677,88+SIN TAN x-PEEK 23678"),
+    "an input that changes": looped(
+        "LET n=INT x: LET r=SIN (n*PI/6): LET n=n+1: LET s=r*2: LET k=k+1: PRINT INT s;n;"
+    ),
+    "variables that are read after the loop": looped(
+        "LET a=SQR x: LET b=a*COS x: LET c=b+k: PLOT 99+9*c,a: IF x>7 AND b<0 THEN GO TO 40"
+    )
+    + "\n40 PRINT b'c'x: INPUT n: PRINT n",
     "a negative base": looped("IF (8-x)^2>9 THEN PRINT x;"),
     "an overflow": looped("PLOT 1/EXP (x*x*1.3),0"),
     "a chain of variables": looped(
@@ -76,7 +84,7 @@ def test_it_is_left_alone(name):
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_it_does_what_the_rom_does(name):
-    assert_same(AWKWARD[name], ["z80-2"], keys="y" * 9)
+    assert_same(AWKWARD[name], ["z80-2"], keys="a\n" if "INPUT" in AWKWARD[name] else "y" * 9)
 
 
 def formula(rng, names, depth):
@@ -84,6 +92,7 @@ def formula(rng, names, depth):
         return rng.choice([*names, *names, "x", "k", "2", "-3", ".3", "PI", "INT x"])
     shape = rng.choice(
         ["SIN ({})", "COS ({})", "SQR ABS ({})", "LN (1+ABS ({}))", "EXP SIN ({})", "-({})"]
+        + ["TAN SIN ({})", "({})/x", "INT (9*({})+.5)"]
         + ["({})+({})", "({})-({})", "({})*({})", "({})*7", "({})/3", "({})/(2+COS ({}))"]
         + ["ABS ({})^2", "ABS ({})^3", "ABS ({})^.5", "2^SIN ({})", "x^COS ({})", "k^(({})/99)"]
     )
@@ -96,4 +105,5 @@ def test_random_formulas_give_the_roms_whole_numbers(seed):
     lets = f"LET a={formula(rng, '', 2)}: LET b={formula(rng, 'a', 2)}"
     first, second, third = (formula(rng, "ab", 3) for _ in range(3))
     shown = f"PRINT INT (9*({first}));{second}>{third};: PLOT 99+9*SIN a,88-50*COS b"
-    assert_same(looped(f"{lets}: {shown}").replace("k/19", "k/3"), ["z80-2"])
+    listing = looped(f"{lets}: {shown}").replace("k/19", "k/3") + ": PRINT b" * (seed % 2)
+    assert_same(listing, ["z80-2"])

@@ -4,34 +4,30 @@
 error. If that reaches a boundary, or a report is possible, the statement runs as it was written.
 
 A variable that is read only in such places, before its path meets another, is kept as a rough
-number. Its assignment is carried out only before a statement that has to be exact.
+number. Its assignment is carried out only before a statement that has to be exact, or on the way
+out of its loop.
 """
 
 from collections import Counter
 from collections.abc import Iterator
-from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import chain
-from typing import NamedTuple
 
 from tapsmith.analysis.flow.liveness import Liveness
+from tapsmith.analysis.flow.loops import Loops
 from tapsmith.analysis.memory.claims import MemoryUse
 from tapsmith.analysis.memory.use import spare_memory
 from tapsmith.analysis.timing.frequency import HOT
 from tapsmith.ir import primitives as op
-from tapsmith.ir import ranges
 from tapsmith.ir.contracts import contract
 from tapsmith.ir.expressions import (
     applies,
     clone,
-    commute,
     derive,
-    effects,
-    is_removable,
     reports,
     rewrite_operands,
 )
-from tapsmith.ir.facts import known_as, narrowed, stand_in
+from tapsmith.ir.facts import stand_in
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -40,7 +36,6 @@ from tapsmith.ir.nodes import (
     Constant,
     Dim,
     Do,
-    Element,
     Expression,
     Jump,
     Load,
@@ -54,49 +49,70 @@ from tapsmith.ir.nodes import (
     Variable,
     walk,
 )
-from tapsmith.ir.primitives import Primitive
-from tapsmith.optimise import rough_errors as errors
-from tapsmith.optimise.rough_steps import DEEPEST, Kept, Steps, is_slow
+from tapsmith.optimise.rough_plans import Edge, Plan, plan_tree, replaced
+from tapsmith.optimise.rough_steps import Steps
 
 _SLOW = (op.POWER, op.SQR, op.SIN, op.COS, op.TAN, op.LN, op.EXP)
 _LIBRARY_SIZE, _STEP_SIZE = 2200, 16  # bytes, with the copies of statements that steps lead to
+_RARELY = 1 / 4  # of a loop's trips, on which its variables may be worked out exactly
 _DOUBTFUL = 0.03  # how often a statement has to be exact
-#: Limits that keep the time in step with the size of a block and of a statement.
-_MOST_ATTEMPTS, _MOST_PARTS = 6, 16
-_LEAST_KEPT_ERROR = errors.multiply(errors.EXACT, errors.EXACT)  # of its exact value, scaled
-_HALF = ranges.Range(0.5 - 2**-32, 0.5, 0)  # with the numeral, which is a last place short
-_SIGNS = ranges.Range(-1, 1)
 
 
 @contract(needs=Property.RANGES | Property.WEIGHTS | Property.LOWERED)
 def compute_roughly(program: Program, use: MemoryUse) -> None:
     if not program.uses(*_SLOW):
         return
-    trees = [tree for tree in _hot_trees(program) if any(map(_has_slow_function, tree))]
+    exits = _rare_exits(program)
+    trees = [tree for tree in _hot_trees(program, exits) if any(map(_has_slow_function, tree))]
     if not trees:
         return
     for block in chain(*trees):
         block.body = [part for each in block.body for part in _with_random_numbers_first(each)]
     room, liveness = spare_memory(program, use) - _LIBRARY_SIZE, Liveness(program)
     rewriters: dict[Block, _Rewriter] = {}
+    ways_out: list[Block] = []
     for tree in sorted(trees, key=lambda each: -each[0].weight):
-        plans = _plan_tree(tree, liveness)
-        size = _STEP_SIZE * sum(len(plan.rough.steps) for plan in plans.values())
-        if plans and size <= room:
+        planner = plan_tree(tree, liveness, exits)
+        size = _STEP_SIZE * sum(len(plan.rough.steps) for plan in planner.plans.values())
+        if planner.plans and size <= room:
             room -= size
-            rewriters |= {block: _Rewriter(block, plans) for block in tree}
+            ways_out += (_way_out(*edge, needs) for edge, needs in planner.at_exits.items())
+            rewriters |= {block: _Rewriter(block, planner.plans) for block in tree}
     quick = (rewriters[old].quick if old in rewriters else [old] for old in program.blocks)
-    program.blocks = list(chain(*quick, *(each.exact for each in rewriters.values())))
+    program.blocks = list(chain(*quick, *(each.exact for each in rewriters.values()), ways_out))
 
 
-def _hot_trees(program: Program) -> Iterator[list[Block]]:
+def _rare_exits(program: Program) -> set[Edge]:
+    """The ways out of loops that are taken far less often than those go round."""
+    return {
+        (block, target)
+        for block, loop in Loops(program).innermost.items()
+        if isinstance(block.end, Jump | Branch)
+        for target in block.end.targets
+        if target not in loop.blocks and target.weight <= block.weight * _RARELY
+    }
+
+
+def _way_out(block: Block, target: Block, needs: list[Assign]) -> Block:
+    """Puts a block on an edge, which carries the assignments out."""
+    origin = block.end.origin
+    between = Block(origin, Jump(origin, [], [target]), list(map(_copied, needs)), target.weight)
+    block.end.targets = [between if each is target else each for each in block.end.targets]
+    return between
+
+
+def _copied(assignment: Assign) -> Assign:
+    return replace(assignment, operands=list(map(clone, assignment.operands)))
+
+
+def _hot_trees(program: Program, exits: set[Edge]) -> Iterator[list[Block]]:
     """The extended basic blocks that start hot. Each block comes after its one predecessor."""
     entrances = Counter(target for block in program.blocks for target in block.end.targets)
 
     def children(block: Block) -> list[Block]:
         targets = block.end.targets if isinstance(block.end, Jump | Branch) else []
-        is_hot = block.weight >= HOT
-        return [each for each in targets if entrances[each] == 1 and (is_hot or each.weight < HOT)]
+        alone = (each for each in targets if entrances[each] == 1 and (block, each) not in exits)
+        return [each for each in alone if block.weight >= HOT or each.weight < HOT]
 
     inner = {child for block in program.blocks for child in children(block)}
     for root in program.blocks:
@@ -133,191 +149,10 @@ def _with_random_numbers_first(statement: Statement) -> list[Statement]:
     return [*settings, statement]
 
 
-@dataclass
-class _Plan:
-    """How one statement is done roughly."""
-
-    origin: Origin
-    rough: Steps
-    #: The variables that take what ROUGH_FLOOR and its kin give, by their steps.
-    results: dict[Expression, Variable] = field(default_factory=dict)
-    replacements: dict[Expression, Expression] = field(default_factory=dict)
-    #: The assignments to carry out before it, if it has to be exact.
-    needs: list[Assign] = field(default_factory=list)
-    keeps: Kept | None = None
-
-
-def _plan_tree(tree: list[Block], liveness: Liveness) -> dict[Statement, _Plan]:
-    """Tries keeping every variable, and then fewer, until none of them is needed exactly."""
-    keepable = {each for block in tree for each in block.body if isinstance(each, Assign)}
-    for _ in range(_MOST_ATTEMPTS):
-        planner = _Planner(tree, liveness, keepable)
-        if not planner.needed_exactly:
-            return planner.plans
-        keepable -= planner.needed_exactly
-    return _Planner(tree, liveness, set()).plans
-
-
-class _Path(NamedTuple):
-    """What holds at a place in a tree of blocks."""
-
-    makers: dict[Variable, Assign]  # of the variables that are kept
-    inputs: dict[Assign, int]  # of the kept assignments that could still be carried out
-    slots_taken: int
-
-
-class _Planner:
-    """Makes the `plans` for a tree, which hold only if no variable is `needed_exactly`."""
-
-    def __init__(self, tree: list[Block], liveness: Liveness, keepable: set[Assign]) -> None:
-        self.plans: dict[Statement, _Plan] = {}
-        self.needed_exactly: set[Assign] = set()
-        self._usage, self._keepable = liveness.usage, keepable
-        self._kept: dict[Assign, Kept] = {}
-        paths, inner = {tree[0]: _Path({}, {}, DEEPEST)}, set(tree[1:])
-        for block in tree:
-            path = paths[block]
-            for statement in block.statements:
-                path = self._follow(statement, path, block.weight >= HOT)
-            for target, carried in liveness.edges[block]:
-                if target in inner:
-                    paths[target] = path
-                else:
-                    self._need(liveness.live_in[target] & carried, path)
-
-    def _follow(self, statement: Statement, path: _Path, is_hot: bool) -> _Path:
-        usage, plan = self._usage, None
-        if is_hot or usage.mask_of(path.makers) & usage.reads(statement):
-            has_slot = statement in self._keepable and path.slots_taken < op.ROUGH_SLOTS
-            kept = {variable: self._kept[maker] for variable, maker in path.makers.items()}
-            plan = _plan_statement(statement, kept, path.slots_taken if has_slot else None)
-        recalled = plan.rough.recalled if plan else []
-        if path.makers:
-            exact = (node for node in walk(*statement.operands) if node not in recalled)
-            named = usage.mask_of(node.variable for node in exact if isinstance(node, Load))
-            self._need(named | usage.split_reads(statement)[1], path)
-        if plan:
-            self.plans[statement] = plan
-            direct = [path.makers[each.variable] for each in recalled]
-            needs = {each for maker in direct for each in (maker, *self.plans[maker].needs)}
-            plan.needs = sorted(needs, key=lambda each: self._kept[each].slot)
-            self.needed_exactly |= needs - path.inputs.keys()
-        written = usage.writes(statement)
-        makers = {v: maker for v, maker in path.makers.items() if not usage.mask(v) & written}
-        inputs = dict(path.inputs)
-        if plan and plan.keeps:
-            assert isinstance(statement, Assign)
-            self._kept[statement], makers[statement.variable] = plan.keeps, statement
-            inputs[statement] = usage.reads(statement)
-        inputs = {maker: reads for maker, reads in inputs.items() if not reads & written}
-        return _Path(makers, inputs, path.slots_taken + bool(plan and plan.keeps))
-
-    def _need(self, variables: int, path: _Path) -> None:
-        mask = self._usage.mask
-        self.needed_exactly.update(x for v, x in path.makers.items() if mask(v) & variables)
-
-
-def _plan_statement(
-    statement: Statement, kept: dict[Variable, Kept], slot: int | None
-) -> _Plan | None:
-    """With a `slot`, it is an assignment whose value may be kept there."""
-    is_speculative = isinstance(statement, Assign) and statement.speculative
-    if is_speculative or (isinstance(statement, Terminator) and not isinstance(statement, Branch)):
-        return None
-    if isinstance(statement, Dim):  # it checks each size before it works out the next
-        return None
-    plan = _Plan(statement.origin, Steps(kept))
-    if slot is not None and is_slow(value := statement.operands[0], kept) and not effects(value):
-        factor = plan.rough.evaluate(value)
-        plan.keeps = Kept(slot, factor, max(plan.rough.error, _LEAST_KEPT_ERROR))
-        plan.rough.add(op.ROUGH_KEEP, slot)
-        return plan if plan.rough.error < errors.LARGEST else None
-    finder = _Finder(plan, kept)
-    for root in statement.operands:
-        finder.visit(root)
-    return plan if plan.replacements else None
-
-
-class _Finder:
-    """Finds the parts of a statement that can be rough, in the order of their evaluation."""
-
-    def __init__(self, plan: _Plan, kept: dict[Variable, Kept]) -> None:
-        self._plan, self._kept = plan, kept
-        self._passed: list[Expression] = []  # these now come after the rough steps
-
-    def visit(self, node: Expression, is_rounded: bool = False) -> None:
-        if len(self._passed) + len(self._plan.replacements) > _MOST_PARTS:
-            return
-        if self._replace(node, is_rounded):
-            return
-        if isinstance(node, Element) and "2" in node.reports:  # the array is looked for first
-            self._passed.append(known_as(Element(node.variable, ()), node.range, "2"))
-        takes = node.primitive.takes if isinstance(node, Apply) else ()
-        for index, operand in enumerate(node.operands):
-            accepts = takes[index].accepts if takes else None
-            is_small = bool(accepts and accepts.within(op.ROUGH_WHOLE))
-            self.visit(operand, is_small or isinstance(node, Element))
-            if isinstance(node, Element) and node.reports:  # each subscript is checked in turn
-                self._passed.append(node)
-        if node.reports or (isinstance(node, Apply) and node.primitive.effects):
-            self._passed.append(node)
-
-    def _replace(self, node: Expression, is_rounded: bool) -> bool:
-        value, last = _question(node, is_rounded)
-        if not value or not is_slow(value, self._kept) or effects(node) & ~op.Effect.OBSERVES:
-            return False
-        known = _SIGNS if last is op.ROUGH_SIGN else ranges.rounded(node.range)
-        offset, sign, rest = (None, 1, value) if last is op.ROUGH_SIGN else self._split(value)
-        sure = (ranges.subtract(known, offset.range) if offset else known).meet(op.ROUGH_WHOLE)
-        trial = Steps(self._kept)
-        trial.scale(trial.evaluate(rest))
-        if not sure or not all(commute(x, y) for x in self._passed for y in trial.exact):
-            return False
-        if trial.error >= errors.LARGEST:
-            return False
-        plan, result = self._plan, Variable("rough", role=Role.TEMPORARY)
-        factor = sign * plan.rough.evaluate(rest)
-        plan.rough.scale(factor / abs(factor) if last is op.ROUGH_SIGN else factor)
-        plan.rough.finish(last)
-        plan.results[plan.rough.steps[-1]] = result
-        found: Expression = stand_in(result, sure, plan.origin)
-        if offset:
-            found = narrowed(derive(op.ADD, found, clone(offset)), known)
-        elif isinstance(node, Apply) and node.primitive in op.OPPOSITE:
-            found = derive(node.primitive, found, 0)
-        plan.replacements[node] = found
-        return True
-
-    def _split(self, value: Expression) -> tuple[Expression | None, int, Expression]:
-        """As a small whole number plus or minus the rest, if it is one. That sum can come last."""
-        if applies(value, op.ADD, op.SUBTRACT):
-            adds = applies(value, op.ADD)
-            for offset, rest in [value.operands, value.operands[::-1]][: 1 + adds]:
-                is_plain = is_removable(offset) and not is_slow(offset, self._kept)
-                if is_plain and offset.range.within(op.ROUGH_WHOLE):
-                    return offset, 1 if adds else -1, rest
-        return None, 1, value
-
-
-def _question(node: Expression, is_rounded: bool) -> tuple[Expression | None, Primitive]:
-    """A value whose whole part, nearest whole number or sign is all that the node needs."""
-    if applies(node, op.INT) and applies(total := node.operands[0], op.ADD):
-        for value, half in (total.operands, total.operands[::-1]):
-            if isinstance(half, Constant) and half.range.within(_HALF):
-                return value, op.ROUGH_ROUND
-    if applies(node, op.INT, op.SGN):
-        return node.operands[0], op.ROUGH_FLOOR if applies(node, op.INT) else op.ROUGH_SIGN
-    if applies(node, op.FLOOR_DIVIDE):
-        return derive(op.DIVIDE, *node.operands), op.ROUGH_FLOOR
-    if applies(node, *op.OPPOSITE):
-        return derive(op.SUBTRACT, *node.operands), op.ROUGH_SIGN
-    return node if is_rounded else None, op.ROUGH_ROUND
-
-
 class _Rewriter:
     """Divides a block into those of the `quick` way, of which it is the first, and `exact` ones."""
 
-    def __init__(self, block: Block, plans: dict[Statement, _Plan]) -> None:
+    def __init__(self, block: Block, plans: dict[Statement, Plan]) -> None:
         self.quick = [block]
         self.exact: list[Block] = []
         statements, block.body = block.statements, []
@@ -327,10 +162,11 @@ class _Rewriter:
             else:
                 _append(self.quick[-1], statement)
 
-    def _add_planned(self, statement: Statement, plan: _Plan) -> None:
+    def _add_planned(self, statement: Statement, plan: Plan) -> None:
         origin = statement.origin
         exact = Block(origin, Jump(origin, [], []), weight=self.quick[0].weight * _DOUBTFUL)
         blocks_before = len(self.quick)
+        self.quick[-1].body += plan.savings
         for step in plan.rough.steps:
             if step.primitive is op.ROUGH_SURE:
                 self._check(exact)
@@ -343,9 +179,9 @@ class _Rewriter:
         if len(self.quick) == blocks_before:
             return
         self.exact.append(exact)
-        exact.body = [replace(x, operands=list(map(clone, x.operands))) for x in plan.needs]
+        exact.body = list(map(_copied, plan.needs))
         if not plan.keeps:
-            operands = [_replaced(each, plan.replacements) for each in statement.operands]
+            operands = [replaced(each, plan.replacements) for each in statement.operands]
             _append(self.quick[-1], replace(statement, operands=operands))
         _append(exact, statement)
         if isinstance(statement, Terminator):
@@ -377,12 +213,3 @@ def _append(block: Block, statement: Statement) -> None:
         block.end = statement
     else:
         block.body.append(statement)
-
-
-def _replaced(node: Expression, replacements: dict[Expression, Expression]) -> Expression:
-    """A copy of a tree, with some of its parts replaced."""
-    if node in replacements:
-        return replacements[node]
-    copied = copy(node)
-    copied.operands = [_replaced(each, replacements) for each in node.operands]
-    return copied
