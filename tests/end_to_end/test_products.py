@@ -60,13 +60,20 @@ def test_the_explanation_names_the_line_that_made_a_variable_slow():
     assert "float" in rows["x"] and "line 20" in rows["x"]
 
 
-@pytest.mark.parametrize("example", EXAMPLES[:3], ids=lambda path: path.stem)
-@pytest.mark.parametrize("command", ["bas2tap", "bas2py"])
-def test_the_output_does_not_depend_on_how_python_orders_sets(command, example, tmp_path):
+def test_the_output_does_not_depend_on_how_python_orders_sets(tmp_path):
+    program = """
+import sys
+from tapsmith.cli import bas2py, bas2tap
+for example in sys.argv[1:]:
+    for command in (bas2tap, bas2py):
+        command.main([example, "-o", "-"], standalone_mode=False)
+"""
     first, second = (
-        execute(command, example, "-o", "-", folder=tmp_path, PYTHONHASHSEED=seed) for seed in "12"
+        execute("python", "-c", program, *EXAMPLES[:3], folder=tmp_path, PYTHONHASHSEED=seed)
+        for seed in "12"
     )
-    assert first == second != b""
+    assert first == second
+    assert first.count(b"zx.run(") == 3
 
 
 def test_the_runtime_imports_neither_the_compiler_nor_skoolkit(tmp_path):
