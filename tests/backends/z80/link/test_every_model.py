@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from skoolkit.snapshot import Z80
 
+from tapsmith.backends.z80.link.placement import DoesNotFit
 from tapsmith.backends.z80.link.preloading import tokenised_blocks
 from tapsmith.diagnostics import CompileError
 from tapsmith.output.containers import with_screen
@@ -113,10 +114,14 @@ def test_a_loader_further_on_in_a_tape_can_be_loaded_by_itself():
     assert_same_on_every_model(blocks, interpret(tape_of(loader, code)))
 
 
-@pytest.mark.parametrize("size", range(40300, 39900, -80))
-def test_an_image_that_nearly_fills_memory_loads_when_prog_has_moved(size):
-    without = {"hold_scrolls", "cell_map", "contrasting_ink"}
-    blocks = image([(10, 1, "call report_9")], constants=f"defs {size},$55", small=without).blocks
+@pytest.mark.parametrize("spare", range(0, 400, 80))
+def test_an_image_that_nearly_fills_memory_loads_when_prog_has_moved(spare):
+    def filled(size):
+        return image([(10, 1, "call report_9")], constants=f"defs {size},$55", small=True)
+
+    with pytest.raises(DoesNotFit) as too_big:
+        filled(42000)
+    blocks = filled(42000 - too_big.value.shortfall - spare).blocks
     assert_same_on_every_model(blocks, interpret("10 STOP"))
 
 
