@@ -167,28 +167,6 @@ _ten:
 ; Changes: AF, BC, DE, HL.
 text_to_num:
 
-; read_digits: the value of one to four digits and any spaces after them; of other text, 65535.
-; In: text.  Out: HL.  Changes: AF, BC, HL.
-read_digits:
-        ld h,d
-        ld l,e
-        add hl,bc
-        inc bc
-_trim:
-        dec bc
-        ld a,b
-        or c
-        jr z,_trimmed
-        dec hl
-        ld a,(hl)
-        cp ' '
-        jr z,_trim
-_trimmed:
-        call text_to_integer
-        ret c
-        ld hl,-1
-        ret
-
 ; text_to_integer: the value of one to four digits.
 ; In: text.  Out: N with carry set; or carry clear and the same text.  Changes: AF, HL.
 text_to_integer:
@@ -227,6 +205,28 @@ _digit:
 _done:
         pop de
         pop bc
+        ret
+
+; read_digits: the value of one to four digits and any spaces after them; of other text, 65535.
+; In: text.  Out: HL.  Changes: AF, BC, HL.
+read_digits:
+        ld h,d
+        ld l,e
+        add hl,bc
+        inc bc
+_trim:
+        dec bc
+        ld a,b
+        or c
+        jr z,_trimmed
+        dec hl
+        ld a,(hl)
+        cp ' '
+        jr z,_trim
+_trimmed:
+        call text_to_integer
+        ret c
+        ld hl,-1
         ret
 
 ; numeral_source: the state of text_to_num.
