@@ -21,6 +21,7 @@ from tapsmith.backends.z80.low.checker import check_unit
 from tapsmith.backends.z80.low.dead_code import drop_dead_operations
 from tapsmith.backends.z80.low.edges import split_critical_edges
 from tapsmith.backends.z80.low.hoisting import hoist_invariants
+from tapsmith.backends.z80.low.narrowing import narrow_words
 from tapsmith.backends.z80.low.nodes import Unit
 from tapsmith.backends.z80.low.numbering import number_values
 from tapsmith.backends.z80.low.printer import print_unit
@@ -42,6 +43,7 @@ LOW_PASSES: list[Callable[[Unit], None]] = [
     number_values,
     hoist_invariants,
     drop_dead_operations,
+    narrow_words,
 ]
 PRINTERS: dict[str, Callable[[Allocated], str]] = {
     "low": lambda allocated: print_unit(allocated.machine.unit),

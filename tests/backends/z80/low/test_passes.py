@@ -10,6 +10,7 @@ from tapsmith.backends.z80.low.builder import Builder, below, is_zero
 from tapsmith.backends.z80.low.checker import check_unit
 from tapsmith.backends.z80.low.dead_code import drop_dead_operations
 from tapsmith.backends.z80.low.hoisting import hoist_invariants
+from tapsmith.backends.z80.low.narrowing import narrow_words
 from tapsmith.backends.z80.low.numbering import number_values
 from tapsmith.backends.z80.low.printer import print_unit
 from tapsmith.diagnostics import InternalError
@@ -117,3 +118,13 @@ def test_the_checker_rejects(out, operation, complaint):
     out.emit(operation)
     with pytest.raises(InternalError, match=complaint):
         after(out)
+
+
+@pytest.mark.parametrize(("is_an_address", "size"), [(False, 1), (True, 2)])
+def test_a_word_becomes_a_byte_unless_its_high_byte_is_read(out, is_an_address, size):
+    y, x = variables("yx")
+    word = element(out, y, x)
+    out.call(PRINT, out.load(word, 1, ARRAY) if is_an_address else word[:1])
+    after(out, narrow_words)
+    (total,) = (each for each in out.unit.operations() if isinstance(each, low.Sum))
+    assert total.results[0].size == size
