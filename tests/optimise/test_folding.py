@@ -9,7 +9,7 @@ from tests.oracle.differential import assert_same
 CHANGED = {
     "constants": '10 LET a=6: LET b=a*7+SQR 2: LET a$="hello"(2 TO 3)+CHR$ 65+STR$ 12\n'
     '20 LET c=USR "a"',
-    "identities": "10 LET a=PEEK 1: LET a$=CHR$ a: LET b=1*INT ABS a+0: LET c=1 AND a>9\n"
+    "identities": "10 LET a=PEEK 1: LET a$=STR$ a: LET b=1*INT ABS a+0: LET c=1 AND a>9\n"
     '20 LET b$=(a$(1 TO ) AND 1)+""',
 }
 #: Listings where the pass would be wrong, or no use.

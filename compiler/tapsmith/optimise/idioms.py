@@ -55,7 +55,11 @@ def _match_block(block: Block) -> None:
         node = _own_place(node, origin) or _idiom(node)
         for dividend, divisor, factor in _subtracted_products(node) if quotients else ():
             held = quotients.get(factor.variable) if isinstance(factor, Load) else None
-            if held and _operand_keys(held) == (key(dividend), key(divisor)):
+            if (
+                held
+                and is_pure_quotient(held)
+                and _operand_keys(held) == (key(dividend), key(divisor))
+            ):
                 return Apply(op.LEFT_OVER, dividend, divisor, factor)
         return node
 

@@ -58,7 +58,7 @@ _MOST_BYTES, _NUMBER_SIZE = 4096, 5
 #: Plain arithmetic gains far less from a table than a slow function does, so it gets less.
 _LONGEST_PLAIN, _MOST_PLAIN_BYTES = 256, 1536
 #: Roughly the T-states that a look-up saves, and that each byte of a table must be expected to.
-_WHOLE_SAVING, _FRACTION_SAVING, _PRICE = 150, 800, 300
+_WHOLE_SAVING, _FRACTION_SAVING, _PRICE = 150, 800, 100
 _NOTE = Struct("<HH")
 _PITCHES = -60, 69  # the whole ones that BEEP accepts
 _USUAL_NOTES, _MOST_NOTES = 24, 255  # of a long table, only so many are expected to be used

@@ -16,6 +16,7 @@ REMAINDERS = {
     "LET r=2*c-INT (c/5)*10+1": (1, 9),
     "LET r=INT (c/m)*m+300-c": (45, 300),
     "LET q=INT ((c+2)/3): LET r=c-3*q+3": (1, 3),
+    "LET q=INT ((c-1)/9)+1: LET r=c-9*(q-1)": (1, 9),
     "LET s(1)=INT ((c+12)/13): LET r=c-s(1)*13+13": (1, 13),
 }
 LOOK_ALIKES = [

@@ -5,14 +5,22 @@ from collections.abc import Hashable, Iterator, Mapping
 from tapsmith.analysis.flow.usage import is_clear, written_variable
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, effects, key, variables
-from tapsmith.ir.nodes import Assign, Block, Expression, Statement, Store, Variable
+from tapsmith.ir.nodes import Assign, Block, Constant, Expression, Statement, Store, Variable
 
-#: Quotients, by the keys of the variables or elements that hold them.
+#: Quotients, perhaps with a constant added, by the keys of the places that hold them.
 Held = Mapping[Hashable, Expression]
 
 
 def is_pure_quotient(node: Expression) -> bool:
     return applies(node, op.FLOOR_DIVIDE) and not effects(node)
+
+
+def split_quotient(node: Expression) -> tuple[Expression, int] | None:
+    """The quotient and the whole constant of `INT (a/b)` or `INT (a/b)+k`."""
+    for one, other in (node.operands, node.operands[::-1]) if applies(node, op.ADD) else ():
+        if is_pure_quotient(one) and isinstance(other, Constant) and other.range.exact:
+            return one, int(other.range.low)
+    return (node, 0) if is_pure_quotient(node) else None
 
 
 def held_quotients(block: Block) -> Iterator[tuple[Statement, Held]]:
@@ -31,7 +39,7 @@ def held_quotients(block: Block) -> Iterator[tuple[Statement, Held]]:
         if changed and isinstance(statement, Assign | Store):
             *target, value = statement.operands
             inputs = [value, *(subscript for each in target for subscript in each.operands)]
-            if is_pure_quotient(value) and not effects(*inputs):
+            if split_quotient(value) and not effects(*inputs):
                 place = key(target[0]) if target else changed
                 depends[place] = variables(*inputs) | {changed}
                 held |= {} if changed in variables(*inputs) else {place: value}

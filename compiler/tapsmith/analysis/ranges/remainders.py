@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from tapsmith.analysis.flow.quotients import Held, held_quotients, is_pure_quotient
+from tapsmith.analysis.flow.quotients import Held, held_quotients, is_pure_quotient, split_quotient
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, derive, effects, key
 from tapsmith.ir.linear import is_modular, linear, total
@@ -21,6 +21,7 @@ class _Multiple(NamedTuple):
 
     quotient: Expression
     factor: int
+    added: int = 0  # what else it has, from a constant that was added to the quotient
 
 
 def sums_with_quotients(program: Program) -> dict[Expression, Held]:
@@ -45,13 +46,13 @@ def multiplies_quotient(node: Expression, held: Held) -> bool:
     parts = list(islice(walk(node), _LARGEST + 1))
     products = (part for part in parts if applies(part, op.MULTIPLY))
     factors = (each for product in products for each in product.operands)
-    return len(parts) <= _LARGEST and any(_quotient(each, held) for each in factors)
+    return len(parts) <= _LARGEST and any(_quotient(each, held) for each in walk(*factors))
 
 
-def _quotient(node: Expression, held: Held) -> Expression | None:
-    if isinstance(node, Load | Element):
-        return held.get(key(node)) if held else None
-    return node if is_pure_quotient(node) else None
+def _quotient(node: Expression, held: Held) -> tuple[Expression, int] | None:
+    if isinstance(node, Load | Element) and held and (value := held.get(key(node))):
+        return split_quotient(value)
+    return (node, 0) if is_pure_quotient(node) else None
 
 
 def with_remainder(node: Expression, held: Held) -> Expression | None:
@@ -63,7 +64,7 @@ def with_remainder(node: Expression, held: Held) -> Expression | None:
         return None
     form = linear(node)
     for term, factor in form.terms:
-        for quotient, multiple in _multiples(term, factor, held):
+        for quotient, multiple, added in _multiples(term, factor, held):
             dividend, divisor = quotient.operands
             if not (dividend.range.exact and divisor.range.exact and divisor.range.low >= 0):
                 continue
@@ -72,22 +73,22 @@ def with_remainder(node: Expression, held: Held) -> Expression | None:
             rest = {key(each): (each, times) for each, times in form.terms if each is not term}
             if all(rest.pop(key(x), (x, 0))[1] == -multiple * times for x, times in taken.terms):
                 remainder = derive(op.REMAINDER, dividend, divisor)
-                constant = form.constant + multiple * taken.constant
+                constant = form.constant + added + multiple * taken.constant
                 result = total([(remainder, -multiple), *rest.values()], constant)
                 return result if all(each.range.exact for each in _sums(result)) else None
     return None
 
 
 def _multiples(term: Expression, factor: int, held: Held) -> Iterator[_Multiple]:
-    if quotient := _quotient(term, held):
-        divisor = quotient.operands[1]
+    if found := _quotient(term, held):
+        quotient, divisor = found[0], found[0].operands[1]
         is_constant = isinstance(divisor, Constant) and divisor.range.exact and divisor.value != 0
         if is_constant and factor and factor % divisor.range.low == 0:
-            yield _Multiple(quotient, factor // int(divisor.range.low))
+            yield _Multiple(quotient, factor // int(divisor.range.low), factor * found[1])
     for one, other in (term.operands, term.operands[::-1]) if applies(term, op.MULTIPLY) else ():
-        quotient = _quotient(one, held)
-        if quotient and factor and is_modular(term) and key(quotient.operands[1]) == key(other):
-            yield _Multiple(quotient, factor)
+        found = _quotient(one, held) if factor and is_modular(term) else None
+        if found and not found[1] and key(found[0].operands[1]) == key(other):
+            yield _Multiple(found[0], factor)
 
 
 def _sums(node: Expression) -> Iterator[Expression]:

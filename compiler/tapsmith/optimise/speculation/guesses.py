@@ -38,7 +38,7 @@ from tapsmith.optimise.speculation.tightening import tighten
 from tapsmith.optimise.speculation.units import Units
 from tapsmith.optimise.speculation.widths import Width, natural_bounds, width
 
-_LEAST_SHARE = 1 / 8  # of hot code's work with numbers that are wider than a word
+_LEAST_SHARE = 1 / 16  # of hot code's work with numbers that are wider than a word
 _LONGEST_AXIS = 254  # of an array with several, so that its subscripts are bytes
 
 

@@ -162,7 +162,7 @@ def subscript(lower: Lowering, node: Expression, size: Expression | None) -> Exp
     valid = known.clip(1, size.range.high)
     if valid and isinstance(size, Constant) and _is_checked_as_byte(lower, node, valid):
         return _byte_subscript(lower, node, valid)
-    if known.low < 0 or not is_cheap(lower, node):
+    if known.low < 0 or not _is_cheap(lower, node):
         node = lower.evaluated(node)
     _check_subscript(lower, node, size)
     return (
@@ -186,7 +186,7 @@ def _byte_subscript(lower: Lowering, node: Expression, valid: Range) -> Expressi
     else:
         out.branch(is_right, onward := out.new_block(), wrong := out.rare_block())
         out.start(wrong)
-        out.check(is_negative(lower.word(node)), "B")
+        out.check(sums.is_below(lower, node, 0), "B")
         out.report("3")
         out.jump()
         out.start(onward)
@@ -222,9 +222,9 @@ def _check_subscript(lower: Lowering, node: Expression, size: Expression) -> Non
         out.check(is_wrong, report, *detail)
 
 
-def is_cheap(lower: Lowering, node: Expression, most: int = 1) -> bool:
+def _is_cheap(lower: Lowering, node: Expression) -> bool:
     """Whether it is better evaluated twice than kept."""
     terms = linear(node).terms
-    return len(terms) <= most and all(
+    return len(terms) <= 1 and all(
         abs(factor) == 1 and lower.forms.is_simple(term) for term, factor in terms
     )

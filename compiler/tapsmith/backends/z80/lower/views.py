@@ -11,12 +11,14 @@ from tapsmith.backends.z80.lower.choices import first_that_holds
 from tapsmith.backends.z80.lower.forms import Evaluated, size_for
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, derive
-from tapsmith.ir.linear import fits_word
+from tapsmith.ir.expressions import applies, derive, is_removable
+from tapsmith.ir.facts import known_as
+from tapsmith.ir.linear import fits_word, linear
 from tapsmith.ir.nodes import Constant, Element, Expression, Load
 from tapsmith.ir.ranges import WORD, Range
 
 PARTS = (op.CHARACTER, op.SLICE, op.SLICE_FROM)
+_LONGEST = Constant(65535)
 
 
 class View(NamedTuple):
@@ -45,8 +47,9 @@ def _has_width(lower: Lowering, text: Expression) -> bool:
         return applies(text, op.CHARACTER)
     first, last = (end.range for end in text.operands[1:])
     is_wide = text.range.constant and text.range.low > 0 and fits_word(first) and last.within(WORD)
-    is_cheap = all(addresses.is_cheap(lower, end, most=2) for end in text.operands[1:])
-    return is_wide and is_cheap and (lower.out.hot or not text.reports)
+    apart = linear(derive(op.SUBTRACT, *text.operands[:0:-1])) if is_wide else None
+    is_fixed = apart is not None and not any(factor for _, factor in apart.terms)
+    return is_fixed and is_removable(text.operands[2]) and (lower.out.hot or not text.reports)
 
 
 def view(lower: Lowering, text: Expression) -> View:
@@ -65,9 +68,14 @@ def view(lower: Lowering, text: Expression) -> View:
     whole, ends = view(lower, text.operands[0]), text.operands[1:]
     if not _has_width(lower, text):
         return _slice(lower, text, whole, [lower.evaluated(checked(lower, x, WORD)) for x in ends])
-    bound = whole.length if text.reports else None
-    first, *_ = (addresses.subscript(lower, end, bound) for end in ends)
-    return View(whole.start.plus(modular(op.ADD, first, -1)), Constant(int(text.range.low)))
+    bound, width = whole.length if text.reports else None, int(text.range.low)
+    if width == 1:
+        first = addresses.subscript(lower, ends[0], bound)
+    else:  # the last end is the first with a constant added, and only it can be too high
+        first = lower.evaluated(addresses.subscript(lower, ends[0], bound and _LONGEST))
+        last = known_as(derive(op.ADD, first, width - 1), ends[1].range)
+        addresses.subscript(lower, last, bound)
+    return View(whole.start.plus(modular(op.ADD, first, -1)), Constant(width))
 
 
 def _slice(lower: Lowering, text: Expression, whole: View, ends: list[Expression]) -> View:
