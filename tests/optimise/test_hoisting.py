@@ -11,7 +11,9 @@ CHANGED = {
         "20 FOR i=1 TO 99: IF w<200 THEN POKE 16384+i,INT ((w*h+i)/256)\n"
         "30 NEXT i"
     ),
-    "a function that is safe on entry": ("10 LET x=PEEK 1\n20 FOR i=1 TO 40: PLOT i,SQR x: NEXT i"),
+    "a function that is safe on entry": (
+        "10 LET x=PEEK 1*PEEK 2/9\n20 FOR i=1 TO 40: PLOT i,SQR x: NEXT i"
+    ),
 }
 LEFT_ALONE = {
     "a root that is safe only under its IF": (
