@@ -48,17 +48,21 @@ _CHANGES = (
     *("LET a$=SCREEN$ (7,i): LET s=s+CODE a$", "PRINT i;", "GO SUB 200"),
 )
 _TEXTS = ('"a"', '" "', '"\\a"', '"\\:."', '"g#"', '" \\b\\:. "', '"a longer text"', "CHR$ (i*32)")
-_TEXTS += (f'"{" " * 13}"', f'"{" " * 33}"', "TAB 9", ",")
+_TEXTS += (f'"{" " * 13}"', f'"{" " * 33}"', "TAB 9", ",", '"\\{20}\\{1}c\\{20}\\{0}"')
 _COLOURS = (
     "INK 4",
     "PAPER i",
     "INK i+4",
+    "INK 9",
     "BRIGHT i>2",
     "FLASH 1",
     "PAPER 8",
     "OVER 1",
     "INVERSE 1",
 )
+
+
+_MODES = ("OVER 1", "INVERSE 1", "INK 9: PAPER 2", "PAPER 8", "BRIGHT 8: INK 9: PAPER 8", "OVER 0")
 
 
 def random_listing(seed):
@@ -76,7 +80,8 @@ def random_listing(seed):
     steps = (rng.choice(_CHANGES) if rng.random() < 0.25 else printing() for _ in range(22))
     body = "".join(f"{number} {step}: PAUSE 1\n" for number, step in enumerate(steps, 2))
     ending = '99 INK 0: NEXT i: PRINT s: STOP\n200 PRINT "b";: RETURN'
-    return f"1 LET s=0: FOR i=1 TO 5: POKE 23692,99\n{body}{ending}"
+    start = rng.choice(_MODES) if seed % 3 == 0 else "CLS"
+    return f"1 {start}: LET s=0: FOR i=1 TO 5: POKE 23692,99\n{body}{ending}"
 
 
 def test_the_ir(snapshot):
@@ -114,3 +119,14 @@ def test_a_rom_with_another_typeface_prints_in_that():
     for machine in (interpreting, loaded):
         machine.poke(CHAR_SET, bytes(x | x >> 1 for x in machine.memory[CHAR_SET:ROM_SIZE]))
     assert loaded.run() == interpreting.run() != interpret(source)
+
+
+@pytest.mark.parametrize("mode", _MODES)
+def test_a_stamp_needs_no_help_in_the_mode_that_it_expects(mode):
+    source = read_text(f'5 {mode}: PRINT "b"\n' + _LOOP('PRINT AT i,i;FLASH 1;"a\\a"'))
+    compiled = BUILDS["z80-2"].compile(source)
+    machine = loading(compiled.blocks)
+    machine.executed = set()
+    assert machine.run() == interpret(source)
+    slow_ways = {at for name, at in compiled.images[0].symbols.items() if name.endswith("_slowly")}
+    assert slow_ways and slow_ways.isdisjoint(machine.executed)

@@ -515,7 +515,7 @@ PLACE_TEXT = command("place_text", *_PLACE, TEXT, reports=ANY_REPORT)
 OPEN_PLACE_CHAR = command("open_place_char", *PLACE_CHAR.takes, reports=ANY_REPORT)
 OPEN_PLACE_TEXT = command("open_place_text", *PLACE_TEXT.takes, reports=ANY_REPORT)
 #: Several items in one, as `stamps.py` describes. OPEN_STAMP does not look for BREAK.
-STAMP = command("stamp", TEXT, BYTE, *[NUMBER] * 5, reports=ANY_REPORT)
+STAMP = command("stamp", BYTE, TEXT, TEXT, *[NUMBER] * 5, reports=ANY_REPORT)
 OPEN_STAMP = command("open_stamp", *STAMP.takes, reports=ANY_REPORT)
 #: These may be given only the first of their operands, or the first few.
 VARIADIC = (

@@ -1,7 +1,8 @@
 """The operands of STAMP, which is several items of a PRINT in one.
 
-The first is a template: the codes that the items send, with HOLE for each value that is not a
-constant. The second is the Options. The rest are the values for the holes, in order.
+The first is the Options. The second has the codes of any special colours that are taken to be
+permanent. The third is a template: the codes that the items send, with HOLE for each value that is
+not a constant. The rest are the values for the holes, in order.
 """
 
 from collections.abc import Iterable, Iterator
@@ -9,10 +10,23 @@ from enum import IntFlag, auto
 from typing import Generic, NamedTuple, TypeVar
 
 from tapsmith.ir import primitives as op
+from tapsmith.ir.ranges import BOOLEAN, FALSE, Range
 
 HOLE = "\xff"  # which no item of a stamp sends as a constant
 CONTROL_CODES = {op.NEWLINE: 13, op.AT: 22} | op.COLOUR_CODES
 _CONTROLS = {code: primitive for primitive, code in CONTROL_CODES.items()}
+
+TRANSPARENT, CONTRAST = 8, 9
+INK, PAPER, FLASH, BRIGHT, INVERSE, OVER = op.TEMPORARY.values()
+SWITCHES = (INVERSE, OVER)
+#: The values of each colour item that leave the colours plain, and others that a stamp can have.
+USUAL_VALUES = {INK: Range(0, 7), PAPER: Range(0, 7), FLASH: BOOLEAN, BRIGHT: BOOLEAN}
+USUAL_VALUES |= dict.fromkeys(SWITCHES, FALSE)
+SPECIAL_VALUES: dict[op.Primitive, tuple[int, ...]] = {
+    INK: (TRANSPARENT, CONTRAST),
+    **dict.fromkeys((PAPER, FLASH, BRIGHT), (TRANSPARENT,)),
+    **dict.fromkeys(SWITCHES, (1,)),
+}
 
 Value = TypeVar("Value")
 

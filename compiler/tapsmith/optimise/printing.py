@@ -45,14 +45,14 @@ def count_spaces(program: Program, least_weight: float) -> None:
 
 
 def _as_spaces(statement: Statement) -> list[Statement]:
-    codes = _constant_text(statement)
+    codes = constant_text(statement)
     if len(codes) < _FEWEST_SPACES or codes.strip(" "):
         return [statement]
     counts = (min(left, _COLUMNS) for left in range(len(codes), 0, -_COLUMNS))
     return [Do(statement.origin, [derive(op.PRINT_SPACES, count)]) for count in counts]
 
 
-def _constant_text(statement: Statement) -> str:
+def constant_text(statement: Statement) -> str:
     """What it prints, if that is a constant string."""
     action = action_of(statement)
     text = action.operands[0] if action and action.primitive is op.PRINT_TEXT else None
@@ -61,7 +61,7 @@ def _constant_text(statement: Statement) -> str:
 
 def _mark_plain_texts(block: Block) -> None:
     for index, statement in enumerate(block.body):
-        codes = _constant_text(statement)
+        codes = constant_text(statement)
         characters = codes.removesuffix("\r")
         if len(codes) > 1 and len(characters) <= _COLUMNS and are_characters(characters):
             block.body[index] = Do(statement.origin, [derive(op.PRINT_PLAIN, Constant(codes))])

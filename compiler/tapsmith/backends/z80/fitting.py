@@ -27,12 +27,13 @@ from tapsmith.optimise.breaks import check_for_break
 from tapsmith.optimise.passes import Observer, Pass, run_passes
 from tapsmith.optimise.placing import place_items
 from tapsmith.optimise.printing import count_spaces, merge_print_items
-from tapsmith.optimise.stamping import stamp_items
+from tapsmith.optimise.stamping import MOST_STAMP_BYTES, stamp_items
 from tapsmith.syntax.program import Program
 
 _ELBOW_ROOM = 512  # for the stack and strings, beyond the least that the layout accepts
 #: Budgets count only code, but about this much in tables goes with the first routines dropped.
 _LIBRARY_TABLES = 2500
+_LEAN_SAVING = MOST_STAMP_BYTES + 2600  # at most, with the font
 _HOPELESS = 60_000  # a shortfall that only the last resort could make up
 
 _Choose = Callable[..., Choice]  # choose_variants, given what it needs to know of the program
@@ -47,7 +48,7 @@ class Plan:
     roomy: bool = False  # arrays may have pages of their own
     outlined: bool = False  # repeated code becomes subroutines
     fallback: Policy | None = None  # if it does not fit, to fill the room that there is
-    lean: bool = False  # the font is not written as code
+    lean: bool = False  # PRINT gets no stamps, and the font is not written as code
     fast: frozenset[str] | None = None  # routines to make fast, in place of the policy's choice
 
 
@@ -66,7 +67,7 @@ class Fitted:
     image: Image
     generated: Generated
     use: MemoryUse
-    retreated: bool  # the first plan did not fit
+    retreated: bool  # it did not fit with all its hot code compiled for speed
 
 
 def plans(program: ir.Program, level: str) -> Iterator[Plan]:
@@ -122,7 +123,10 @@ def fit(
         for plan in _worth_trying(choices, attempt, use):
             if shortfall > _HOPELESS and plan is not choices[-1]:
                 continue
-            if (kind := (plan.hot, plan.roomy, plan.outlined, attempt.ceiling)) not in codes:
+            if plan.lean and shortfall > _LEAN_SAVING:
+                continue
+            kind = plan.hot, plan.roomy, plan.lean, plan.outlined, attempt.ceiling
+            if kind not in codes:
                 codes[kind] = generate_by_plan(program, attempt, plan, observer)
             generated = codes[kind]
             calls = indirect | generated.calls | ({QUICK_FONT: 0} if plan.lean else {})
@@ -137,7 +141,8 @@ def fit(
             freed = _LIBRARY_TABLES
             while variants:
                 try:
-                    return Fitted(place(small=variants.small), generated, attempt, shortfall > 0)
+                    retreated = shortfall > 0 and not (plan.lean and attempt is use)
+                    return Fitted(place(small=variants.small), generated, attempt, retreated)
                 except DoesNotFit as error:
                     shortfall = error.shortfall
                 budget = variants.size - max(shortfall - freed, 0) - _ELBOW_ROOM
@@ -164,7 +169,7 @@ def generate_by_plan(
     quick = 0 if plan.roomy else plan.hot
     placing = partial(place_items, least_weight=quick)
     passes: list[Pass] = [partial(count_spaces, least_weight=quick)]
-    passes += [partial(stamp_items, use=use, hot=plan.hot)] if plan.roomy else []
+    passes += [partial(stamp_items, use=use, hot=plan.hot)] if plan.roomy and not plan.lean else []
     passes += [placing, partial(merge_print_items, hot=quick), check_for_break]
     run_passes(passes, program, observer)
     generated = generate(program, use, plan.hot, plan.roomy, checked=observer is not None)

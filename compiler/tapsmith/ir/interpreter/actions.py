@@ -192,7 +192,7 @@ class Actions:
         self._open(_SCREEN_STREAM)
         _place(*operands)
 
-    def _stamp(self, template: str, options: int, *values: Numeric) -> None:
+    def _stamp(self, options: int, permanent: str, template: str, *values: Numeric) -> None:
         for primitive, given in items_of(template, values):
             self.table[primitive](
                 *([chr(zx.word(*given))] if primitive is op.PRINT_TEXT else given)

@@ -849,6 +849,21 @@ _noted_ahead:
         push hl
         endm
 
+; Gives the attribute in A, whose ink is black, white ink if its paper is dark.
+        macro contrast_ink
+        bit 5,a
+        jr nz,$+4
+        or 7
+        endm
+
+; Jumps unless the state lets put_run be used. Without draw_shapes that takes plain colours.
+; Changes AF.
+        macro unless_runs,shapes,otherwise
+        ld a,(screen_state)
+        and 1<<STATE_QUICK|shapes<<STATE_MAY_BE_QUICK
+        jr z,otherwise
+        endm
+
 ; Makes a signed byte its magnitude. Changes AF.
         macro drop_sign,register
         xor a
@@ -868,10 +883,8 @@ _noted_ahead:
 
 ; Moves the print position past D characters, or to the next row if `ends`, and narrows the margin.
 ; It jumps to `_unusual` unless they fit. The other AF has the carry for put_run. Changes AF, E, HL.
-        macro claim_cells,ends,margins
-        ld a,(screen_state)
-        rrca
-        jr nc,_unusual
+        macro claim_cells,ends,margins,shapes
+        unless_runs shapes,_unusual
         ld hl,(S_POSN)
         ld a,h
         cp 3

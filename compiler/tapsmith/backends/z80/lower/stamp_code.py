@@ -13,14 +13,13 @@ from typing import NamedTuple
 from tapsmith.backends.z80.link.font import as_assembly, shape_of, stores
 from tapsmith.ir import primitives as op
 from tapsmith.ir.ranges import Range
-from tapsmith.ir.stamps import Item, Options
+from tapsmith.ir.stamps import CONTRAST, INK, INVERSE, OVER, PAPER, TRANSPARENT, Item, Options
 from zxruntime.machine.charset import FIRST_BLOCK, FIRST_KEYWORD, FIRST_UDG
 
 _ROWS, _COLUMNS, _SPACE = 22, 32, 32
 _PIXELS, _ATTRIBUTES = 0x4000, 0x5800
-_TRANSPARENT = 8
 _FIELDS = {op.TEMPORARY[name]: bits for name, bits in op.PLACED_COLOURS.items()}
-_INK, _PAPER = op.TEMPORARY["INK"], op.TEMPORARY["PAPER"]
+_PERMANENT_FLAGS = {(OVER, 1): 0x02, (INVERSE, 1): 0x08, (INK, CONTRAST): 0x20}  # in P FLAG
 _IF_MARGINS = "if WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)"
 _TAIL_CALL = re.compile(r"call (\w+)\s+ret$", re.M)
 _RELOAD = re.compile(r"(ld a,d\n +cp \d+\n.*\n(?: +if .*\n)?) +ld a,d\n")  # A still has the row
@@ -46,7 +45,8 @@ class Input(NamedTuple):
 @dataclass(frozen=True)
 class Stamp:
     opens: bool
-    items: tuple[Item[Input], ...]
+    items: list[Item[Input]]
+    mode: dict[op.Primitive, int]  # the special colours that are taken to be permanent
     options: Options
 
     @cached_property
@@ -96,8 +96,8 @@ class _Writer:
     def __init__(self, stamp: Stamp) -> None:
         self._stamp, self._options, self._count = stamp, stamp.options, len(stamp.codes)
         self._is_written_out = Options.WRITTEN_OUT in stamp.options
-        self._over = stamp.colours.get(op.TEMPORARY["OVER"]) == 1
-        self._inverse = stamp.colours.get(op.TEMPORARY["INVERSE"]) == 1
+        self._colours: dict[op.Primitive, int | Input] = {**stamp.mode, **stamp.colours}
+        self._over, self._inverse = (self._colours.get(each) == 1 for each in (OVER, INVERSE))
         self._is_lazy = bool(
             stamp.place and self._is_written_out and Options.POSITION not in stamp.options
         )
@@ -122,8 +122,9 @@ class _Writer:
         yield from ("_slowly:", *self._in_turn())
 
     def _tests(self) -> _Code:
-        stamp, needed = self._stamp, ["1<<STATE_QUICK"]
-        needed += ["1<<STATE_PLAIN"] * self._needs_plain_colours()
+        stamp = self._stamp
+        needed = ["1<<STATE_MAY_BE_QUICK" if stamp.mode else "1<<STATE_QUICK"]
+        needed += ["1<<STATE_PLAIN"] * (not stamp.mode and self._needs_plain_colours())
         if self._is_written_out and any(
             x < FIRST_BLOCK and self._shape(x) for x in self._constants
         ):
@@ -131,8 +132,15 @@ class _Writer:
         if self._is_written_out and any(map(self._is_usual_graphic, self._constants)):
             needed.append("1<<STATE_ROM_GRAPHICS")
         yield "ld a,(screen_state)"
-        yield from ["cpl", f"and {'|'.join(needed)}"] if needed[1:] else ["rrca"]
-        yield f"jr {'nz' if needed[1:] else 'nc'},_slowly"
+        if needed == ["1<<STATE_QUICK"]:
+            yield from ("rrca", "jr nc,_slowly")
+        else:
+            yield from ("cpl", f"and {'|'.join(needed)}", "jr nz,_slowly")
+        if stamp.mode:
+            mask = sum(_FIELDS.get(each, 0) for each in stamp.mode)
+            flags = sum(_PERMANENT_FLAGS.get(each, 0) for each in stamp.mode.items())
+            yield from ("ld a,(MASK_P)", f"cp {mask}", "jr nz,_slowly")
+            yield from ("ld a,(P_FLAG)", "and $aa", f"cp {flags}", "jr nz,_slowly")
         for colour, value in stamp.colours.items():
             if isinstance(value, Input):
                 yield from _below(value, 1 << _FIELDS[colour].bit_count())
@@ -151,7 +159,7 @@ class _Writer:
         colours = self._stamp.colours
         if Options.COLOURS in self._options:
             return bool(colours)
-        return _PAPER in colours and _INK not in colours
+        return PAPER in colours and INK not in colours
 
     @property
     def _constants(self) -> list[int]:
@@ -176,7 +184,7 @@ class _Writer:
     def _attribute(self) -> _Code:
         """Leaves the temporary attribute in A. Only colours that vary change H and L."""
         kept, given, varying = 255, 0, []
-        for colour, value in self._stamp.colours.items():
+        for colour, value in self._colours.items():
             if bits := _FIELDS.get(colour):
                 kept -= bits
                 shift = (bits & -bits).bit_length() - 1
@@ -185,7 +193,7 @@ class _Writer:
                     if turns:
                         yield from (f"ld a,{value.register}", *turns, f"ld {value.register},a")
                     varying.append(f"or {value.register}")
-                elif value != _TRANSPARENT:
+                elif value < TRANSPARENT:
                     given += value << shift
         if kept:
             yield f"ld a,({'ATTR_P' if self._stamp.opens else 'ATTR_T'})"
@@ -270,13 +278,13 @@ class _Writer:
         """Paints the cells, from the last back to the first."""
         if self._is_lazy and not self._stamp.ends_line:
             yield from ("if WITH_SETTLE_POSITION", "ld (DF_CC),hl", "endif")
-        colours = self._stamp.colours.items()
-        transparent = sum(_FIELDS[x] for x, value in colours if value == _TRANSPARENT)
+        transparent = sum(_FIELDS[x] for x, value in self._colours.items() if value == TRANSPARENT)
+        contrast = ["contrast_ink"] * (self._colours.get(INK) == CONTRAST)
         yield from attribute
-        yield from ["ld e,a"] * bool(transparent)
+        yield from ["ld e,a"] if transparent else contrast
         for index in range(self._count):
             yield from ["dec l"] * bool(index)
-            yield from ["ld a,(hl)", f"and {transparent}", "or e"] * bool(transparent)
+            yield from ["ld a,(hl)", f"and {transparent}", "or e", *contrast] * bool(transparent)
             yield "ld (hl),a"
 
     def _drawing(self) -> _Code:
@@ -348,14 +356,7 @@ class _Writer:
         if self._count or self._stamp.place:
             yield from self._next_cell()
         if self._stamp.is_run:
-            yield from (
-                "exx",
-                "ld bc,_text",
-                f"ld d,{self._count}",
-                "exx",
-                "ex af,af'",
-                "jp put_run",
-            )
+            yield from ("exx", "ld bc,_text", f"ld d,{self._count}", "exx", "jp put_run")
         else:
             yield from ["ex de,hl", "ld l,b", "jp draw_cell"] if self._count else ["ret"]
 

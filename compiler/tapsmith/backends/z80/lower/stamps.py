@@ -14,15 +14,16 @@ from tapsmith.ir.stamps import Item, Options, items_of
 
 
 def stamp(lower: Lowering, node: Apply) -> None:
-    template, options, *values = node.operands
-    assert isinstance(template, Constant)
+    options, permanent, template, *values = node.operands
+    assert isinstance(permanent, Constant) and isinstance(template, Constant)
     passed: dict[str, Operand] = {}
     items: list[Item[Input]] = []
     colours = iter("hl")
     for item in items_of(str(template.value), values):
         registers = {op.AT: iter("de"), op.PRINT_TEXT: iter("b")}.get(item.primitive, colours)
         items.append(Item(item.primitive, tuple(_inputs(lower, item, registers, passed))))
-    wanted = Stamp(node.primitive is op.OPEN_STAMP, tuple(items), Options(int(options.range.low)))
+    mode = {x.primitive: x.values[0] for x in items_of(str(permanent.value), list[int]())}
+    wanted = Stamp(node.primitive is op.OPEN_STAMP, items, mode, Options(int(options.range.low)))
     name = lower.scope.routine_for(wanted)
     lower.out.call(Routine(name, f"{', '.join(passed)} ->"), *passed.values())
 

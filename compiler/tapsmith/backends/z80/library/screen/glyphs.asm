@@ -44,9 +44,7 @@ print_run:
 _fits:  ld e,a
         push de
         ld d,a
-        ld a,(screen_state)
-        rrca
-        jr nc,_not_quick
+        unless_runs WITH_DRAW_SHAPES,_not_quick
         push ix
         call write_run
         pop ix
@@ -97,7 +95,7 @@ _drawn: ld a,d
         dec d
         ret
 
-; write_run: print_run, for a run that fits its row while STATE_QUICK holds.
+; write_run: print_run, for a run that fits its row, in a state that allows put_run.
 ; In: BC = address, D = length, HL = S POSN.  Out: BC and D = what is left, and zero if none is.
 ; Changes: AF, BC, DE, HL, IX.
 write_run:
@@ -111,6 +109,7 @@ write_run:
         else
         or a
         endif
+        ex af,af'
         push de
         exx
         ld hl,(DF_CC)

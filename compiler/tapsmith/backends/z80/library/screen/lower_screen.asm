@@ -73,13 +73,15 @@ lower_run:
         call font_limit
         ld (screen_state+1),a
         inc a
+        ld a,1<<STATE_QUICK
         jr z,_own_font
-        ld a,1<<STATE_ROM_FONT
+        ld a,1<<STATE_QUICK|1<<STATE_ROM_FONT
 _own_font:
         ld (screen_state),a
         ld a,(DF_CCL)
         call find_lower_margin
         test_margin
+        ex af,af'
         push de
         exx
         ld hl,(DF_CCL)

@@ -130,7 +130,6 @@ place_usual_text:
         push hl
         note_code_ahead
         exx
-        ex af,af'
         jp put_run
 
 ; place_text_in_turn: place_text, an item at a time.

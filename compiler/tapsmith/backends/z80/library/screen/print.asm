@@ -112,9 +112,7 @@ print_char:
 ; In: A.  Changes: AF, DE, HL.
 print_char:
         ld e,a
-        ld a,(screen_state)
-        rrca
-        jr nc,print_code
+        unless_runs WITH_DRAW_SHAPES,print_code
         ld a,e
         sub ' '
         cp FIRST_TOKEN-' '
@@ -140,6 +138,11 @@ print_char:
         inc hl
         ld (DF_CC),hl
         ld l,a
+        if WITH_DRAW_SHAPES
+        ld a,(screen_state)
+        rrca
+        jp nc,draw_any_cell
+        endif
         jp draw_cell
 
 ; print_code: print any code in any state.

@@ -18,7 +18,7 @@ print_line:
         ld a,(bc)
         ld d,a
         dec d
-        claim_cells 1,WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
+        claim_cells 1,WITH_BLANK_MARGIN*(1-WITH_CELL_MAP),WITH_DRAW_SHAPES
         inc bc
         ld l,d
         ld h,0
@@ -33,14 +33,11 @@ print_line:
         or 31
         inc a
         ld (DF_CC),a
-        jr z,_next_third
-_draw:  ex af,af'
-        jp put_run
-_next_third:
+        jp nz,put_run
         ld a,h
         add a,8
         ld (DF_CC+1),a
-        jr _draw
+        jp put_run
 _unusual:
         push bc
         jp print_inline
@@ -63,7 +60,7 @@ print_characters:
 ; print_characters: print characters.
 ; In: BC = address, D = length, not 0.  Changes: all.
 print_characters:
-        claim_cells 0,WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
+        claim_cells 0,WITH_BLANK_MARGIN*(1-WITH_CELL_MAP),WITH_DRAW_SHAPES
         ld l,d
         ld h,0
         add hl,bc
@@ -73,12 +70,9 @@ print_characters:
         ld hl,(DF_CC)
         add a,l
         ld (DF_CC),a
-        jr c,_next_third
-_draw:  ex af,af'
-        jp put_run
-_next_third:
+        jp nc,put_run
         inc (iy+DF_CC+1-ERR_NR)
-        jr _draw
+        jp put_run
 _unusual:
         jp print_codes
 

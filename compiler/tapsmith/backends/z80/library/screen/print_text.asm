@@ -89,9 +89,7 @@ print_codes:
         sub ' '
         cp FIRST_TOKEN-' '
         jr nc,_control
-        ld a,(screen_state)
-        rrca
-        jr nc,_not_quick
+        unless_runs WITH_DRAW_SHAPES,_not_quick
         ld hl,(S_POSN)
         ld a,h
         cp 3
@@ -103,7 +101,8 @@ print_codes:
         ret z
         jp print_codes
 _not_quick:
-        and 1<<(STATE_ON_SCREEN-1)
+        ld a,(screen_state)
+        and 1<<STATE_ON_SCREEN
         jr z,_off_screen
 _in_parts:
         call reach_cell

@@ -6,13 +6,16 @@
 ; E = the attribute. Most characters leave their top and bottom lines to the routine at IX, which
 ; need not clear them on cells that are known to be blank. The carry is set on such cells.
 
-; put_run: draw a run and paint it in ATTR T. STATE_QUICK must hold.
-; In: HL = the first cell, and carry if they are all blank. In the other set BC = address and
-; D = length.  Out: it has turned to that set, where BC and D = what is left.  Changes: all.
+; put_run: draw a run and paint it, in the temporary colours. STATE_QUICK must hold, or
+; STATE_MAY_BE_QUICK where draw_shapes is linked.
+; In: HL = the first cell, and carry in the other AF if they are all blank. In the other set BC =
+; address and D = length.  Out: it has turned to that set, where BC and D = what is left.
+; Changes: all.
 put_run:
         ld a,(screen_state)
-        bit STATE_ROM_FONT,a
-        jp z,copy_run
+        cpl
+        and 1<<STATE_QUICK|1<<STATE_ROM_FONT
+        jp nz,copy_run
         ld ix,glyph_edges
         if WITH_CELL_MAP
         cell_attribute_page_in_a h
@@ -32,15 +35,14 @@ put_run:
         exx
 _trusted:
         else
-        jr nc,_in_use
-        ld ix,glyph_drawn
-_in_use:
-        ex af,af'
         cell_attribute_page_in_a h
         ld d,a
         inc h
         ld b,h
         ex af,af'
+        jr nc,_in_use
+        ld ix,glyph_drawn
+_in_use:
         endif
         ld a,(ATTR_T)
         ld e,a
@@ -53,7 +55,7 @@ _in_use:
 ; Changes: all.
 put_run:
 
-; copy_run: put_run, for any font.
+; copy_run: put_run, for any font and any colours.
 ; Changes: all.
 copy_run:
         push hl
@@ -61,12 +63,23 @@ copy_run:
         pop hl
         push hl
         ld ixl,d
+        if WITH_DRAW_SHAPES
+        ld a,(P_FLAG)
+        and 5                   ; OVER and INVERSE
+        jr z,_upright
+        call draw_shapes
+        jr _drawn
+        endif
+_upright:
         call draw_run
-        pop hl
+_drawn: pop hl
         ld a,ixl
         sub d
         ld e,a
-        jp paint_cells
+        ld a,(screen_state)
+        rrca
+        jp c,paint_cells
+        jp paint_any_colours
 
 ; glyph_edges: clear the lines below and above a character, and go on to the next.
 ; Changes: all.

@@ -1,5 +1,22 @@
 ; Drawing characters with OVER and INVERSE.
 
+; draw_any_cell: draw_cell, in any colours. STATE_MAY_BE_QUICK must hold.
+; In: L = its code, DE = the cell.  Changes: AF, DE, HL.
+draw_any_cell:
+        push bc
+        push de
+        ld a,l
+        ld bc,glyph_code
+        ld (bc),a
+        ex de,hl
+        ld d,1
+        call draw_shapes
+        ld e,1
+        note_last_code
+        pop hl
+        pop bc
+        jp paint_any_colours
+
 ; draw_shapes: draw a run's pixels, in any font and with OVER and INVERSE.
 ; In: BC = address, D = length, HL = the first cell.  Out: BC and D = what is left.
 ; Changes: AF, BC, DE, HL.

@@ -44,17 +44,18 @@ _BLIND = (
 _EFFECTS: dict[op.Primitive, tuple[Options, Options]] = {
     **dict.fromkeys(_BLIND, (_NONE, _NONE)),
     **dict.fromkeys((op.OPEN_PRINT, op.OPEN_GRAPHICS), (_NONE, _COLOURS)),
-    **dict.fromkeys(op.TEMPORARY.values(), (_COLOURS, _NONE)),
+    **dict.fromkeys(op.TEMPORARY.values(), (_NONE, _NONE)),  # they only pass the colours on
+    op.NEWLINE: (_POSITION, _NONE),
     **dict.fromkeys((op.PLOT, op.DRAW, op.ARC, op.CIRCLE, op.DRAW_SIDES), (_COLOURS, _NONE)),
-    **dict.fromkeys((op.NEWLINE, op.TAB, op.COMMA), (_POSITION | _COLOURS, _NONE)),
+    **dict.fromkeys((op.TAB, op.COMMA), (_POSITION | _COLOURS, _NONE)),
     **dict.fromkeys((op.AT, op.CLS), (_NONE, _POSITION)),
     **dict.fromkeys((op.PRINT_NUMBER, op.PRINT_SPACES), (_POSITION | _COLOURS, _FLAG)),
 }
 
 
-def seen_after(program: Program, use: MemoryUse) -> dict[Statement, Options]:
+def seen_after(program: Program, flow: Flow, use: MemoryUse) -> dict[Statement, Options]:
     """For each statement that can be reached, what may be seen once it has run."""
-    flow, rules = Flow(program), _Rules(program, use)
+    rules = _Rules(program, use)
     effects = {each: rules.of(each) for block in flow.order for each in block.statements}
     always = _POSITION if use.chained or any(map(rules.steers, program.expressions())) else _NONE
     at_start = dict.fromkeys(flow.order, _NONE)
