@@ -96,6 +96,7 @@ OVERWRITE_TARGET = _command("overwrite_target", TEXT)
 START_READING = _command("start_reading")
 STORE_DATUM = _command("store_datum")
 RESTORE_DATA = _command("restore_data", WORD)
+RETRY_FIRST_CALL = _command("retry_first_call")
 STORE_USR = _command("store_usr", WORD)
 SEED_FROM_USR = _command("seed_from_usr", WORD)
 # The machine code of a USR in a PRINT may take the items that follow it. It is shown either those

@@ -32,6 +32,7 @@ class Findings:
     resumes: dict[Origin, int] = field(default_factory=dict)  # CH ADD after a statement's code
     #: The statements whose code does more with the interpreter than have it evaluate some items.
     meddlers: set[Origin] = field(default_factory=set)
+    stack_users: set[Origin] = field(default_factory=set)  # their code looks under its own stack
     interrupts: Origin | None = None  # the USR that leaves interrupts to the program's own code
     enters_editor: bool = False  # some code ends the program by jumping to where that is listed
     runs_missing_code: bool = False  # a USR was seen to slide through empty memory into the stack

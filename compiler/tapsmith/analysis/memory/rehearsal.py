@@ -59,6 +59,7 @@ class Rehearsal:
     ramtop: int = DEFAULT_RAMTOP  # the lowest
     loads: dict[Origin, set[range]] = field(default_factory=dict)  # each LOAD CODE's blocks
     obeyed: set[Origin] = field(default_factory=set)  # statements that ended without report C
+    seconds: dict[int, float] = field(default_factory=dict)  # of work, in each line
     moves_graphics: bool = False
     was_growing: bool = False  # it was still taking more memory when its time ran out
 
@@ -117,7 +118,7 @@ class _Run:
         self._running: Origin | None = None
         self._fonts = {rom.CHAR_SET, DEFAULT_RAMTOP + 1}  # where shapes have been seen to start
         self._progress = 0
-        self._last_news = self._last_growth = 0.0
+        self._last_news = self._last_growth = self._running_since = 0.0
         self._is_tracing = self._block_is_code = False
 
     def play(self, memory: Mapping[int, bytes], ramtop: int) -> None:
@@ -206,6 +207,9 @@ class _Run:
     def _note_obeyed(self) -> None:
         if self._running:
             self._result.obeyed.add(self._running)
+            seconds, line = self._result.seconds, self._running.line
+            seconds[line] = seconds.get(line, 0) + self._seconds() - self._running_since
+        self._running_since = self._seconds()
 
     def _follow_fonts(self) -> None:
         """Printing reads whatever CHARS and UDG point at."""

@@ -143,6 +143,7 @@ def memory_use(
         room=room,
         heap_growth=room.ample,
         peak=run.peak,
+        line_seconds=tuple(run.seconds.items()),
         chained=before.chains,
         chains=op.LOAD_PROGRAM in used,
         graphics_fixed=graphics_fixed,
@@ -150,6 +151,8 @@ def memory_use(
         disk_files=on_disk,
         pure_loader=is_pure,
         parameters=tuple(_parameters(findings)),
+        stack_users=frozenset(findings.stack_users),
+        is_meddled_with=bool(findings.meddlers),
         loses_control=findings.runs_missing_code or any(map(is_takeover, found)),
         left_behind=_left_behind(run, claimed, ceiling) if leaves_memory else (),
     )

@@ -12,7 +12,7 @@ from zxruntime.machine.state import Machine
 #: How far the ROM's routines and an interrupt leave their own bytes, below SP and above STKEND.
 STACK_LITTER, CALCULATOR_LITTER = 128, 64
 _END_MARKER = 2  # bytes at RAMTOP that end the GO SUB stack, and that only a RETURN looks at
-_VARIABLES = "the variables"
+_VARIABLES, _STACK = "the variables", "the interpreter's machine stack"
 _NUMBER_MARK, _ARGUMENT_SIZE = 0x0E, 5
 
 
@@ -60,6 +60,8 @@ class Watch:
         if actor is Actor.CODE and overlap(addresses, self._rest_of_line):
             self._findings.meddlers.add(self.origin)
         if area := self._area_of(addresses, writes, actor):
+            if area == _STACK and actor is Actor.CODE:
+                self._findings.stack_users.add(self.origin)
             self._searches |= addresses.start == self._variables.start and actor is not Actor.BASIC
             self._intrude(actor, writes, area, area == _VARIABLES and self._searches and not writes)
         elif not (self._is_scratch(addresses) and actor is not Actor.BASIC):
@@ -88,14 +90,14 @@ class Watch:
         if overlap(addresses, self._operands):
             return "the interpreter's calculator stack"
         if overlap(addresses, self._stack):
-            return "the interpreter's machine stack"
+            return _STACK
         if writes or actor is Actor.ROM or 0 not in self._written[addresses.start : addresses.stop]:
             return None
         if overlap(addresses, self._workspace):
             return "the interpreter's workspace"
         is_return = actor is Actor.CODE and addresses.stop == self._stack.start
         if overlap(addresses, self._near_stack) and not is_return:
-            return "the interpreter's machine stack"
+            return _STACK
         return None
 
     def _note_system_variables(self, addresses: range, writes: bool, actor: Actor) -> None:

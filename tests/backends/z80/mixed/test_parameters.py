@@ -39,3 +39,9 @@ def test_the_code_finds_what_it_would_under_the_interpreter(code, items, has_num
         (mixed,) = BUILDS["z80-mixed-running"].compile(source_of(text)).mixed.values()
         assert "usr_in_print" in mixed.image.symbols
         assert ("aim_at_numeral" in mixed.image.symbols) == has_numerals
+
+
+def test_code_that_reads_the_interpreters_stack_finds_it():
+    code = (33, 8, 0, 57, 78, 35, 70, 201)  # ld hl,8 / add hl,sp / ld c,(hl) / inc hl / ld b,(hl)
+    text = with_code(code, "20 FOR i=1 TO 9: LET a=USR 60000: PRINT a: NEXT i")
+    assert difference(text, "z80-mixed-running") is None

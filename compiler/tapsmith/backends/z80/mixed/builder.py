@@ -6,7 +6,7 @@ interpreter's own. So it can hand any statement to the interpreter, and take ove
 
 from collections.abc import Sequence
 
-from tapsmith.analysis.memory.claims import Parameters
+from tapsmith.analysis.memory.claims import MemoryUse
 from tapsmith.backends.z80.mixed import tables
 from tapsmith.backends.z80.mixed.functions import written_out
 from tapsmith.backends.z80.mixed.guesses import Guesses
@@ -63,11 +63,11 @@ class Builder:
         saved: bytes,
         waits: Insertions,
         guesses: Guesses,
-        parameters: Sequence[Parameters],
+        use: MemoryUse,
     ) -> None:
         """`hot` are the statements to compile, in order, and `saved` the tape's variables."""
         self._text, self._hot, self._tables, self._waits = text, hot, slots, waits
-        self._parameters = parameters
+        self._use = use
         self._scope = Scope(
             (obeyed(x.node) for row in text.rows for x in row), text.routes.definitions()
         )
@@ -112,7 +112,8 @@ class Builder:
             _do(block, ir.Apply(primitive, ir.Constant(amount)))
         work, count = _block(origin), len(self._blocks)
         try:
-            if statement.end - statement.start > _LONGEST_STATEMENT:
+            is_long = statement.end - statement.start > _LONGEST_STATEMENT
+            if is_long or origin in self._use.stack_users:
                 raise NotCompiled
             end = self._statement(statement, work)
             if any(_may_meet_defect(*each.operands) for each in (*work.body, end)):
@@ -151,7 +152,7 @@ class Builder:
                 return self._return(statement, block)
             case _ if isinstance(node, _SIMPLE) and statement.keyword in (None, *_KEYWORDS):
                 commands = Commands(self._operations, _block(block.origin))
-                call = printed_call(statement, self._text, self._parameters)
+                call = printed_call(statement, self._text, self._use.parameters)
                 commands.lower(call.printed if call else node)
                 self._plain(statement, commands.block.body, block, call)
             case _:
@@ -219,6 +220,8 @@ class Builder:
             if effects(*subscripts) or (len(steps) > 1 and assigned & variables(*subscripts)):
                 raise NotCompiled
             commands.insert(0, derive(interop.START_READING))
+        if self._text.calls_code(statement):
+            _do(block, derive(interop.RETRY_FIRST_CALL))
         if applies(commands[-1], interop.STORE_STRING) and self._text.is_watched(statement):
             raise NotCompiled  # the ROM leaves DEST pointing into the text that it copied
         block.body += access.preamble

@@ -73,12 +73,14 @@ class Mixer:
         room = self._room(text)
         if self.use.for_128 or self.use.loses_control or len(room) < _LEAST_ROOM:
             return None
-        rows = Heat(text).hot_rows()
+        rows = Heat(text).hot_rows(dict(self.use.line_seconds))
         if everything:
             rows += sorted(set(filter(text.is_regular, range(len(text.rows)))) - set(rows))
         if not (rows := [row for row in rows if not self._is_changed(text, row)]):
             return None
-        is_meddled_with = text.has_machine_code or bool(self.use.changed_text)
+        is_meddled_with = (text.has_machine_code and self.use.is_meddled_with) or bool(
+            self.use.changed_text
+        )
         guesses = guess_integers(self.lines, self.listing.start, self.saved, is_meddled_with)
         budget = (len(room) - _LEAST_ROOM) // _LEAST_GROWTH
         for plan in _PLANS[self.level != "2" :]:
@@ -116,7 +118,7 @@ class Mixer:
         noted = {x.origin: x for row in text.rows for x in row if self._kind(text, x)}
         recorded = noted | {each.origin: each for each in (*hot, *ways_back(hot))}
         tables = Tables(list(recorded.values()), room.stop - GUARD_SIZE)
-        builder = Builder(text, hot, tables, self.saved, self.waits, guesses, self.use.parameters)
+        builder = Builder(text, hot, tables, self.saved, self.waits, guesses, self.use)
         program = builder.build()
         if not builder.compiled:
             return None

@@ -1,15 +1,16 @@
-"""Finds the lines that are worth compiling, from the loops and the calls that the listing shows.
+"""Finds the lines that are worth compiling, from a rehearsal and from the listing's loops.
 
 It does not ask which lines can be reached, as these programs also jump by POKE and by machine code.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from tapsmith.analysis.flow.graph import closure
 from tapsmith.backends.z80.mixed.text import Statement, Text
 from tapsmith.syntax import tree
 
+_NOTICEABLE = 0.04  # seconds: two frames
 _LONGEST_DISPATCH = 40  # rows that a computed jump is taken to reach, from the line in its sum
 
 
@@ -28,7 +29,18 @@ class Heat:
         self._successors = [list(self._rows_after(row)) for row in range(len(text.rows))]
         self._bodies: dict[int, set[int]] = {}
 
-    def hot_rows(self) -> list[int]:
+    def hot_rows(self, seconds: Mapping[int, float]) -> list[int]:
+        """Those that were seen to take time, from the most for their size, and then the looped.
+
+        `seconds` are those that a run spent in each line.
+        """
+        text = self._text
+        spent = {row: seconds.get(line.number, 0) for row, line in enumerate(text.lines)}
+        slow = [row for row, time in spent.items() if time > _NOTICEABLE and text.is_regular(row)]
+        slow.sort(key=lambda row: -spent[row] / text.fixed_size(row))
+        return list(dict.fromkeys([*slow, *self._looped_rows()]))
+
+    def _looped_rows(self) -> list[int]:
         """The rows in loops and in their subroutines, from the most deeply nested."""
         own = self._nesting()
         calls = [(x.row, row) for x in self._jumps("GO SUB") for row in self._targets(x)]

@@ -46,7 +46,7 @@ _KEPT_UP = (
     range(sysvars.BORDCR, sysvars.CURCHL),
     range(sysvars.PROG, sysvars.NXTLIN),
     range(sysvars.DATADD, sysvars.K_CUR),
-    range(sysvars.DF_SZ, sysvars.FLAGX),
+    range(sysvars.FLAGS2, sysvars.FLAGX),
     range(sysvars.SEED, sysvars.ATTR_T),
     range(sysvars.NMIADD, sysvars.P_RAMT + 2),
 )

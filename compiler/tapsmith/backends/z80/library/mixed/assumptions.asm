@@ -31,11 +31,15 @@ doubt_lines:
         ret
 
 ; count_call: count a call of machine code, and doubt the lines if it is time to check them.
-; That is at a statement's first three calls, and then each time that their number has doubled.
+; That is at a statement's first three calls, each time that their number has doubled, and then at
+; every 128th.
 ; In: IX = its record.  Changes: AF, HL.
 count_call:
         ld a,(ix+RECORD_CALLS)
         inc (ix+RECORD_CALLS)
+        jr nz,_counted
+        set 7,(ix+RECORD_CALLS)
+_counted:
         ld l,a
         dec a
         and l

@@ -7,6 +7,16 @@ LET_STACKED equ $2aff
 PRINT_STACKED equ $2de3
 MOST_NUMERALS equ 8             ; as in mixed/parameters.py
 
+; retry_first_call: retry unless this statement has called its machine code before.
+; Code that sets something up, such as a new stack, may count on all that the ROM has pending.
+; Changes: AF, IX.
+retry_first_call:
+        ld ix,(current_record)
+        ld a,(ix+RECORD_CALLS)
+        and a
+        ret nz
+        jp retry
+
 ; store_usr: assign USR's result to the target.
 ; In: HL = the machine code.
 store_usr:
