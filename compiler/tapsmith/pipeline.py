@@ -175,10 +175,9 @@ def _compile_whole(
 
     if options.is_slowed and not planner:
         planner = partial(paced_plans, rom_draws=(options.speed or inf) <= ROM_DRAWS_UP_TO)
-    is_first = unit.listing is source.programs[0]
-    if is_first and options.effective_level != "0":
+    if unit.listing is source.programs[0] and options.effective_level != "0":
         run_passes([partial(drop_needless_clear, use=unit.use)], unit.program, observer)
-    clears = is_first and not clears_screen_first(unit.program, unit.use)
+    clears = _must_clear(source, unit)
     _optimise(unit, options, observer)
     settings = options.effective_level, clears, options.fast_math, planner
     fitted = fit(unit.program, unit.listing, unit.use, *settings, observer, options.one_block)
@@ -201,10 +200,15 @@ def _compile_mixed(source: Source, unit: Unit, options: Options) -> "Mixed | Non
         saved_variables(listing)[0],
         unit.use,
         waits_of(source, listing, lines, unit.paced, options),
-        clears=unit.listing is source.programs[0],
+        clears=_must_clear(source, unit),
         level=options.effective_level,
         fast_math=options.fast_math,
     ).mix(everything=options.way == "mixed")
+
+
+def _must_clear(source: Source, unit: Unit) -> bool:
+    """Whether it needs the screen cleared for it, as RUN would."""
+    return unit.listing is source.programs[0] and not clears_screen_first(unit.program, unit.use)
 
 
 def _only_loads_the_next(unit: Unit) -> bool:

@@ -60,7 +60,7 @@ LEAVE_AFTER_LINE = _command("leave_after_line")
 LEAVE_FOR_LINE = _command("leave_for_line", WORD)
 LEAVE_BY_RETURN = _command("leave_by_return")
 
-# Those that take a slot retry if there is no such variable.
+# These take what a slot holds, and retry if there is no such variable.
 NEED_VARIABLE = _command("need_variable", WORD)
 NEED_ARRAY = _command("need_array", WORD, BYTE)  # and its rank
 SLOT_NUMBER = _value("slot_number", WORD, reports=ANY_REPORT)
@@ -86,7 +86,7 @@ AIM_AT_SLOT = _command("aim_at_slot", WORD)
 AIM_AT = _command("aim_at", WORD)  # the byte before a number, or a character itself
 AIM_AT_LOOP_PART = _command("aim_at_loop_part", WORD)  # 0, 5 or 10: FOR's start, limit or step
 STORE_NUMBER = _command("store_number", NUMBER)
-STORE_WORD = _command("store_word", WORD)  # as an integer
+STORE_INTEGER = _command("store_integer_form", NUMBER)  # one whose form has not been noted
 STORE_CHARACTER = _command("store_character", BYTE)
 AIM_AT_STRING = _command("aim_at_string", WORD)  # a slot; it also retries if memory is short
 STORE_STRING = _command("store_string", TEXT)

@@ -82,10 +82,10 @@ def test_jumps_go_where_the_roms_do(listing):
     speed_up(listing)
 
 
-def test_only_loops_and_their_subroutines_are_compiled_unless_it_is_forced():
+def test_only_loops_their_subroutines_and_slow_lines_are_compiled_unless_it_is_forced():
     listing = (
         "10 POKE 23620,255: GO SUB 70\n20 FOR i=1 TO 9\n30 GO SUB 60\n40 NEXT i\n50 STOP\n"
         "60 PRINT i: RETURN\n70 CLS: RETURN"
     )
-    assert mixed(listing, way=None).mixed[0].lines == [20, 30, 40, 60]
+    assert mixed(listing, way=None).mixed[0].lines == [20, 30, 40, 60, 70]
     assert mixed(listing).mixed[0].lines == [10, 20, 30, 40, 60, 70]

@@ -1167,13 +1167,42 @@ _in_turn:
         sbc hl,de
         endm
 
-; In mixed running, follows the slot at HL to its variable, or retries if there is none.
-        macro follow_slot
-        ld a,(hl)
-        inc hl
-        ld h,(hl)
-        ld l,a
+; Retries if HL, which is what a slot holds, says that there is no such variable. Changes F.
+        macro need_found
         inc h
         dec h
         jp z,retry
+        endm
+
+; In mixed running, sets the interpreter's place to the end of the current statement.
+; Changes F, BC, DE, HL.
+        macro set_place
+        ld hl,(current_record)
+        ld de,PPC
+        ldi
+        ldi
+        ldi
+        ld e,low NXTLIN
+        ldi
+        ldi
+        ld e,low CH_ADD
+        ldi
+        ldi
+        endm
+
+; HL = a sum of pointers that machine code must not change, weighted so that those which move
+; together do not cancel. Changes F, DE.
+        macro sum_pointers
+        ld hl,(DEST)
+        ld de,(CH_ADD)
+        add hl,hl
+        add hl,de
+        ld de,(E_LINE)
+        add hl,hl
+        add hl,de
+        ld de,(VARS)
+        add hl,hl
+        add hl,de
+        ld de,(NXTLIN)
+        add hl,de
         endm

@@ -5,6 +5,7 @@ from functools import partial
 
 from tapsmith.analysis.memory.pokes import disturbs_screen, only_sets_caps_lock
 from tapsmith.analysis.memory.use import poke_needs_guard
+from tapsmith.backends.z80.asm.instructions import Symbol
 from tapsmith.backends.z80.link.objects import Form
 from tapsmith.backends.z80.low import nodes as low
 from tapsmith.backends.z80.low.nodes import Operand, Routine
@@ -18,8 +19,8 @@ from tapsmith.backends.z80.lower.routines import routine, routine_for
 from tapsmith.backends.z80.lower.stamps import stamp
 from tapsmith.backends.z80.storage.memory_map import UNDEFINE_ALL
 from tapsmith.backends.z80.storage.places import encode
+from tapsmith.ir import interop, ranges
 from tapsmith.ir import primitives as op
-from tapsmith.ir import ranges
 from tapsmith.ir.expressions import applies, derive
 from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import Apply, Constant, Expression, Transfer
@@ -31,6 +32,7 @@ from zxruntime.machine.reports import BasicError
 from zxruntime.machine.state import CLOCK_HZ
 
 _TAPE_VERBS = {primitive: op.TAPE_VERBS.index(verb) for verb, primitive in op.TAPE_CODE.items()}
+_STORE_WORD = Routine("store_word", "hl ->")
 _OUT = Routine("out", "bc, a ->", code="out (c),a")
 _COPY_UP, _COPY_DOWN = (Routine(each, "de, hl, bc ->", code=each) for each in ("ldir", "lddr"))
 _FORGET_IF_VARIABLE = Routine(
@@ -168,6 +170,19 @@ def _poll_scrolls(lower: Lowering, node: Apply) -> None:
     lower.out.call(_POLL if lower.out.hot else routine("poll_scrolls"))
 
 
+def _set_word(address: Symbol | int, lower: Lowering, node: Apply) -> None:
+    (value,) = arguments(lower, node)
+    lower.store_fixed(address, lower.word(value))
+
+
+def _store_integer(lower: Lowering, node: Apply) -> None:
+    (value,) = node.operands
+    if value.range.within(ranges.WORD):
+        lower.out.call(_STORE_WORD, lower.word(value))
+    else:
+        lower.out.call(routine_for(interop.STORE_NUMBER), lower.number(value))
+
+
 def _write_port(lower: Lowering, node: Apply) -> None:
     port, value = arguments(lower, node)
     lower.out.call(_OUT, lower.word(port), lower.byte(value))
@@ -292,6 +307,9 @@ _RULES: dict[Primitive, Callable[[Lowering, Apply], object]] = {
     op.BEEP: _beep,
     **{each: _rough_step for each in op.ROUGH_STEPS if each.takes == (op.NUMBER,)},
     op.POKE: _poke,
+    interop.STORE_INTEGER: _store_integer,
+    interop.BEGIN_STATEMENT: partial(_set_word, Symbol("current_record")),
+    interop.NOTE_JUMP: partial(_set_word, sysvars.NEWPPC),
     op.POLL_SCROLLS: _poll_scrolls,
     op.OUT: _write_port,
     op.COPY_UP: _copy,

@@ -24,6 +24,7 @@ from tapsmith.backends.z80.lower.choices import choose
 from tapsmith.backends.z80.lower.forms import DIVISIONS, TESTS, Evaluated, Stored, size_for
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.backends.z80.lower.routines import routine
+from tapsmith.ir import interop
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, is_removable
 from tapsmith.ir.linear import PRODUCTS, SUMS, fits_word
@@ -140,6 +141,10 @@ def _peek(lower: Lowering, node: Apply, size: int) -> Operand:
     return lower.out.load(as_word(lower, *node.operands), 1, low.MACHINE)
 
 
+def _word_at(lower: Lowering, node: Apply, size: int) -> Operand:
+    return lower.out.load(as_word(lower, *node.operands), 2, low.MACHINE)
+
+
 def _usr(lower: Lowering, node: Apply, size: int) -> Operand:
     return functions.call_with_parameters(lower, "usr", node, as_word(lower, *node.operands))
 
@@ -176,6 +181,7 @@ _RULES: dict[op.Primitive, _Rule] = {
     op.FAIL: texts.fail,
     op.RANDOM_BELOW: products.random_below,
     op.PEEK: _peek,
+    interop.WORD_AT: _word_at,
     op.ATTR: pixels.attribute,
     op.USR: _usr,
     op.USR_TEXT: _usr_text,

@@ -14,7 +14,13 @@ from tapsmith.backends.z80.mixed.heat import Heat
 from tapsmith.backends.z80.mixed.parameters import PrintedCall, printed_call
 from tapsmith.backends.z80.mixed.tables import NotCompiled, Tables
 from tapsmith.backends.z80.mixed.text import Statement, Text
-from tapsmith.backends.z80.mixed.variables import Access, Shared, is_setting, whole_constant
+from tapsmith.backends.z80.mixed.variables import (
+    Access,
+    Shared,
+    held_in,
+    is_setting,
+    whole_constant,
+)
 from tapsmith.diagnostics import NeedsInterpreter
 from tapsmith.ir import interop
 from tapsmith.ir import nodes as ir
@@ -277,7 +283,7 @@ class Builder:
         block.body += access.preamble
         _do(block, *commands)
         ways = [self._after(statement), self._past_loop(node, statement)]
-        return ir.Branch(block.origin, [derive(interop.START_LOOP, slot)], ways)
+        return ir.Branch(block.origin, [derive(interop.START_LOOP, held_in(slot))], ways)
 
     def _past_loop(self, node: tree.For, statement: Statement) -> Block:
         """Where a FOR goes if its body is skipped."""
@@ -303,7 +309,7 @@ class Builder:
         back = back if back in self._starts else statement.origin
         assert back
         slot = self._tables.slot(name, tables.COUNTER)
-        goes_back = derive(interop.STEP_LOOP, slot, self._tables.record(back))
+        goes_back = derive(interop.STEP_LOOP, held_in(slot), self._tables.record(back))
         return ir.Branch(block.origin, [goes_back], [self._starts[back], self._after(statement)])
 
     def _go(self, statement: Statement, line: Expression, block: Block) -> ir.Terminator:

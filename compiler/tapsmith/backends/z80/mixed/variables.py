@@ -25,7 +25,7 @@ from tapsmith.ir.nodes import (
     Variable,
 )
 from tapsmith.ir.primitives import Primitive, Type
-from tapsmith.ir.ranges import ANY, WORD, Range
+from tapsmith.ir.ranges import ANY, Range
 from zxruntime.machine import sysvars
 
 _NUMBER_SIZE = 5
@@ -99,7 +99,9 @@ class Access:
         """The slot of a variable, which the statement checks for before it starts."""
         slot = self._slots.slot(name, kind)
         check = (
-            derive(interop.NEED_ARRAY, slot, rank) if rank else derive(interop.NEED_VARIABLE, slot)
+            derive(interop.NEED_ARRAY, held_in(slot), rank)
+            if rank
+            else derive(interop.NEED_VARIABLE, held_in(slot))
         )
         self._checks[check.primitive, slot, rank] = Do(self._origin, [check])
         return slot
@@ -130,7 +132,7 @@ class Access:
     def aim(self, target: Expression) -> Expression:
         """The command that makes a number the target."""
         if isinstance(target, Load):
-            return derive(interop.AIM_AT_SLOT, self._number_slot(target.variable.name))
+            return derive(interop.AIM_AT_SLOT, held_in(self._number_slot(target.variable.name)))
         assert isinstance(target, Element)
         return derive(interop.AIM_AT, self._element(target, less=1))
 
@@ -161,10 +163,10 @@ class Access:
         """The command that assigns a number to the target."""
         self._noted = 0
         noted, is_noted = self._with_form(value)
-        if not is_noted and noted.range.within(WORD):
-            return derive(interop.STORE_WORD, noted)
+        if not is_noted or applies(noted, interop.NOTE_WHOLE):
+            return derive(interop.STORE_INTEGER, noted.operands[0] if is_noted else noted)
         # The store makes the last step of these for itself.
-        if applies(noted, interop.NOTE_WHOLE, interop.NOTE_RESULT, interop.NOTE_JOINT_RESULT):
+        if applies(noted, interop.NOTE_RESULT, interop.NOTE_JOINT_RESULT):
             noted = noted.operands[0]
         return derive(interop.STORE_NUMBER, noted)
 
@@ -176,8 +178,8 @@ class Access:
         if isinstance(node, Load) and (self._origin, node.variable.name) in self._shared.guesses:
             return self.value(node), False
         if isinstance(node, Load):
-            slot = Constant(self._number_slot(node.variable.name))
-            return self._note(interop.NOTED_SLOT_NUMBER, slot)
+            slot = self._number_slot(node.variable.name)
+            return self._note(interop.NOTED_SLOT_NUMBER, held_in(slot))
         if isinstance(node, Element):
             return self._note(interop.NOTED_NUMBER_AT, self._element(node))
         if not isinstance(node, Apply) or node.primitive in _INTEGERS:
@@ -244,18 +246,18 @@ class Access:
         rank = len(node.operands)
         slot = self.need(node.variable.name, tables.ARRAY, rank)
         offset = derive(op.WRAPPING_MULTIPLY, self._index(slot, node.operands), _NUMBER_SIZE)
-        return _sum(offset, derive(interop.WORD_AT, slot), Constant(1 + 2 * rank - less))
+        return _sum(offset, held_in(slot), Constant(1 + 2 * rank - less))
 
     def _view(self, node: Load | Element) -> tuple[Expression, Expression]:
         """The address and the length of a string, or of a row of a string array."""
         name, rank = node.variable.name, len(node.operands) + 1
         if isinstance(node, Load):
-            start = derive(interop.WORD_AT, self.need(name, tables.TEXT))
+            start = held_in(self.need(name, tables.TEXT))
             return _sum(start, Constant(2)), derive(interop.WORD_AT, clone(start))
         if self._shared.text_ranks[name] != {rank}:
             raise NotCompiled
         slot = self.need(name, tables.TEXT_ARRAY, rank)
-        parts = [derive(interop.WORD_AT, slot), Constant(1 + 2 * rank)]
+        parts = [held_in(slot), Constant(1 + 2 * rank)]
         if node.operands:
             row = self._index(slot, node.operands)
             parts.insert(0, derive(op.WRAPPING_MULTIPLY, row, _dimension(slot, rank - 1)))
@@ -274,17 +276,22 @@ class Access:
         return index
 
 
+def held_in(slot: int) -> Expression:
+    """Where the variable of a slot now lies."""
+    return derive(interop.WORD_AT, slot)
+
+
 def _read(slot: int, guess: Range) -> Expression:
     if guess == ANY:
-        return derive(interop.SLOT_NUMBER, slot)
+        return derive(interop.SLOT_NUMBER, held_in(slot))
     low, high = int(guess.low), int(guess.high)
     if not low:
-        return derive(interop.SLOT_WORD, slot, high)
-    return derive(op.ADD, derive(interop.SLOT_BIASED_WORD, slot, high - low), low)
+        return derive(interop.SLOT_WORD, held_in(slot), high)
+    return derive(op.ADD, derive(interop.SLOT_BIASED_WORD, held_in(slot), high - low), low)
 
 
 def _dimension(slot: int, axis: int) -> Expression:
-    return derive(interop.WORD_AT, _sum(derive(interop.WORD_AT, slot), Constant(1 + 2 * axis)))
+    return derive(interop.WORD_AT, _sum(held_in(slot), Constant(1 + 2 * axis)))
 
 
 def _sum(*words: Expression) -> Expression:

@@ -33,12 +33,17 @@ doubt_lines:
 ; count_call: count a call of machine code, and doubt the lines if it is time to check them.
 ; That is at a statement's first three calls, each time that their number has doubled, and then at
 ; every 128th.
-; In: IX = its record.  Changes: AF, HL.
+; In: HL = its record.  Changes: AF, HL.
 count_call:
-        ld a,(ix+RECORD_CALLS)
-        inc (ix+RECORD_CALLS)
+        ld a,l
+        add a,RECORD_CALLS
+        ld l,a
+        jr nc,_found
+        inc h
+_found: ld a,(hl)
+        inc (hl)
         jr nz,_counted
-        set 7,(ix+RECORD_CALLS)
+        set 7,(hl)
 _counted:
         ld l,a
         dec a

@@ -9,10 +9,12 @@ MOST_NUMERALS equ 8             ; as in mixed/parameters.py
 
 ; retry_first_call: retry unless this statement has called its machine code before.
 ; Code that sets something up, such as a new stack, may count on all that the ROM has pending.
-; Changes: AF, IX.
+; Changes: AF, DE, HL.
 retry_first_call:
-        ld ix,(current_record)
-        ld a,(ix+RECORD_CALLS)
+        ld hl,(current_record)
+        ld de,RECORD_CALLS
+        add hl,de
+        ld a,(hl)
         and a
         ret nz
         jp retry
@@ -69,7 +71,9 @@ aim_at_numeral:
         ld (hl),'.'             ; the ROM knows this for a numeral sooner than it does a digit
         inc hl
         ld (hl),NUMBER_MARK
-        call aim_at
+        ld (DEST),hl
+        xor a
+        ld (noted_forms),a
         ld de,6
         add hl,de
         ld (hl),13
@@ -79,7 +83,9 @@ aim_at_numeral:
 ; usr_in_print: USR as an item. If the code does not take just that text, the ROM prints the rest.
 ; In: HL = the machine code.  Out: HL.
 usr_in_print:
-        call enter_rom
+        exx
+        set_place
+        exx
         ld de,(shown_end)
         ld (CH_ADD),de
         ld ix,(shown_start)
@@ -98,18 +104,20 @@ _by_rom:
 ; the statement, as it does for code that drops a return address and stacks its own result.
 ; In: HL = the code, DE = the ROM's routine that takes the result.  Out: BC.
 call_machine_code:
-        call enter_rom
+        exx
+        set_place
+        exx
         ld ix,(CH_ADD)
 
 ; call_with_text: the same, for code that should move CH ADD from IX to where it is now.
 ; In: HL, DE, IX.  Out: BC.
 call_with_text:
-        push ix
-        push hl
-        ld ix,(current_record)
+        ld b,h
+        ld c,l
+        ld hl,(current_record)
         call count_call
-        pop hl
-        pop ix
+        ld h,b
+        ld l,c
         ld (compiled_stack),sp
         ld sp,(basic_stack)
         ld bc,STMT_RET
@@ -122,7 +130,7 @@ call_with_text:
         push hl
         ld b,h
         ld c,l
-        call _state
+        sum_pointers
         ld (state_before_call),hl
         ld (CH_ADD),ix
         ld h,c
@@ -133,11 +141,18 @@ call_with_text:
         ld hl,STACK_BC
         ret
 _back:  ld iy,ERR_NR
-        call _state
+        test_guards
+        jp nz,STACK_BC
+        ld a,(NSPPC)
+        inc a
+        ld hl,DEFADD+1
+        or (hl)
+        jr nz,_by_rom
+        sum_pointers
         ld de,@state_before_call
         and a
         sbc hl,de
-        jp nz,STACK_BC
+        jr nz,_by_rom
         ld sp,@compiled_stack
         ld a,(lines_doubted)
         and a
@@ -152,28 +167,9 @@ _back:  ld iy,ERR_NR
         ld de,-6                ; the three words that were put there above
         add hl,de
         ld sp,hl
+_by_rom:
+        call screen_forget
         jp STACK_BC
 _ended: call doubt_variables
         pop hl
         jp bare_return
-_state: ld hl,(DEST)            ; a sum of what the code must not change, weighted so that
-        ld de,(CH_ADD)          ; pointers which move together do not cancel
-        add hl,hl
-        add hl,de
-        ld de,(E_LINE)
-        add hl,hl
-        add hl,de
-        ld de,(VARS)
-        add hl,hl
-        add hl,de
-        ld de,(NXTLIN)
-        add hl,de
-        ld de,(NSPPC)
-        add hl,de
-        ld de,(DEFADD)
-        add hl,de
-        ld de,(low_guard)
-        add hl,de
-        ld de,(high_guard)
-        add hl,de
-        ret

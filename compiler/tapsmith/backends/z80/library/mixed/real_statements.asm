@@ -18,12 +18,6 @@ entry_number:
         add hl,de
         jp word_at
 
-; begin_statement: say which statement is running.
-; In: HL = its record.  Changes: nothing.
-begin_statement:
-        ld (current_record),hl
-        ret
-
 ; note_statement: set the interpreter's variables as at the end of the current statement.
 ; Mixed running links this in place of note_site.
 ; Changes: nothing.
@@ -32,17 +26,7 @@ note_statement:
         push de
         push hl
         push af
-        ld hl,(current_record)
-        ld de,PPC
-        ldi
-        ldi
-        ldi
-        ld e,low NXTLIN
-        ldi
-        ldi
-        ld e,low CH_ADD
-        ldi
-        ldi
+        set_place
         pop af
         pop hl
         pop de
@@ -144,12 +128,6 @@ leave_for_line:
         call GO_TO_HL
         jp statement_done
 
-; note_jump: set NEWPPC, as the ROM does for any jump.
-; In: HL = the line.  Changes: nothing.
-note_jump:
-        ld (NEWPPC),hl
-        ret
-
 ; push_return: put the next statement on the GO SUB stack, under the address for errors.
 push_return:
         ld hl,(current_record)
@@ -181,9 +159,8 @@ loop_parts:
         defs 15
 
 ; start_loop: FOR, for a variable that is a counter already.
-; In: HL = its slot.  Out: A = 0 if the loop is skipped, or else 1.
+; In: HL = what its slot holds.  Out: A = 0 if the loop is skipped, or else 1.
 start_loop:
-        call word_at
         ld (DEST),hl
         ld a,(hl)
         and $7f
@@ -228,11 +205,11 @@ leave_past_loop:
         jp statement_done
 
 ; step_loop: NEXT.
-; In: HL = the counter's slot, DE = the record of the usual way back.  Out: A = 1 to go there.
+; In: HL = what the counter's slot holds, DE = the usual way back's record.  Out: A = 1 to go there.
 step_loop:
         call BREAK_KEY
         jp nc,retry
-        follow_slot
+        need_found
         ld (DEST),hl
         push de
         inc hl                  ; the usual case is three integers that are not negative

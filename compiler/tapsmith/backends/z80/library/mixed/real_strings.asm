@@ -12,7 +12,8 @@ string_slot:
 ; In: HL = its slot.
 aim_at_string:
         ld (string_slot),hl
-        call need_variable
+        call word_at
+        need_found
         ld hl,(STKEND)
         ld de,(VARS)
         and a

@@ -10,13 +10,13 @@ noted_forms:
         defs 1
 
 ; need_variable: retry unless a variable exists.
-; In: HL = its slot.  Out: HL = what that holds.  Changes: AF, HL.
+; In: HL = what its slot holds.  Changes: F.
 need_variable:
-        follow_slot
+        need_found
         ret
 
 ; need_array: retry unless an array exists with a rank.
-; In: HL = its slot, A = the rank.
+; In: HL = what its slot holds, A = the rank.
 need_array:
         ld c,a
         call need_variable
@@ -26,9 +26,9 @@ need_array:
         jp retry
 
 ; slot_number: the value of a numeric variable.
-; In: HL = its slot.  Out: N.
+; In: HL = what its slot holds.  Out: N.
 slot_number:
-        follow_slot
+        need_found
         inc hl
 
 ; number_at: a number that is in the ROM's form.
@@ -37,13 +37,9 @@ number_at:
         jp num_from_rom
 
 ; slot_word: the value of a variable, or retry unless that is an integer from 0 to a limit.
-; In: HL = its slot, DE = the limit.  Out: HL, and A = L.  Changes: AF, HL.
+; In: HL = what its slot holds, DE = the limit.  Out: HL, and A = L.  Changes: AF, HL.
 slot_word:
-        ld a,(hl)               ; the ROM's bytes, where a missing variable leads, are not zero
-        inc hl
-        ld h,(hl)
-        ld l,a
-        inc hl
+        inc hl                  ; the ROM's bytes, where a missing variable leads, are not zero
         ld a,(hl)
         inc hl
         or (hl)
@@ -66,7 +62,7 @@ word_up_to:
         jp retry
 
 ; slot_biased_word: slot_word, of the variable plus half the limit.
-; In: HL = its slot, DE = the limit, which is odd.  Out: HL, and A = L.  Changes: AF, BC, HL.
+; In: HL = what its slot holds, DE = the limit, which is odd.  Out: HL, and A = L.  Changes: AF, BC, HL.
 slot_biased_word:
         call need_variable
         inc hl
@@ -90,9 +86,9 @@ slot_biased_word:
         jp retry
 
 ; noted_slot_number: slot_number, noting its form.
-; In: HL = its slot.  Out: N.
+; In: HL = what its slot holds.  Out: N.
 noted_slot_number:
-        follow_slot
+        need_found
         inc hl
 
 ; noted_number_at: number_at, noting its form.
@@ -228,9 +224,9 @@ aim_at_loop_part:
         jr aim_at
 
 ; aim_at_slot: make a numeric variable the target.
-; In: HL = its slot.  Changes: AF, HL.
+; In: HL = what its slot holds.  Changes: AF, HL.
 aim_at_slot:
-        follow_slot
+        need_found
 
 ; aim_at: set the target, in DEST as the ROM does.
 ; In: HL.  Changes: AF.

@@ -284,6 +284,8 @@ interpret:
         jr nz,_give_up
         bit KIND_CALLS_CODE,c
         jr z,_token
+        push ix
+        pop hl
         call count_call
         call doubt_variables
 _token: rst $18
