@@ -40,7 +40,7 @@ _LEEWAY = 500  # the layout adds as much to any heap
 #: A short program may take more: the whole fast library, and copies of its hot loops and arrays.
 _SPEED_SHARE, _SPEED_ALLOWANCE = 1 / 4, 16_000
 #: How much more than the lines fast code usually takes: the library, and a share of their size.
-_USUAL_LIBRARY, _USUAL_GROWTH = 12_000, 1.5
+_USUAL_LIBRARY, _USUAL_GROWTH = 5000, 1.5
 
 
 class Demand:
@@ -72,10 +72,9 @@ class Demand:
     def is_worth_measuring(self) -> bool:
         """Whether it may want more than fast code is likely to leave."""
         left = self._free - _USUAL_LIBRARY - _USUAL_GROWTH * self._text_size
-        # Beside strings that grow, the ROM needs room for two more copies. Code needs one.
-        limited = [size for size in self._longest.values() if size < ranges.LENGTH.high]
-        copies = max(len(self._longest) - len(limited), 1) + _COPIES - 1
-        strings = min(self._string_bound(), self._free - max(self._free - sum(limited), 0) / copies)
+        strings = min(self._string_bound(), self._free * (_COPIES - 1) / _COPIES)
+        limited = sum(size for size in self._longest.values() if size < ranges.LENGTH.high)
+        strings = max(strings, limited)  # several long strings take more than one that grows
         return self._array_bound() + strings > max(left, _STRING_ROOM)
 
     def room(

@@ -21,7 +21,9 @@ disk_code:
         ret z
         ld hl,(disk_header+FILE_ADDRESS)
         call code_span
+        push bc
         call is_reserved
+        pop bc
         jp c,report_4
         ld hl,(tape_wanted+HEADER_START)
         jp disk_read
