@@ -1,15 +1,17 @@
 """Sends many computed jumps to the same lines through one, so that there are few edges."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import reduce
 
-from tapsmith.analysis.flow.graph import common_targets
+from tapsmith.analysis.flow.graph import common_targets, predecessors
 from tapsmith.ir.contracts import contract
 from tapsmith.ir.expressions import load
 from tapsmith.ir.facts import pinned
 from tapsmith.ir.nodes import (
     Assign,
     Block,
+    Call,
     Dispatch,
     Jump,
     Program,
@@ -32,7 +34,8 @@ def share_dispatches(program: Program) -> None:
             users[_table(block.end)].append(block)
     for table, blocks in users.items():
         if (len(table) - 1) * (len(blocks) - 1) > _MOST_EDGES:
-            program.blocks.append(_shared(table, blocks))
+            shared = _shared(table, blocks)
+            program.blocks += [shared, *_call_directly(program, shared, blocks)]
 
 
 def _table(end: Dispatch) -> _Table:
@@ -58,3 +61,16 @@ def _shared(table: _Table, users: list[Block]) -> Block:
             end.targets = [shared, *end.targets[len(table) :]]
             end.lines = end.lines[len(table) - 1 :]
     return shared
+
+
+def _call_directly(program: Program, shared: Block, users: list[Block]) -> Iterator[Block]:
+    """Has each GO SUB find its line before it calls, so that they all have one subroutine."""
+    sources = predecessors(program.blocks)
+    for user in users:
+        if len(sources[user]) != 1 or user is program.blocks[0]:
+            continue
+        (caller,) = sources[user]
+        if isinstance(call := caller.end, Call) and call.targets[0] is user:
+            caller.end = Jump(call.origin, [], [user])
+            call.targets[0], user.end.targets[0] = shared, Block(call.origin, call)
+            yield user.end.targets[0]
