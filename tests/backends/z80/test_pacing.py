@@ -62,7 +62,8 @@ def test_a_slow_turn_takes_a_fifth_of_a_second():
 
 def test_set_up_is_flat_out_even_in_a_subroutine_that_a_turn_uses():
     set_up = "5 LET x=0: FOR j=1 TO 200: GO SUB 100: NEXT j" + GAME
-    assert seconds(set_up, keys="") < 1.1 * seconds(set_up, keys="", speed=inf)
+    at_game_speed = interpret(set_up, "").tstates / CLOCK_HZ / 2
+    assert seconds(set_up, keys="") < at_game_speed / 4
 
 
 @pytest.mark.parametrize("options", [{}, {"game_speed": inf}, {"speed": inf, "keep_delays": True}])
