@@ -243,6 +243,25 @@ _more:
         rla
         endm
 
+; In divide_short_byte, notes a 1 in the quotient and finds the next bit. It jumps if that is 0.
+        macro after_one,place,if_zero
+        set place,b
+        add hl,hl
+        rla
+        sbc hl,de
+        sbc a,c
+        jr c,if_zero
+        endm
+
+; The same after a 0. It jumps if the next bit is 1.
+        macro after_zero,if_one
+        add hl,hl
+        rla
+        add hl,de
+        adc a,c
+        jr c,if_one
+        endm
+
 ; One bit of a long division by E. A is the remainder, and `digit` turns into the quotient.
         macro divide_bit,digit
         sla digit

@@ -28,6 +28,14 @@ def fixed_place(lower: Lowering, node: Expression, floating: bool = False) -> Sy
     return None
 
 
+def was_just_stored(lower: Lowering, node: Expression) -> bool:
+    """Whether the last thing done was to finish storing this variable, in line."""
+    last, place = lower.out.block.operations[-1:], fixed_place(lower, node)
+    if not (last and place and isinstance(last[0], low.Store)):
+        return False
+    return last[0].operands[0] == low.constant(place + _FIELDS[-1][0])
+
+
 def pointer(lower: Lowering, node: Expression) -> Operand:
     """The address of a constant, a variable or an element that is in general form."""
     if isinstance(node, Element):

@@ -111,6 +111,8 @@ def _binary(
     """`routines` are as in _OPERATORS."""
     called, in_use = routines[0], lower.scratch_used
     can_reverse, is_fractional = len(routines) > 1, lower.scope.is_fractional
+    if can_reverse and general.was_just_stored(lower, right) and general.fixed_place(lower, left):
+        left, right, called = right, left, routines[1]  # it is still in the registers
     if place := general.fixed_place(lower, right, is_fractional(left)):
         value, address = lower.number(left), low.constant(place)
     elif can_reverse and (place := general.fixed_place(lower, left, is_fractional(right))):

@@ -125,6 +125,17 @@ def test_a_product_is_rounded_rightly_when_its_lowest_terms_decide():
         assert compute("num_multiply", *pair) == rom("*", *pair), pair
 
 
+def test_a_quotient_is_right_when_its_last_remainder_is_nearly_nothing_or_nearly_all():
+    rng = random.Random(8)
+    for _ in range(400 * EFFORT):
+        divisor = rng.getrandbits(27) << 4 | 1 << 31 | rng.choice((0, rng.getrandbits(4)))
+        dividend = 0
+        while not dividend or min(rest := (dividend << 32) % divisor, divisor - rest) > 2**27:
+            dividend = rng.getrandbits(31) | 1 << 31
+        for pair in ((dividend * ULP, divisor * ULP), (float(3 * (divisor >> 4)), divisor * ULP)):
+            assert compute("num_divide", *pair) == rom("/", *pair), pair
+
+
 def test_a_product_that_rounds_up_to_a_power_of_two_underflows_and_overflows_with_the_roms():
     for power in (*range(-132, -125), 126, 127, 128):
         pair = (1 - 2 * ULP) * 2.0 ** (power // 2), (1 + 2 * ULP) * 2.0 ** (power - power // 2)

@@ -127,12 +127,17 @@ _long:
         push af
         call divide_next_byte
         push af
+        if WITH_SHORT_CUTS
+        call divide_last_word
+        jr nc,_digits
+        endif
         call divide_next_byte
         push af
         call divide_next_byte
         ld l,a
         pop af
         ld h,a
+_digits:
         pop af
         ld e,a
         pop af
@@ -202,36 +207,114 @@ _close:
         adc hl,de
         jr _record
 
+; divide_last_word: the last 16 bits of a long division, from the top 23 bits of both its numbers.
+; The bits that are left out change the last remainder by less than 65536 either way.
+; Out: HL; or carry if they could matter, with all as it was.  Changes: AF, BC, HL.
+divide_last_word:
+        push hl
+        push de
+        srl d
+        rr e
+        ld c,d
+        ld d,e
+        exx
+        ld a,d
+        exx
+        rra
+        ld e,a
+        srl h
+        rr l
+        ld b,h
+        ld h,l
+        exx
+        ld a,h
+        exx
+        rra
+        ld l,a
+        ld a,b
+        cp c
+        jr z,_in_doubt          ; cut short, the remainder might not be below the divisor
+        call divide_short_byte
+        push bc
+        call divide_short_byte
+        pop hl
+        ld l,b
+        dec c
+        dec c
+        dec a
+        cp c
+        jr nc,_in_doubt
+        pop de
+        pop af
+        or a
+        ret
+_in_doubt:
+        pop de
+        pop hl
+        scf
+        ret
+
 ; divide_short: 24 bits of a quotient, from its units down.
 ; In: AHL = the dividend, below 2^23; CDE = the divisor, from 2^22 up to 2^23; no carry.
 ; Out: AHL.  Changes: AF, B, HL.
 divide_short:
-        ld b,1                  ; a marker for eight bits
-        call _try
+        ld b,0
+        call divide_short_unshifted
         push bc
-        call _byte
+        call divide_short_byte
         push bc
-        call _byte
-        ld a,b
-        cpl
-        ld l,a
+        call divide_short_byte
+        ld l,b
         pop af
-        cpl
         ld h,a
         pop af
-        cpl
         ret
-_byte:  ld b,1
-_bit:   add hl,hl
+
+; divide_short_byte: eight more bits of a quotient. A remainder that goes below 0 is not restored:
+; the next step, on the other track, adds the divisor instead.
+; In: AHL = the remainder so far, CDE = the divisor, below 2^23.  Out: B, AHL.  Changes: AF, B, HL.
+divide_short_byte:
+        ld b,0
+        add hl,hl
         rla
-_try:   sbc hl,de
+divide_short_unshifted:
+        sbc hl,de
         sbc a,c
-        jr nc,_record
+        jr c,_below_7
+_above_7:
+        after_one 7,_below_6
+_above_6:
+        after_one 6,_below_5
+_above_5:
+        after_one 5,_below_4
+_above_4:
+        after_one 4,_below_3
+_above_3:
+        after_one 3,_below_2
+_above_2:
+        after_one 2,_below_1
+_above_1:
+        after_one 1,_below_0
+_above_0:
+        inc b
+        ret
+_below_7:
+        after_zero _above_6
+_below_6:
+        after_zero _above_5
+_below_5:
+        after_zero _above_4
+_below_4:
+        after_zero _above_3
+_below_3:
+        after_zero _above_2
+_below_2:
+        after_zero _above_1
+_below_1:
+        after_zero _above_0
+_below_0:
         add hl,de
         adc a,c
-_record:
-        rl b                    ; inverted
-        jr nc,_bit
         ret
 
 ; num_floor_divide: INT (N / (BC)), finding only the bits that are left of the point.
