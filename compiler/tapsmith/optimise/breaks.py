@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from tapsmith.analysis.flow.calls import Flow
+from tapsmith.analysis.flow.graph import components
 from tapsmith.analysis.flow.loops import Loop, Loops
 from tapsmith.ir import primitives as op
 from tapsmith.ir.contracts import contract
@@ -10,14 +12,8 @@ from tapsmith.ir.nodes import Assign, Block, Branch, Do, Program, Property, walk
 from tapsmith.optimise.printing import JOINED_OPENINGS
 
 _SEE_BREAK = (
-    op.OPEN_PRINT,
-    op.OPEN_PRINT_AT,
-    op.OPEN_PRINT_TEXT,
-    op.INKEY,
-    op.INKEY_CODE,
-    op.IN,
-    op.PAUSE,
-    op.CHECK_BREAK,
+    *(op.OPEN_PRINT, op.OPEN_PRINT_AT, op.OPEN_PRINT_TEXT, op.CHECK_BREAK),
+    *(op.INKEY, op.INKEY_CODE, op.IN, op.PAUSE, op.BEEP, op.BEEP_FROM_TABLE),
 )
 _MOST_TRIPS = 32  # of a loop that goes without: a row of the screen
 
@@ -26,6 +22,7 @@ _MOST_TRIPS = 32  # of a loop that goes without: a row of the screen
 def check_for_break(program: Program) -> None:
     """Once a block is enough, or once a turn of its loop, or once before a short FOR loop."""
     blocks = [block for block in program.blocks if _does(block, *JOINED_OPENINGS)]
+    blocks = [*filter(_in_blind_cycles(program).__contains__, blocks)] if blocks else []
     innermost = Loops(program).innermost if blocks else {}
     by_loop: defaultdict[Loop | None, list[Block]] = defaultdict(list)
     for block in blocks:
@@ -39,6 +36,17 @@ def check_for_break(program: Program) -> None:
             if not _does(block, *_SEE_BREAK):
                 origin = block.statements[0].origin
                 block.body = [Do(origin, [derive(op.CHECK_BREAK)]), *block.body]
+
+
+def _in_blind_cycles(program: Program) -> set[Block]:
+    """The blocks that can run again and again while nothing looks for BREAK."""
+    flow = Flow(program)
+    onward = {
+        block: [] if _does(block, *_SEE_BREAK) else targets
+        for block, targets in flow.successors.items()
+    }
+    parts = components(flow.order, onward.__getitem__)
+    return {block for part in parts if part[1:] or part[0] in onward[part[0]] for block in part}
 
 
 def _is_short(loop: Loop) -> bool:

@@ -186,9 +186,11 @@ temp_colour:
 ; In: D = its control code, A = its value, E = a limit below which no value is an error.
 ; Changes: AF, DE, HL.
 temp_colour:
+        cp 8                    ; which any of them may be
+        jr z,_valid
         cp e
         jr nc,print_control
-        ld hl,screen_state
+_valid: ld hl,screen_state
         bit STATE_ROM_OUTPUT,(hl)
         jr z,print_control
         ld e,d

@@ -206,7 +206,8 @@ _done:  pop de
         ret
 
 ; paint_any_colours: colour cells with the temporary colours, whatever they are.
-; In: HL = the first cell, E = how many, 1 to 32.  Changes: AF, E, HL.
+; In: HL = the first cell, E = how many, 1 to 32.  Out: HL = the last attribute, with L one more.
+; Changes: AF, E, HL.
 paint_any_colours:
         ld a,(P_FLAG)
         and $50                 ; INK 9 and PAPER 9
@@ -369,7 +370,7 @@ _block:
         call draw_block
         jp _last
 
-; draw_cell: draw a character in ATTR T, and note it in FLAGS. STATE_QUICK must hold.
+; draw_cell: draw a character in ATTR T, and note it in FLAGS. STATE_MAY_BE_QUICK must hold.
 ; In: L = its code, DE = the cell.  Changes: AF, DE, HL.
 draw_cell:
         ld h,d

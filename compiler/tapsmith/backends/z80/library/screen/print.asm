@@ -148,14 +148,15 @@ print_char:
 ; print_code: print any code in any state.
 ; In: E.  Changes: AF, DE, HL.
 print_code:
-        ld a,(screen_state)
-        and 1<<STATE_ON_SCREEN
-        jr z,_off_screen
         ld a,e
         cp ENTER_CONTROL
         jr z,print_newline
         cp COMMA_CONTROL
         jr z,print_comma
+        ld a,(screen_state)
+        and 1<<STATE_ON_SCREEN
+        jr z,_off_screen
+        ld a,e
         sub ' '
         cp FIRST_TOKEN-' '
         jr c,print_glyph

@@ -3,7 +3,26 @@
 ; draw_any_cell: draw_cell, in any colours. STATE_MAY_BE_QUICK must hold.
 ; In: L = its code, DE = the cell.  Changes: AF, DE, HL.
 draw_any_cell:
-        push bc
+        ld a,(P_FLAG)
+        and 5                   ; OVER and INVERSE
+        jr nz,_shape
+        ld a,(ATTR_T)           ; draw_cell paints in this, so it is lent the cell's new attribute
+        push af
+        push hl
+        push de
+        ex de,hl
+        ld e,1
+        call paint_any_colours
+        dec l
+        ld a,(hl)
+        ld (ATTR_T),a
+        pop de
+        pop hl
+        call draw_cell
+        pop af
+        ld (ATTR_T),a
+        ret
+_shape: push bc
         push de
         ld a,l
         ld bc,glyph_code
