@@ -35,7 +35,8 @@ def with_hand_overs(
     only_strays = not dims and all(
         x.kind is Kind.POKE and doubts.is_for_pictures(x) for x in clashing
     )
-    places.update(each.origin for each in found if _is_tape_load(each))
+    # Where the file gives the address or the length, another tape may give any.
+    places.update(x.origin for x in found if _is_tape_load(x) and not _is_fixed_block(x))
     return replace(
         use,
         hand_overs=HandOvers(frozenset(places), _running_loops(program, places)),
@@ -69,6 +70,11 @@ def _warned(use: MemoryUse, origin: ir.Origin) -> MemoryUse:
 
 def _is_tape_load(access: Access) -> bool:
     return access.node.primitive is op.TAPE_CODE["LOAD"]
+
+
+def _is_fixed_block(load: Access) -> bool:
+    given = load.node.operands[1:]
+    return len(given) == 2 and all(each.range.constant and each.range.low for each in given)
 
 
 def _is_repeatable(dim: ir.Dim) -> bool:
