@@ -614,6 +614,34 @@ _painted:
         ld c,l
         endm
 
+; Jumps unless the float N is from 1 up to 256, as a coordinate or a subscript mostly is.
+        macro if_not_small,otherwise
+        bit 7,d
+        jr nz,otherwise
+        cp $81
+        jr c,otherwise
+        cp $89
+        jr nc,otherwise
+        endm
+
+; Rounds such a float into A, with carry if that is 256. Changes DE.
+        macro round_small
+        rept 1
+        local _halve,_counted
+        set 7,d
+        rl e
+        ld e,a
+        ld a,d
+        jr _counted
+_halve: srl a
+        inc e
+_counted:
+        bit 3,e                 ; the exponent has reached $88
+        jr z,_halve
+        adc a,0
+        endm
+        endm
+
 ; Shifts DEHL right.
         macro halve_mantissa
         srl d

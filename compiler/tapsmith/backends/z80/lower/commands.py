@@ -110,7 +110,8 @@ def _print_number(lower: Lowering, node: Apply) -> None:
     elif fits_word(number.range):
         lower.call("print_word" if number.range.low >= 0 else "print_signed", lower.word(number))
     else:
-        name = "print_num" if lower.scope.is_fractional(number) else "print_whole"
+        is_float = lower.scope.is_fractional(number) or lower.forms.is_long(number)
+        name = "print_num" if is_float else "print_whole"
         lower.call(name, lower.number(number))
 
 

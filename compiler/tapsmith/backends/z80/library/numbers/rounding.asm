@@ -172,6 +172,16 @@ num_to_word:
         ret z
         jp report_b
 _float:
+        if WITH_SHORT_CUTS
+        if_not_small _general
+        round_small
+        ld l,a
+        ld h,0
+        ret nc
+        inc h
+        ret
+_general:
+        endif
         call float_to_magnitude
         ret nc
         jp report_b
@@ -199,6 +209,13 @@ num_to_magnitude:
         scf
         jr _check
 _float:
+        if WITH_SHORT_CUTS
+        if_not_small _general
+        round_small
+        ret nc
+        jp report_b
+_general:
+        endif
         call float_to_magnitude
 _check:
         inc h
