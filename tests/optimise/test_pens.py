@@ -15,6 +15,7 @@ NOT_JOINED = {
     "a coordinate that can see the colours": "PLOT INK 2;x,PEEK 23695",
     "the same item twice": "PLOT INK 2;INK 3;x,9",
     "two values whose order matters": "PLOT PAPER INT (RND*8);INK INT (RND*8);x,9",
+    "a value that rests on another's check": "DIM a(7): LET c=ATTR (0,0)-55: PLOT OVER a(c)>0;INK c;x,9",
     "a constant that is an error": "PLOT OVER 8;x,9",
 }
 #: What happens between two runs of PLOTs.
@@ -68,3 +69,9 @@ def test_plots_are_the_roms_whatever_comes_between(seed):
 @pytest.mark.parametrize("plot", ["x,x", "OVER 1;x,x", "INK 9;x,x", "INK x/15;x,9", "x*-2,9"])
 def test_a_report_comes_where_the_roms_does(plot):
     assert_same(_LOOP.format(f"PLOT {plot}"), ["z80-2"])
+
+
+@pytest.mark.parametrize("restart", ["RUN 10", "CLEAR: GO TO 10"])
+def test_the_pen_is_forgotten_when_the_variables_are(restart):
+    listing = _LOOP.format("PLOT x,9: DRAW PAPER 5;0,9: DRAW 3,3")
+    assert not difference(f"{listing}\n20 IF PEEK 23693=56 THEN INK 3: {restart}", "z80-2")

@@ -16,6 +16,7 @@ from tapsmith.optimise.dead_code import drop_comments, drop_dead_code, drop_unre
 from tapsmith.optimise.dispatches import share_dispatches
 from tapsmith.optimise.dividends import merge_dividends
 from tapsmith.optimise.divisions import pair_divisions
+from tapsmith.optimise.drawing_items import join_drawing_items
 from tapsmith.optimise.edges import refine_ranges, resolve_edges
 from tapsmith.optimise.folding import fold_constants
 from tapsmith.optimise.hoisting import hoist_invariants
@@ -26,7 +27,7 @@ from tapsmith.optimise.lengths import drop_length_checks
 from tapsmith.optimise.limits import make_limits_whole
 from tapsmith.optimise.narrowing import narrow_operations
 from tapsmith.optimise.paging import restore_paging
-from tapsmith.optimise.pens import join_drawing_items, use_pen
+from tapsmith.optimise.pens import use_pen
 from tapsmith.optimise.reopening import mark_reopenings
 from tapsmith.optimise.roughing import compute_roughly
 from tapsmith.optimise.scrolling import hold_scrolls
