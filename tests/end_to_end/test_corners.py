@@ -41,3 +41,7 @@ PROGRAMS = {
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_it_does_what_the_rom_does(name):
     assert_same(PROGRAMS[name])
+
+
+def test_an_array_of_rows_is_refused_before_a_key_is_read_for_it():
+    assert_same("10 DIM a$(2,2): LET a$=INKEY$", keys="x")

@@ -1,5 +1,7 @@
 """A whole compile is refused where it could differ from the ROM, and only there."""
 
+from dataclasses import replace
+
 import pytest
 
 from tapsmith.analysis.memory.instructions import Use, uses_of
@@ -205,3 +207,15 @@ def test_python_refuses_an_interrupt_routine():
 )
 def test_the_memory_that_an_instruction_uses(opcode, uses):
     assert [*uses_of(opcode)] == uses
+
+
+def test_a_128s_printer_is_not_taken_for_machine_code():
+    source = replace(read_text("10 LET a=USR 82: LPRINT a"), machine="128")
+    assert compile_tape(source).fitted
+
+
+def test_machine_code_may_use_the_spare_bytes_of_a_functions_argument():
+    # It gives the argument's sign byte, and spoils that once it is given 40.
+    code = "ld ix,(23563); ld c,(ix+3); ld b,0; ld a,(ix+4); cp 40; ret nz; dec (ix+3); ret"
+    call = "DEF FN f(x)=USR 60000: INPUT n: PRINT FN f(INT ABS SGN n*40*(n>9));FN f(1)"
+    assert_same(with_code(code, call), ["z80-2"], keys="50\n")

@@ -142,3 +142,15 @@ def test_a_program_starts_with_the_variables_that_came_on_its_tape():
     saved = saved_by('10 LET a$="old": DIM b(2): SAVE "x" LINE 20\n20 PRINT a$;b(1): LET a$=a$+a$')
     blocks = compile_tape(Source("x.tap", tape_parts(saved)), Options()).blocks
     assert load(blocks) == interpret(Source("x.tap", tape_parts(saved)))
+
+
+def test_verify_of_a_program_fails_if_the_file_is_not_as_long_as_the_one_saved():
+    other = compiled("10 PRINT 1")
+    outcome = load(compiled('10 SAVE "x": VERIFY ""') + other, "y")
+    assert outcome.report == "R Tape loading error, 10:2"
+
+
+def test_a_load_is_judged_by_the_file_that_it_takes():
+    tape = code_file(b"a", 0, b"\x07") + code_file(b"b", 50000, bytes(900))
+    listing = '10 LOAD ""CODE 23296: LOAD ""CODE: FOR i=1 TO 2: PRINT PEEK 23296: NEXT i'
+    behaves_as_the_rom(listing, tape)
