@@ -11,9 +11,9 @@ from zxruntime.machine.rom import CHAR_SET, read_rom
 
 _SPACE, _LINES = 32, 8
 #: Models for other countries redraw some signs, so those are always copied from the machine's ROM.
-_NATIONAL = frozenset(b"#[\\]^`{|}~\x7f")
-_COMMON = frozenset((ascii_letters + digits + "!\"'()*+,-./:<=>?").encode())
-_SAMPLED = {"FIRST_FONT_SAMPLE": "a", "SECOND_FONT_SAMPLE": "R"}  # two lines of each
+_NATIONAL = frozenset(b"[\\]^`{|}~\x7f")
+_COMMON = frozenset((ascii_letters + digits + "!\"#$%'()*+,-./:;<=>?@_").encode())
+_SAMPLED = {"FIRST_FONT_SAMPLE": "a", "SECOND_FONT_SAMPLE": "#"}  # two lines of each
 _REPEATS = 3  # of a line's pixels, from which loading them into A saves time
 
 
