@@ -89,7 +89,7 @@ _upper: ld a,(parked_state)
         ld h,a
         or a
         ld a,l
-        jr z,select_by_rom
+        jr z,_unknown
         cp (iy+DF_SZ-ERR_NR)
         jr nz,select_by_rom
         ld a,h
@@ -108,6 +108,13 @@ _upper: ld a,(parked_state)
         inc l
         res 0,(hl)
         jp reset_colours
+_unknown:
+        call screen_check       ; after USR or a POKE it is most likely still open
+        ld a,(screen_state)
+        and 1<<STATE_ON_SCREEN
+        jp nz,reset_colours
+        ld a,2
+        jr select_by_rom
 ; Gives HL = the channel of stream A, which is 0 or 1, and A = its letter; or 0 if it is closed.
 _find:  ld (_stream),a
         ld hl,(STRMS+6)

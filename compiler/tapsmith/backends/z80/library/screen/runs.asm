@@ -71,7 +71,11 @@ copy_run:
         jr _drawn
         endif
 _upright:
+        if WITH_PUT_RUN
+        call draw_font_run
+        else
         call draw_run
+        endif
 _drawn: pop hl
         ld a,ixl
         sub d
@@ -80,6 +84,50 @@ _drawn: pop hl
         rrca
         jp c,paint_cells
         jp paint_any_colours
+
+; draw_font_run: draw_run, which it beats in the program's own font as far as the first graphic.
+; In: BC = address, D = length, HL = the first cell.  Out: BC and D = what is left.
+; Changes: AF, BC, DE, HL.
+draw_font_run:
+        ld a,(screen_state+1)
+        rla
+        jp nc,draw_run
+        push hl
+        if WITH_CELL_MAP
+        call forget_cells
+        endif
+        exx
+        pop de
+        ld bc,(CHARS)
+        exx
+_next:  ld a,(bc)
+        add a,a
+        jr c,_graphic
+        cp 2*' '
+        ret c
+        exx
+        ld l,a
+        ld h,0
+        add hl,hl
+        add hl,hl
+        add hl,bc
+        copy_glyph hl
+        ld (de),a
+        ld a,d
+        sub 7
+        ld d,a
+        inc e
+        exx
+        inc bc
+        dec d
+        jp nz,_next
+        ret
+_graphic:
+        exx
+        push de
+        exx
+        pop hl
+        jp draw_run
 
 ; glyph_edges: clear the lines below and above a character, and go on to the next.
 ; Changes: all.
