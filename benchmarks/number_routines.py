@@ -36,6 +36,7 @@ ROWS = [
     ("INT (n/i)", "num_floor_divide", "/ INT", "ni"),
     ("INT x", "num_int", "INT", "x"),
     ("x^x", "num_power", "^", "xx"),
+    ("SQR n", "num_sqr", "SQR", "n"),
     *((f"{name} x", f"num_{name.lower()}", name, "x") for name in ("SQR", "SIN", "COS", "TAN")),
     *((f"{name} x", f"num_{name.lower()}", name, "x") for name in ("ATN", "LN", "EXP")),
     ("ASN f", "num_asn", "ASN", "f"),

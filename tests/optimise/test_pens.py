@@ -15,7 +15,7 @@ NOT_JOINED = {
     "a coordinate that can see the colours": "PLOT INK 2;x,PEEK 23695",
     "the same item twice": "PLOT INK 2;INK 3;x,9",
     "two values whose order matters": "PLOT PAPER INT (RND*8);INK INT (RND*8);x,9",
-    "a value that rests on another's check": "DIM a(7): LET c=ATTR (0,0)-55: PLOT OVER a(c)>0;INK c;x,9",
+    "a value that rests on a check": "DIM a(7): LET c=ATTR (0,0)-55: PLOT OVER a(c)>0;INK c;x,9",
     "a constant that is an error": "PLOT OVER 8;x,9",
 }
 #: What happens between two runs of PLOTs.

@@ -26,7 +26,7 @@ FAST = frozenset(library().sections) - {"put_run", "hold_scrolls", "cell_map"}
 #: The level, and the plan. Only optimised code calls some routines, and only hot code others.
 BUILDS = {
     "plain": ("0", replace(FOR_SPEED, hot=inf, fast=FAST)),
-    "hot": ("2", replace(FOR_SPEED, hot=0, fast=FAST)),
+    "hot": ("2", replace(FOR_SPEED, hot=0, fast=FAST | {"short_cuts"})),
     "small": ("2", replace(FOR_SPEED, hot=inf, fast=frozenset())),
     # These two lead to routines whose small variants serve only fast ones.
     "hot and small": (

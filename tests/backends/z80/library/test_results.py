@@ -175,8 +175,8 @@ def test_every_routine_with_such_a_result_is_tried_unless_it_is_only_part_of_ano
     called = set(re.findall(r"\w+", sources))
     parts = {
         needed
-        for sections in library().sections.values()
-        for section in sections
+        for name, sections in library().sections.items()
+        for section in (*sections, library().variant(name, small=False, fast_math=False))
         for needed in library().needs(section)
     }
     assert set(PRODUCERS) - set(SAMPLES) - (parts - called) == set()

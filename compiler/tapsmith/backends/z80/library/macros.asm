@@ -23,13 +23,97 @@
         ld de,(place+3)
         endm
 
+; In fill_sixteenths, adds the step to the sum in A, the shadow HL and HL, which is then an entry.
+        macro next_sixteenth,entry
+        add hl,de
+        ld (sixteenths+16*(entry)),hl
+        exx
+        adc hl,de
+        ld (sixteenths+16*(entry)+2),hl
+        exx
+        adc a,c
+        ld (sixteenths+16*(entry)+4),a
+        endm
+
+; The same for five entries in turn.
+        macro five_sixteenths,first
+        next_sixteenth first
+        next_sixteenth first+1
+        next_sixteenth first+2
+        next_sixteenth first+3
+        next_sixteenth first+4
+        endm
+
+; Makes L the place in `sixteenths` for a nibble of a shadow register, plus an offset. Changes A.
+        macro find_sixteenth,digits,is_low,offset
+        exx
+        ld a,digits
+        exx
+        rept 4*is_low
+        add a,a
+        endm
+        if 1-is_low
+        and $f0
+        endif
+        if offset
+        or offset
+        endif
+        ld l,a
+        endm
+
+; Adds the byte at HL to a register, with the carry unless it is the first, and moves L on.
+        macro add_from_row,total,carries
+        ld a,total
+        if carries
+        adc a,(hl)
+        else
+        add a,(hl)
+        endif
+        ld total,a
+        inc l
+        endm
+
+; Gives in A the byte at HL plus the carry.
+        macro end_row
+        ld a,(hl)
+        adc a,0
+        endm
+
+; Gives in ABCDE the top five bytes of the sum of the multiples for one nibble of each byte of the
+; shadow DEHL. H is the page of `sixteenths`. Changes L.
+        macro add_nibbles,is_low
+        find_sixteenth l,is_low,3
+        ld e,(hl)
+        inc l
+        ld d,(hl)
+        find_sixteenth h,is_low,2
+        add_from_row e,0
+        add_from_row d,1
+        end_row
+        ld c,a
+        find_sixteenth e,is_low,1
+        add_from_row e,0
+        add_from_row d,1
+        add_from_row c,1
+        end_row
+        ld b,a
+        find_sixteenth d,is_low,0
+        add_from_row e,0
+        add_from_row d,1
+        add_from_row c,1
+        add_from_row b,1
+        end_row
+        endm
+
 ; A step of sum_series: keeps N in `this`, and makes the next term. Zero if that is the last.
         macro series_term,this,before
         store_number this
-        pair_with series_argument
-        inc b
-        dec b
-        call multiply_pair
+        if WITH_SHORT_CUTS
+        call times_argument
+        else
+        ld bc,series_argument
+        call multiply_numbers
+        endif
         pair_with before
         flip_sign
         call float_add_any

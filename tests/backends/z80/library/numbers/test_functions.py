@@ -6,6 +6,7 @@ import pytest
 from tests.backends.z80.library.numbers.support import (
     EFFORT,
     EXACT,
+    NO_SHORT_CUTS,
     SMALL,
     compute,
     numbers,
@@ -32,6 +33,12 @@ def arguments(count):
 def test_a_function_gives_the_roms_value_or_report(name, variant, count):
     for number in arguments(count):
         assert compute(f"num_{name.lower()}", number, variant=variant) == rom(name, number), number
+
+
+@pytest.mark.parametrize("name", ["SIN", "LN"])
+def test_a_series_is_the_roms_where_bytes_are_counted(name):
+    for number in arguments(5):
+        assert compute(f"num_{name.lower()}", number, variant=NO_SHORT_CUTS) == rom(name, number)
 
 
 def test_functions_that_meet_their_arguments_again_still_give_the_roms_values():

@@ -40,30 +40,24 @@ _started:
         ld c,(hl)
         inc hl
         ld b,(hl)
-        ld hl,_logarithms
         exx
         xor a
         ld (log_product),a
-; Multiply by 1+2^-k while that keeps the product below 1, for k from 2 to 12. BC is 2^-k. In the
-; other set, BCDE and log_lowest sum the factors' logarithms, and HL is at this one's.
+; Multiply by 1+2^-k while that keeps the product below 1, for k from 2 to 12. A is k and BC is
+; 2^-k. The other set's BCDE and log_lowest sum the factors' logarithms.
         ld bc,$4000
         ld a,2
-_factor:
-        ld (_places),a
 _again: ld hl,(log_product+3)
+_factor:
+        push hl
         add hl,bc
+        pop hl
         jr nc,_multiply
-        exx
-        rept 5
-        inc hl
-        endm
-        exx
+        inc a
         srl b
         rr c
-        ld a,(_places)
-        inc a
-        cp 13
-        jr c,_factor
+        bit 3,c
+        jr z,_factor
         ld hl,(log_product+2)   ; LN (1-d) is now -d-d*d/2
         complement_hl
         ld d,h
@@ -137,7 +131,8 @@ _half:  rlca
         ret
 _multiply:
         push bc
-        ld b,@_places
+        push af
+        ld b,a
         ld hl,(log_product)
         ld de,(log_product+2)
         ld a,(log_product+4)
@@ -160,8 +155,14 @@ _shift: srl a
 _shifted:
         call _add
         pop bc
+        ld a,b
+        add a,a
+        add a,a
+        add a,b
+        add a,low (logarithms_of_factors-2*5)
         exx
-        push hl
+        ld l,a
+        ld h,high logarithms_of_factors
         ld a,(log_lowest)
         add a,(hl)
         ld (log_lowest),a
@@ -169,8 +170,9 @@ _shifted:
         add_next_byte d
         add_next_byte c
         add_next_byte b
-        pop hl
         exx
+        ld a,b
+        pop bc
         jp _again
 _add:   ld bc,(log_product)
         add hl,bc
@@ -185,7 +187,10 @@ _add:   ld bc,(log_product)
 _starts:                        ; 0, and LN 2 for a mantissa that was doubled; less 32768 units
         defb $00,$80,$ff,$ff,$ff
         defb $d2,$77,$17,$72,$b1
-_logarithms:                    ; -LN (1+2^-k)
+
+; logarithms_of_factors: -LN (1+2^-k), for k from 2.
+        align 64
+logarithms_of_factors:
         defb $cb,$70,$10,$e0,$c6
         defb $d5,$91,$f8,$d8,$e1
         defb $f7,$9f,$e7,$7a,$f0

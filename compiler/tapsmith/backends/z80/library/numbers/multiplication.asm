@@ -41,10 +41,6 @@ _signed:
 ; multiply_floats: multiply_numbers, when either operand is floating.
 multiply_floats:
         call float_operands
-
-; multiply_pair: the product of a pair.
-; In: the pair; Z if the right one is zero.  Out: N.  Changes: AF, BC, DE, HL.
-multiply_pair:
         jp z,float_zero
         or a
         jp z,float_zero
