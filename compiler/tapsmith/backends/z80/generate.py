@@ -25,6 +25,7 @@ from tapsmith.backends.z80.low.narrowing import narrow_words
 from tapsmith.backends.z80.low.nodes import Unit
 from tapsmith.backends.z80.low.numbering import number_values
 from tapsmith.backends.z80.low.printer import print_unit
+from tapsmith.backends.z80.lower.dimensions import leave_to_dims
 from tapsmith.backends.z80.lower.factors import give_tables
 from tapsmith.backends.z80.lower.program import Lowered, lower_program
 from tapsmith.backends.z80.lower.residues import choose_divisions
@@ -76,6 +77,7 @@ def generate(
     liveness = Liveness(program)
     storage = Storage(program, liveness, hot)
     if roomy:
+        leave_to_dims(storage, use)
         give_pages(storage, spare_memory(program, use))
     memory, scope = MemoryMap(storage), Scope(program, storage, use, liveness.usage)
     if roomy:

@@ -42,7 +42,7 @@ class MemoryMap:
         self.heap = 0  # what the other arrays on the heap are sure to need
         self._constants: list[Item] = []
         self._elements: list[Item] = []
-        self._characters: list[Item] = []  # DIM always fills these, so they need not be zeroed
+        self._unzeroed: list[Item] = []  # DIM always fills these
         self._pages: list[Item] = []
         self._sheets: defaultdict[int, list[Array]] = defaultdict(list)
         self._constant_pages: list[Item] = []
@@ -89,8 +89,8 @@ class MemoryMap:
             labels = (Label(each.elements.name) for each in arrays)
             code.variables += [Align(PAGE), *labels, Space(size)]
             code.unzeroed += size
-        code.variables += self._characters
-        code.unzeroed += sum(each.size for each in self._characters if isinstance(each, Space))
+        code.variables += self._unzeroed
+        code.unzeroed += sum(each.size for each in self._unzeroed if isinstance(each, Space))
         code.variables += [*self._pages, *self._elements, Label("owners"), *self._owners]
         code.variables += [Label("checked_numbers"), *self._checked]
         embedded = defined(code.statements)
@@ -129,8 +129,8 @@ class MemoryMap:
             self._constant_pages += [Align(PAGE), Label(label.name, len(data)), Bytes(data)]
         elif contents is not None:
             self._constants += [*room, Label(label.name, len(contents)), Bytes(contents)]
-        elif array.column is None and not array.form and array.size > PAGE:
-            self._characters += [*room, label, Space(array.size)]
+        elif array.column is None and not array.is_zeroed and array.size > PAGE:
+            self._unzeroed += [*room, label, Space(array.size)]
         elif array.column is None:
             self._elements += [*room, label, Space(array.size)]
         elif array.sheet is not None:

@@ -80,6 +80,12 @@ class Array:
     column: int | None = None  # if it has pages of its own: where in the first it starts
     sheet: int | None = None  # if it has several: the number of the sheet that they are in
     rows: tuple[int, int] = (0, 0)  # and then how many it has, and the bytes that it takes of each
+    left_to_dim: bool = False  # every DIM fills it, though its elements are numbers
+
+    @property
+    def is_zeroed(self) -> bool:
+        """Whether the program starts with it as its first DIM would leave it."""
+        return bool(self.form) and not self.left_to_dim
 
     @property
     def is_paged(self) -> bool:
