@@ -92,7 +92,7 @@ def formula(rng, names, depth):
         return rng.choice([*names, *names, "x", "k", "2", "-3", ".3", "PI", "INT x"])
     shape = rng.choice(
         ["SIN ({})", "COS ({})", "SQR ABS ({})", "LN (1+ABS ({}))", "EXP SIN ({})", "-({})"]
-        + ["TAN SIN ({})", "({})/x", "INT (9*({})+.5)"]
+        + ["TAN SIN ({})", "ATN ({})", "({})/x", "INT (9*({})+.5)"]
         + ["({})+({})", "({})-({})", "({})*({})", "({})*7", "({})/3", "({})/(2+COS ({}))"]
         + ["ABS ({})^2", "ABS ({})^3", "ABS ({})^.5", "2^SIN ({})", "x^COS ({})", "k^(({})/99)"]
     )

@@ -568,9 +568,10 @@ ROUGH_NEGATE, ROUGH_ABS = map(command, ("rough_negate", "rough_abs"))
 ROUGH_SQUARE, ROUGH_ROOT, ROUGH_LOG2 = map(  # of a positive number
     command, ("rough_square", "rough_root", "rough_log2")
 )
-#: Each is given the exponent that its error allows for. An angle is in whole turns.
-ROUGH_EXP2, ROUGH_SINE, ROUGH_COSINE = (
-    command(f"rough_{name}", BYTE) for name in ("exp2", "sine", "cosine")
+#: Each is given the exponent that its error allows for. An angle is in whole turns, but an
+#: arctangent in eighths of one.
+ROUGH_EXP2, ROUGH_SINE, ROUGH_COSINE, ROUGH_ARCTANGENT = (
+    command(f"rough_{name}", BYTE) for name in ("exp2", "sine", "cosine", "arctangent")
 )
 ROUGH_FLOOR, ROUGH_ROUND, ROUGH_SIGN = (  # given the error; any word, if it is in doubt
     primitive(f"rough_{name}", WORD, gives=ranges.SIGNED_WORD, effects=Effect.ACTS)
@@ -583,6 +584,6 @@ ROUGH_STEPS = (
     *(ROUGH_LOAD, ROUGH_ADD, ROUGH_MULTIPLY, ROUGH_DIVIDE, ROUGH_DIVIDE_INTO),
     *(ROUGH_KEEP, ROUGH_RECALL, ROUGH_ADD_KEPT, ROUGH_MULTIPLY_KEPT, ROUGH_DIVIDE_KEPT),
     *(ROUGH_NEGATE, ROUGH_ABS, ROUGH_SCALE, ROUGH_SQUARE, ROUGH_ROOT),
-    *(ROUGH_LOG2, ROUGH_EXP2, ROUGH_SINE, ROUGH_COSINE),
+    *(ROUGH_LOG2, ROUGH_EXP2, ROUGH_SINE, ROUGH_COSINE, ROUGH_ARCTANGENT),
 )
 ROUGH = (*ROUGH_STEPS, ROUGH_FLOOR, ROUGH_ROUND, ROUGH_SIGN, ROUGH_SURE)

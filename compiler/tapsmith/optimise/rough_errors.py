@@ -13,6 +13,7 @@ _LARGEST_ARGUMENT = 4096
 _CURVATURE = 1.07  # allows for the slope's change over that distance
 #: A table's entries are rounded up by less than 256 places, and its chords are this far out.
 _SINE_TABLE, _POWER_TABLE, _ROOT_TABLE, _LOGARITHM_TABLE = 335, 200, 135, 11
+_ARCTANGENT_TABLE = 170  # with the error of a reciprocal
 _POWER_SLOPE = 0.76  # LN 2, with the curvature of the largest error that the library accepts
 _POWER_OF_THE_ROM = 4  # the error of its EXP (y*LN x), which grows with the size of the result
 _LEAST_EXPONENT = -1
@@ -54,6 +55,10 @@ def sine(error: float, size: float) -> tuple[float, int]:
 
 def exp_2(error: float, size: float) -> tuple[float, int]:
     return _of_fixed_point(_argument(error) * _POWER_SLOPE, size, _POWER_TABLE + _POWER_OF_THE_ROM)
+
+
+def arctangent(error: float, size: float) -> tuple[float, int]:
+    return _of_fixed_point(error * 4 / tau, size, _ARCTANGENT_TABLE)
 
 
 def _of_fixed_point(effect: float, size: float, table: float) -> tuple[float, int]:

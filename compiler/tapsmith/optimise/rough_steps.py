@@ -15,6 +15,7 @@ from zxruntime.basic.numbers.arithmetic import nearest
 _FUNCTIONS = {
     op.SIN: (op.ROUGH_SINE, 1 / math.tau, 1.0),
     op.COS: (op.ROUGH_COSINE, 1 / math.tau, 1.0),
+    op.ATN: (op.ROUGH_ARCTANGENT, 1.0, math.tau / 8),
     op.EXP: (op.ROUGH_EXP2, 1 / math.log(2), 1.0),
     op.LN: (op.ROUGH_LOG2, 1.0, math.log(2)),
     op.SQR: (op.ROUGH_ROOT, 1.0, 1.0),
@@ -23,6 +24,12 @@ _OF_POSITIVES = {
     op.ROUGH_SQUARE: errors.square,
     op.ROUGH_ROOT: errors.root,
     op.ROUGH_LOG2: errors.log_2,
+}
+_OF_FIXED_POINT = {
+    op.ROUGH_SINE: errors.sine,
+    op.ROUGH_COSINE: errors.sine,
+    op.ROUGH_EXP2: errors.exp_2,
+    op.ROUGH_ARCTANGENT: errors.arctangent,
 }
 #: Each takes the other number's error, and then the number's.
 _COMBINED: dict[Primitive, Callable[[float, float], float]] = {
@@ -162,8 +169,7 @@ class Steps:
             self.add(step)
             self.error = _OF_POSITIVES[step](self.error)
             return
-        rule = errors.exp_2 if step is op.ROUGH_EXP2 else errors.sine
-        self.error, exponent = rule(self.error, size)
+        self.error, exponent = _OF_FIXED_POINT[step](self.error, size)
         self.add(step, exponent + _BIAS)
 
     def _sum(self, left: Expression, right: Expression, sign: int, depth: int) -> float:

@@ -52,7 +52,7 @@ from tapsmith.ir.nodes import (
 from tapsmith.optimise.rough_plans import Edge, Plan, plan_tree, replaced
 from tapsmith.optimise.rough_steps import Steps
 
-_SLOW = (op.POWER, op.SQR, op.SIN, op.COS, op.TAN, op.LN, op.EXP)
+_SLOW = (op.POWER, op.SQR, op.SIN, op.COS, op.TAN, op.ATN, op.LN, op.EXP)
 _LIBRARY_SIZE, _STEP_SIZE = 2200, 16  # bytes, with the copies of statements that steps lead to
 _RARELY = 1 / 4  # of a loop's trips, on which its variables may be worked out exactly
 _DOUBTFUL = 0.03  # how often a statement has to be exact

@@ -45,6 +45,9 @@ class RoughNumbers:
             op.ROUGH_EXP2: lambda _: self._set(*(2 ** min(x, 64) for x in self._number)),
             op.ROUGH_SINE: partial(self._wave, math.sin),
             op.ROUGH_COSINE: partial(self._wave, math.cos),
+            op.ROUGH_ARCTANGENT: lambda _: self._set(
+                *(math.atan(x) * 8 / math.tau for x in self._number), off=_TABLE_ERROR
+            ),
             op.ROUGH_FLOOR: partial(self._whole, math.floor),
             op.ROUGH_ROUND: partial(self._whole, lambda x: math.floor(x + 0.5)),
             op.ROUGH_SIGN: partial(self._whole, lambda x: 1 if x > 0 else -1),

@@ -355,7 +355,7 @@ NUMBERS = {
     "functions whose last digits nothing sees": Listing(
         """
         10 FOR x=z+.013 TO 9 STEP .07: LET r=SQR x*9: PLOT 99+r*COS x,88+ABS (r*SIN x)/EXP (x/9)
-        20 IF -LN x+SQR x>x^2*(z*x) THEN PRINT INT (x^1.3+x);INT (x/SQR (4*x)/x);
+        20 IF -LN x+SQR x>x^2*(z*x) THEN PRINT INT (x^1.3+x);INT (x/SQR (4*x)/x+ATN x);
         30 NEXT x
         """
     ),

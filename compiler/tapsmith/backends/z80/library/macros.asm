@@ -44,6 +44,18 @@
         next_sixteenth first+4
         endm
 
+; Multiplies a number in memory by another, which has a table of sixteenths if there is room.
+        macro times_steady,number,factor,table
+        load_number number
+        if WITH_SHORT_CUTS
+        ld bc,table+FACTOR
+        call multiply_by_sixteenths
+        else
+        ld bc,factor
+        call num_multiply
+        endif
+        endm
+
 ; Makes L the place in `sixteenths` for a nibble of a shadow register, plus an offset. Changes A.
         macro find_sixteenth,digits,is_low,offset
         exx
@@ -109,7 +121,8 @@
         macro series_term,this,before
         store_number this
         if WITH_SHORT_CUTS
-        call times_argument
+        ld bc,sixteenths+FACTOR
+        call multiply_by_sixteenths
         else
         ld bc,series_argument
         call multiply_numbers

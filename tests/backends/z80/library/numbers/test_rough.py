@@ -28,10 +28,11 @@ from zxruntime.machine.reports import BasicError
 TABLES = {
     "sine_table": lambda x: math.sin(x * math.pi / 2),
     "logarithm_table": lambda x: math.log2(1 + x),
+    "arctangent_table": lambda x: math.atan(x) * 4 / math.pi,
     "power_table": lambda x: 2**x - 1,
     "root_table": lambda x: math.sqrt(max(1 + 2 * x, 4 * x)) - 1,
 }
-FUNCTIONS = (op.SIN, op.COS, op.TAN, op.EXP, op.LN, op.SQR, op.NEGATE, op.ABS)
+FUNCTIONS = (op.SIN, op.COS, op.TAN, op.ATN, op.EXP, op.LN, op.SQR, op.NEGATE, op.ABS)
 OPERATORS = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.DIVIDE)
 WHOLES = {
     op.ROUGH_FLOOR: arithmetic.integer,
@@ -147,7 +148,7 @@ def check(rough, steps, node, last):
     return is_sure
 
 
-@pytest.mark.parametrize("function", [op.SIN, op.EXP, op.LN, op.SQR])
+@pytest.mark.parametrize("function", [op.SIN, op.ATN, op.EXP, op.LN, op.SQR])
 def test_a_function_is_good_to_twelve_bits(rough, function):
     rough.is_sure()
     for n in range(1, 100):

@@ -5,21 +5,25 @@
 
 ROUGH_DOUBLINGS equ 10          ; of its error that a large argument may cause
 
-; rough_fixed: the number in fixed point, for a function whose error goes by its argument's.
-; In: A = the highest exponent that the error allows for.
-; Out: DEHL, with 8 bits before the point; B = by how much the exponent is higher; carry if higher
-; bits are lost.  Changes: AF, BC, DE, HL.
-rough_fixed:
+; rough_excess: how often to double the error of a function whose error goes by its argument's.
+; In: A = the highest exponent that the error allows for.  Out: A.  Changes: AF, B.
+rough_excess:
         ld b,a
         ld a,(rough_exponent)
         sub b
         jr c,_allowed
         cp ROUGH_DOUBLINGS+1
-        jr c,_counted
+        ret c
         call rough_give_up
 _allowed:
         xor a
-_counted:
+        ret
+
+; rough_fixed: the number in fixed point.
+; In: A as for rough_excess.  Out: DEHL, with 8 bits before the point; B = the excess; carry if
+; higher bits are lost.  Changes: AF, BC, DE, HL.
+rough_fixed:
+        call rough_excess
         push af
         ld hl,(rough_value-1)
         ld l,0
@@ -53,18 +57,18 @@ _large: inc a
         jr _placed
 
 ; rough_cosine: the cosine of the number, which is in whole turns.
-; In: A as for rough_fixed.  Changes: AF, BC, DE, HL.
+; In: A as for rough_excess.  Changes: AF, BC, DE, HL.
 rough_cosine:
         ld b,64
         jr rough_sine_from
 
 ; rough_sine: the sine of the number, which is in whole turns.
-; In: A as for rough_fixed.  Changes: AF, BC, DE, HL.
+; In: A as for rough_excess.  Changes: AF, BC, DE, HL.
 rough_sine:
         ld b,0
 
 ; rough_sine_from: the sine of the number and an offset.
-; In: A as for rough_fixed, B = the offset, in 256ths of a turn.  Changes: AF, BC, DE, HL.
+; In: A as for rough_excess, B = the offset, in 256ths of a turn.  Changes: AF, BC, DE, HL.
 rough_sine_from:
         push bc
         call rough_fixed
@@ -85,6 +89,52 @@ rough_sine_from:
 _rising:
         ld bc,sine_table
         call interpolate
+        pop bc
+        jp rough_degrade
+
+; rough_arctangent: the number's arctangent, in eighths of a turn.
+; In: A as for rough_excess.  Changes: AF, BC, DE, HL.
+rough_arctangent:
+        call rough_excess
+        ld b,a
+        ld c,129
+        push bc
+        call rough_normalised
+        call rough_settle
+        ld a,(rough_exponent)
+        cp 129
+        push af
+        ld bc,129*256+128       ; from 1 up, it is a right angle less that of the reciprocal
+        ld de,0
+        ld a,d
+        call nc,rough_divide_operand
+        ld a,255
+        call rough_fixed
+        bit 7,d
+        jr z,_positive
+        complement_hl
+        ex de,hl
+        complement_hl
+        ex de,hl
+_positive:
+        dec d
+        jr nz,_fraction
+        ld hl,65535             ; the reciprocal of 1
+        ld e,l
+_fraction:
+        ld bc,arctangent_table
+        call interpolate
+        srl a
+        rr h
+        rr l
+        ld e,a
+        pop af
+        jr c,_found
+        complement_hl
+        ld a,e
+        cpl
+        ld e,a
+_found: ld a,e
         pop bc
         jp rough_degrade
 
@@ -124,7 +174,7 @@ _positive:
         jp rough_degrade
 
 ; rough_exp2: 2 to the power of the number.
-; In: A as for rough_fixed.  Changes: AF, BC, DE, HL.
+; In: A as for rough_excess.  Changes: AF, BC, DE, HL.
 rough_exp2:
         call rough_fixed
         call c,rough_give_up
@@ -254,3 +304,15 @@ root_table:
         defw 44372,44981,45586,46188,46788,47383,47976,48566,49152,49736,50317,50895,51470,52042,52611
         defw 53178,53742,54303,54862,55418,55971,56523,57071,57617,58161,58702,59241,59778,60312,60845
         defw 61374,61902,62428,62951,63472,63991,64508,65023,0
+
+; arctangent_table: the arctangent of x, in eighths of a turn.
+arctangent_table:
+        defw 0,652,1304,1956,2607,3258,3909,4559,5209,5858,6506,7154,7800,8446,9091
+        defw 9735,10377,11018,11658,12297,12934,13569,14203,14836,15466,16095,16722,17347,17971,18592
+        defw 19211,19828,20442,21055,21665,22273,22878,23481,24081,24679,25274,25867,26457,27044,27628
+        defw 28210,28789,29364,29937,30507,31075,31639,32200,32758,33313,33865,34413,34959,35501,36041
+        defw 36577,37109,37639,38166,38689,39209,39725,40239,40749,41255,41759,42259,42756,43249,43740
+        defw 44227,44710,45191,45668,46141,46612,47079,47543,48003,48461,48915,49365,49813,50257,50698
+        defw 51136,51571,52002,52430,52855,53277,53696,54112,54524,54934,55340,55743,56144,56541,56935
+        defw 57326,57714,58100,58482,58861,59238,59611,59982,60350,60715,61077,61436,61793,62146,62497
+        defw 62846,63191,63534,63875,64212,64547,64879,65209,0

@@ -65,11 +65,10 @@ sum_series:
         push bc
         ld c,1
         call num_scale
-        or a
-        call z,float_from_signed
-        store_number series_argument
         if WITH_SHORT_CUTS
         call fill_sixteenths
+        else
+        store_number series_argument
         endif
         ld hl,0
         ld (series_odd),hl
@@ -88,104 +87,6 @@ _terms: series_term series_even,series_odd
         ld bc,series_even
 _summed:
         jp subtract_numbers
-
-; fill_sixteenths: make the table that times_argument needs.
-; In: a float.  Changes: AF, BC, DE, HL.
-fill_sixteenths:
-        set 7,d
-        xor a
-        rept 4
-        double_into_a
-        endm
-        ld c,a                  ; the step is C, the shadow DE and DE
-        push de
-        ex de,hl
-        xor a
-        ld h,a
-        ld l,a
-        exx
-        pop de
-        ld h,a
-        ld l,a
-        exx
-        five_sixteenths 1
-        five_sixteenths 6
-        five_sixteenths 11
-        ret
-
-; times_argument: a term times series_argument, by adding a multiple for each of its eight nibbles.
-; It leaves out the product's three lowest bytes, unless they could change the rounding.
-; In: N, floating or zero.  Out: N.  Changes: AF, BC, DE, HL.
-times_argument:
-        ld b,a
-        or a
-        ret z
-        ld a,(series_argument)
-        or a
-        jp z,float_zero
-        ld c,d
-        set 7,d
-        exx
-        ld h,high sixteenths
-        add_nibbles 1
-        rept 4
-        srl a
-        rr b
-        rr c
-        rr d
-        rr e
-        endm
-        push af
-        push bc
-        push de
-        add_nibbles 0
-        pop hl
-        add hl,de
-        ex de,hl
-        pop hl
-        adc hl,bc
-        pop bc
-        adc a,b
-        ld b,a                  ; the product is BHLDE, or up to 4 more
-        ld a,e
-        add a,4
-        and $3c
-        jr z,_in_doubt
-        push de
-        ld d,b
-        ld e,h
-        ld h,l
-        pop bc
-        ld l,b
-        ld a,c
-        ex af,af'
-        exx
-        ld a,(series_argument)
-        add a,b
-        ld e,a
-        ld d,0
-        rl d
-        ld a,(series_argument+4)
-        xor c
-        and $80
-        or d
-        ld d,a
-        push de
-        exx
-        pop bc
-        ex af,af'
-        jp float_round
-_in_doubt:
-        exx
-        ld d,c
-        ld a,b
-        ld bc,series_argument
-        jp multiply_numbers
-
-; sixteenths: at each sixteenth of a page, the five bytes of 16 times that times a mantissa.
-        align 256
-sixteenths:
-        defs 256
 
 ; series_argument: twice the argument, the two terms before the latest, and the next coefficient.
 series_argument:

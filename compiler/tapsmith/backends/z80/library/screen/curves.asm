@@ -205,78 +205,73 @@ _turn_back:
 ; Changes: all.
 arc_sides:
         call line_in_temporary
+        if WITH_SHORT_CUTS
+        load_number arc_sine
+        call fill_sixteenths
+        ld hl,sixteenths
+        ld de,arc_sixteenths
+        ld bc,16*15+5
+        ldir
+        load_number arc_cosine
+        call fill_sixteenths
+        endif
         ld hl,arc_count
         dec (hl)
 _side:
-        ld hl,arc_x
-        call num_load
+        load_number arc_x
         ld bc,arc_u
         call num_add
-        ld bc,arc_x
-        call num_store
-        ld hl,arc_y
-        call num_load
+        store_number arc_x
+        load_number arc_y
         ld bc,arc_v
         call num_add
-        ld bc,arc_y
-        call num_store
-        ld hl,arc_x
+        store_number arc_y
         call _distances
         call draw_line
         ld hl,arc_count
         dec (hl)
-        jr z,_last
-        ld hl,arc_v
-        call num_load
-        ld bc,arc_sine
-        call num_multiply
-        ld bc,arc_size
-        call num_store
-        ld hl,arc_u
-        call num_load
-        ld bc,arc_sine
-        call num_multiply
-        ld bc,arc_step
-        call num_store
-        ld hl,arc_u
-        call num_load
-        ld bc,arc_cosine
-        call num_multiply
+        jp z,_last
+        times_steady arc_v,arc_sine,arc_sixteenths
+        store_number arc_size
+        times_steady arc_u,arc_sine,arc_sixteenths
+        store_number arc_step
+        times_steady arc_u,arc_cosine,sixteenths
         ld bc,arc_size
         call num_subtract
-        ld bc,arc_u
-        call num_store
-        ld hl,arc_v
-        call num_load
-        ld bc,arc_cosine
-        call num_multiply
+        store_number arc_u
+        times_steady arc_v,arc_cosine,sixteenths
         ld bc,arc_step
         call num_add
-        ld bc,arc_v
-        call num_store
-        jr _side
+        store_number arc_v
+        jp _side
 _last:
         ld hl,arc_end_x
-        call _distances
-        jp draw
-_distances:
-        ld de,arc_size          ; which with arc_step holds the corner, while they are worked out
+        ld de,arc_x
         ld bc,10
         ldir
-        ld hl,arc_size
+        call _distances
+        jp draw
+_distances:                     ; from COORDS to the corner
         ld a,(COORDS)
-        call _from
-        ld hl,arc_step
+        ld bc,arc_x
+        call _distance
+        ld (arc_pair),bc
         ld a,(COORDS+1)
-        call _from
-        ld hl,arc_size
-        jr pair_magnitudes
-_from:
-        neg
-        ld e,a
-        sbc a,a
-        ld d,a
-        jp num_add_to
+        ld bc,arc_y
+        call _distance
+        jr arc_paired
+_distance:
+        ld l,a
+        ld h,0
+        call negate_word
+        xor a
+        call num_add
+        jr signed_magnitude
+
+; arc_sixteenths: the table of arc_sine, while `sixteenths` has that of arc_cosine.
+        align 256
+arc_sixteenths:
+        defs 256
 
 ; arc_straight: finish a DRAW whose arc is too slight to bend.
 ; Changes: all.
@@ -287,25 +282,25 @@ arc_straight:
 ; arc_magnitudes: round the statement's first two numbers.
 ; Out: E and D = their magnitudes, C and B = their signs.  Changes: all.
 arc_magnitudes:
-        ld hl,arc_end_x
-
-; pair_magnitudes: round two numbers, or give report B.
-; In: HL = their address.  Out: E and D = their magnitudes, C and B = their signs.  Changes: all.
-pair_magnitudes:
-        ld (arc_pair),hl
-        call _round
-        ld hl,(arc_pair)
+        load_number arc_end_x
+        call signed_magnitude
         ld (arc_pair),bc
-        ld de,5
-        add hl,de
-        call _round
+        load_number arc_end_y
+        call signed_magnitude
+
+; arc_paired: put two rounded numbers together.
+; In: arc_pair and BC, as signed_magnitude gave them.  Out: as for arc_magnitudes.  Changes: all.
+arc_paired:
         ld d,b
         ld b,c
         ld hl,(arc_pair)
         ld e,h
         ld c,l
         ret
-_round: call num_load
+
+; signed_magnitude: round a number, or give report B.
+; In: A,DEHL.  Out: B = its magnitude, C = its sign.  Changes: all.
+signed_magnitude:
         call num_to_magnitude
         ld b,a
         sbc a,a
