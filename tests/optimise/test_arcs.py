@@ -44,3 +44,11 @@ def test_corners_on_a_half_are_the_roms_when_the_start_is_known():
     listing = "\n".join([*lines, "90 PLOT 0,0: DRAW 255,0,-1.5"])
     assert " arc" not in ir_after("draw_known_arcs", listing)
     assert_same(listing, ["z80-2"])
+
+
+def test_known_arcs_keep_their_colours_among_lines_that_use_the_pen():
+    listing = """
+    10 INK 9: FOR x=20 TO 220 STEP 5: PLOT x,60: DRAW PAPER 1;INVERSE x>99;14,3,2: DRAW 0,9
+    20 POKE 23678,176+9*(x>210): DRAW OVER 1;2,-40,.4: DRAW -3,-3: NEXT x
+    """
+    assert_same(listing, ["z80-2"])

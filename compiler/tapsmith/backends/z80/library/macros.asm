@@ -922,18 +922,6 @@ _counted:
         add hl,hl
         endm
 
-; Returns at once unless the cell at HL may be all paper or all ink. Zero if it is. Changes A and H.
-        macro cell_is_plain
-        ld a,(hl)
-        rept 7
-        inc h
-        cp (hl)
-        ret nz
-        endm
-        inc a
-        srl a
-        endm
-
 ; Gives in A a hash of the eight lines from HL, which is the same for their inverse. Changes C, HL.
         macro hash_glyph,step
         ld c,(hl)

@@ -586,9 +586,10 @@ _start: if WITH_PIXEL_ADDRESS
 
 ; The switches in A are patched into the loops, and only when they change. HL is at line_switches.
 restyle_lines:
+        xor (hl)
+        push af                 ; those that have changed
+        xor (hl)
         ld (hl),a
-        push de
-        push bc
         ld hl,OPCODE_OR_C
         rra
         jr nc,_not_over
@@ -605,30 +606,31 @@ _styled:
         ld (_upright_pixel+1),hl
         ld (_level_byte+1),hl
         ld (_level_end+1),hl
-        ld c,a
         if WITH_LINE_PIXELS
-        ld a,l
-        ld (line_opcode),a
-        ld a,c
         and $54/2
-        ld a,SHORTEST_UNROLLED-1
+        ld h,SHORTEST_UNROLLED-1
         jr z,_limited
-        ld a,255
+        ld h,255
 _limited:
-        ld (longest_in_loops),a
+        ld (line_opcode),hl
         endif
+        pop af
+        and $50
+        ret z
+        ld a,(line_switches)
         ld hl,_endings+6
-        bit 5,c
+        bit 6,a
         jr nz,_ending
         ld hl,_endings+3
-        bit 3,c
+        bit 4,a
         jr nz,_ending
         ld hl,_endings
 _ending:
+        push de
+        push bc
         ld de,_painted
-        ldi
-        ldi
-        ldi
+        ld bc,3
+        ldir
         pop bc
         pop de
         ret

@@ -14,9 +14,9 @@ OPCODE_XOR_C equ $a9
 
 ; line_opcode: what the loops are to do with a pixel, and the longest line that they do not draw.
 ; restyle_lines sets both.
-line_opcode: writable 1
+line_opcode: writable 2
         defb OPCODE_OR_C
-longest_in_loops: writable 1
+longest_in_loops:
         defb SHORTEST_UNROLLED-1
 
 ; line_pixels: draw a steep line. Its other entries are for shallow and upright ones.

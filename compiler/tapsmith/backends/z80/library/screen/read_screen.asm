@@ -64,11 +64,7 @@ screen_shows:
 screen_is_space:
         find_cell
         test_rom_font
-        jr nz,_own_font
-        ex de,hl
-        cell_is_plain
-        ret
-_own_font:
+        jr z,cell_is_plain
         ld hl,(CHARS)
         inc h
         jr glyph_matches
@@ -90,9 +86,7 @@ screen_code:
         find_cell
         test_rom_font
         jr nz,_own_font
-        ld h,d
-        ld l,e
-        call _is_plain
+        call cell_is_plain
         ld a,' '
         ret z
 ; The ROM's font has no two glyphs alike, so only those with the cell's hash need be tried.
@@ -157,9 +151,6 @@ _found: ld a,128
         sub b
         pop bc
         ret
-_is_plain:
-        cell_is_plain
-        ret
 _chain_glyphs:
         ld b,127
 _chain: ld a,b
@@ -204,6 +195,28 @@ _none:  pop bc
         push af
         call SET_WORK
         pop af
+        ret
+
+; cell_is_plain: whether a cell is all paper or all ink.
+; In: DE = the cell.  Out: zero if so.  Changes: AF, HL.
+cell_is_plain:
+        ld h,d
+        ld l,e
+        ld a,(hl)
+        rept 7
+        inc h
+        or (hl)
+        endm
+        ret z
+        ld a,(hl)
+        inc a
+        ret nz
+        dec a
+        rept 7
+        dec h
+        and (hl)
+        endm
+        inc a
         ret
 
 ; glyph_matches: whether a cell shows a glyph or its inverse.
