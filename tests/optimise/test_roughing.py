@@ -6,7 +6,7 @@ import pytest
 
 from tests.backends.z80.library.numbers.support import EFFORT
 from tests.optimise.support import assert_leaves_alone, ir_after
-from tests.oracle.differential import assert_same
+from tests.oracle.differential import assert_same, difference
 
 
 def looped(body):
@@ -85,6 +85,14 @@ def test_it_is_left_alone(name):
 @pytest.mark.parametrize("name", AWKWARD)
 def test_it_does_what_the_rom_does(name):
     assert_same(AWKWARD[name], ["z80-2"], keys="a\n" if "INPUT" in AWKWARD[name] else "y" * 9)
+
+
+def test_a_variable_stays_rough_though_it_is_read_exactly_now_and_then():
+    listing = looped(
+        "LET a=SQR x: LET b=a*COS x: PLOT 99+9*b,a: IF b>2.48 THEN PRINT b: LET k=k+a: PRINT a"
+    ).replace("PEEK 0/100", "PEEK 22527+.7")
+    assert "rough_keep" in ir_after("compute_roughly", listing)
+    assert not difference(listing, "z80-2")
 
 
 def formula(rng, names, depth):

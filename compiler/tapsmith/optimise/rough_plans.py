@@ -46,6 +46,7 @@ from tapsmith.optimise.rough_steps import DEEPEST, Kept, Steps, is_slow
 _MOST_ATTEMPTS, _MOST_PARTS = 6, 16
 _LEAST_KEPT_ERROR = errors.multiply(errors.EXACT, errors.EXACT)  # of its exact value, scaled
 _HALF = ranges.Range(0.5 - 2**-32, 0.5, 0)  # with the numeral, which is a last place short
+RARELY = 1 / 4  # of the times that a number is made, on which it may be worked out exactly too
 _SIGNS = ranges.Range(-1, 1)
 
 Edge = tuple[Block, Block]
@@ -105,17 +106,19 @@ class Planner:
     ) -> None:
         self.plans: dict[Statement, Plan] = {}
         self.at_exits: dict[Edge, list[Assign]] = {}  # the assignments to carry out there
+        self.before: dict[Statement, list[Assign]] = {}  # and before statements that run rarely
         self.needed_exactly: set[Assign] = set()
         self.outdated: set[Assign] = set()  # to be carried out after an input has changed
         self._usage, self._keepable, self._saving = liveness.usage, keepable, saving
         self._kept: dict[Assign, Kept] = {}
         self._sources: dict[Assign, set[Assign]] = {}  # the kept assignments that each rests on
+        self._weights = {each: block.weight for block in tree for each in block.statements}
         self._changed = {written_variable(each) for block in tree for each in block.body}
         paths, inner = {tree[0]: _Path({}, {}, DEEPEST)}, set(tree[1:])
         for block in tree:
             path = paths[block]
             for statement in block.statements:
-                path = self._follow(statement, path, block.weight >= HOT)
+                path = self._follow(statement, path)
             for target, carried in liveness.edges[block]:
                 if target in inner:
                     paths[target] = path
@@ -123,24 +126,29 @@ class Planner:
                     if (block, target) in exits:
                         self.at_exits[block, target] = self._needs(live, path)
                     else:
-                        self.needed_exactly.update(live)
+                        self._make_exact(live, block.end, path)
 
-    def _follow(self, statement: Statement, path: _Path, is_hot: bool) -> _Path:
+    def _follow(self, statement: Statement, path: _Path) -> _Path:
         usage, plan = self._usage, None
-        if is_hot or usage.mask_of(path.makers) & usage.reads(statement):
+        if self._weights[statement] >= HOT or usage.mask_of(path.makers) & usage.reads(statement):
             has_slot = statement in self._keepable and path.slots_taken < op.ROUGH_SLOTS
             kept = {variable: self._kept[maker] for variable, maker in path.makers.items()}
             plan = _plan_statement(statement, kept, path.slots_taken if has_slot else None)
-        recalled = plan.rough.recalled if plan else []
+        recalled, made_exact = plan.rough.recalled if plan else [], list[Assign]()
         if path.makers:
             exact = (node for node in walk(*statement.operands) if node not in recalled)
             named = usage.mask_of(node.variable for node in exact if isinstance(node, Load))
-            self.needed_exactly.update(self._makers(named | usage.split_reads(statement)[1], path))
+            read = self._makers(named | usage.split_reads(statement)[1], path)
+            made_exact = self._make_exact(read, statement, path)
         if plan:
             self.plans[statement] = plan
             plan.needs = self._needs([path.makers[each.variable] for each in recalled], path)
         written = usage.writes(statement)
-        makers = {v: maker for v, maker in path.makers.items() if not usage.mask(v) & written}
+        makers = {
+            variable: maker
+            for variable, maker in path.makers.items()
+            if not usage.mask(variable) & written and maker not in made_exact
+        }
         inputs = dict(path.inputs)
         if plan and plan.keeps:
             assert isinstance(statement, Assign)
@@ -151,6 +159,15 @@ class Planner:
             self._sources[statement] = self._closure([path.makers[x.variable] for x in recalled])
         inputs = {maker: reads for maker, reads in inputs.items() if not reads & written}
         return _Path(makers, inputs, path.slots_taken + bool(plan and plan.keeps))
+
+    def _make_exact(self, makers: list[Assign], statement: Statement, path: _Path) -> list[Assign]:
+        """Has those that can afford it carried out before the statement, and gives them."""
+        weight = self._weights[statement]
+        rare = [each for each in makers if weight <= self._weights[each] * RARELY]
+        self.needed_exactly.update(set(makers).difference(rare))
+        if rare:
+            self.before.setdefault(statement, []).extend(self._needs(rare, path))
+        return rare
 
     def _makers(self, wanted: int, path: _Path) -> list[Assign]:
         return [maker for each, maker in path.makers.items() if self._usage.mask(each) & wanted]

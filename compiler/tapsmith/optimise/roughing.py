@@ -4,8 +4,8 @@
 error. If that reaches a boundary, or a report is possible, the statement runs as it was written.
 
 A variable that is read only in such places, before its path meets another, is kept as a rough
-number. Its assignment is carried out only before a statement that has to be exact, or on the way
-out of its loop.
+number. Its assignment is carried out only before a statement that has to be exact, before one that
+reads it otherwise but runs rarely, or on the way out of its loop.
 """
 
 from collections import Counter
@@ -49,12 +49,11 @@ from tapsmith.ir.nodes import (
     Variable,
     walk,
 )
-from tapsmith.optimise.rough_plans import Edge, Plan, plan_tree, replaced
+from tapsmith.optimise.rough_plans import RARELY, Edge, Plan, Planner, plan_tree, replaced
 from tapsmith.optimise.rough_steps import Steps
 
 _SLOW = (op.POWER, op.SQR, op.SIN, op.COS, op.TAN, op.ATN, op.LN, op.EXP)
 _LIBRARY_SIZE, _STEP_SIZE = 2200, 16  # bytes, with the copies of statements that steps lead to
-_RARELY = 1 / 4  # of a loop's trips, on which its variables may be worked out exactly
 _DOUBTFUL = 0.03  # how often a statement has to be exact
 
 
@@ -77,7 +76,7 @@ def compute_roughly(program: Program, use: MemoryUse) -> None:
         if planner.plans and size <= room:
             room -= size
             ways_out += (_way_out(*edge, needs) for edge, needs in planner.at_exits.items())
-            rewriters |= {block: _Rewriter(block, planner.plans) for block in tree}
+            rewriters |= {block: _Rewriter(block, planner) for block in tree}
     quick = (rewriters[old].quick if old in rewriters else [old] for old in program.blocks)
     program.blocks = list(chain(*quick, *(each.exact for each in rewriters.values()), ways_out))
 
@@ -89,7 +88,7 @@ def _rare_exits(program: Program) -> set[Edge]:
         for block, loop in Loops(program).innermost.items()
         if isinstance(block.end, Jump | Branch)
         for target in block.end.targets
-        if target not in loop.blocks and target.weight <= block.weight * _RARELY
+        if target not in loop.blocks and target.weight <= block.weight * RARELY
     }
 
 
@@ -152,13 +151,14 @@ def _with_random_numbers_first(statement: Statement) -> list[Statement]:
 class _Rewriter:
     """Divides a block into those of the `quick` way, of which it is the first, and `exact` ones."""
 
-    def __init__(self, block: Block, plans: dict[Statement, Plan]) -> None:
+    def __init__(self, block: Block, planner: Planner) -> None:
         self.quick = [block]
         self.exact: list[Block] = []
         statements, block.body = block.statements, []
         for statement in statements:
-            if statement in plans:
-                self._add_planned(statement, plans[statement])
+            self.quick[-1].body += map(_copied, planner.before.get(statement, ()))
+            if statement in planner.plans:
+                self._add_planned(statement, planner.plans[statement])
             else:
                 _append(self.quick[-1], statement)
 
