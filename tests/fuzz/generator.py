@@ -19,6 +19,7 @@ from tests.fuzz.surprises import surprises
 from tests.fuzz.tangles import tangle
 from tests.fuzz.traps import Traps
 from tests.fuzz.widths import widths
+from tests.fuzz.word_games import word_game
 
 #: Whatever `scroll?` and INKEY$ take from these, the rest is still something that INPUT accepts.
 #: To INKEY$, codes 1 and 2 are the shifts held alone. In an INPUT, DELETE takes them out again.
@@ -48,6 +49,8 @@ def generate(seed: int) -> str:
         return search(rng)
     if seed % 16 == 3:
         return widths(rng)
+    if seed % 16 == 4:
+        return word_game(rng)
     if seed % 8 in (2, 5):
         extras = (each for each in ("edges", "errors", "random") if rng.random() < 0.2)
         return _Loops(rng, frozenset((*_FOR_LOOPS, *extras))).listing()

@@ -6,7 +6,7 @@ import pytest
 
 from tests.fuzz.trial import PASSES, try_seed
 
-SEEDS = range(40)
+SEEDS = range(41)
 
 _trial = cache(try_seed)
 
