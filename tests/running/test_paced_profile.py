@@ -28,7 +28,7 @@ def test_no_turn_of_bricks_is_late():
 
 
 def test_late_turns_are_counted():
-    listing = "#! fps 50\n10 FOR t=1 TO 21: IF t>10 AND t<14 THEN CIRCLE 99,99,t*5\n20 NEXT t"
+    listing = "#! fps 50\n10 FOR t=1 TO 21: IF t>10 AND t<14 THEN BEEP .03,0\n20 NEXT t"
     (turns,) = profile(read_text(listing)).turns.values()
     assert (turns.late, len(turns.shares)) == (3, 20)
 
