@@ -14,6 +14,7 @@ from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import own_effects
 from tapsmith.ir.hand_overs import HandOvers
 from tapsmith.syntax.program import Program
+from zxruntime.machine.screen import SCREEN, SCREEN_END
 
 _REPEATABLE = (op.RND, op.RANDOM_BELOW, op.VAL, op.PEEK)  # the library puts SEED back
 _LIBRARY_SIZE = 1500  # to hand over. This and the lines come out of the room that is kept in hope
@@ -32,9 +33,7 @@ def with_hand_overs(
     places = {each.origin for each in clashing} | {each.origin for each in dims}
     if not places:
         return use
-    only_strays = not dims and all(
-        x.kind is Kind.POKE and doubts.is_for_pictures(x) for x in clashing
-    )
+    only_strays = not dims and all(_aims_elsewhere(each, use, doubts) for each in clashing)
     # Where the file gives the address or the length, another tape may give any.
     places.update(x.origin for x in found if _is_tape_load(x) and not _is_fixed_block(x))
     return replace(
@@ -61,9 +60,17 @@ def _clashing(use: MemoryUse, found: Sequence[Access]) -> Iterator[Access]:
             yield access
 
 
+def _aims_elsewhere(access: Access, use: MemoryUse, doubts: Doubts) -> bool:
+    """Whether only a mistake could bring it to the compiled program."""
+    if not _is_tape_load(access):
+        return access.kind is Kind.POKE and doubts.is_for_pictures(access)
+    starts = [each.range.low for each in access.node.operands[1:2] if each.range.constant]
+    return any(SCREEN <= start < SCREEN_END or start > use.ceiling for start in starts)
+
+
 def _warned(use: MemoryUse, origin: ir.Origin) -> MemoryUse:
-    message = "if this POKE strays from the screen or the UDGs into the program, it gives report 4"
-    help = "test its address first, or use `--way mixed`"
+    message = "if this statement strays into the compiled program, it gives report 4"
+    help = "limit its address or length, or use `--way mixed`"
     warning = Diagnostic("warning", message, help, *origin)
     return replace(use, diagnostics=(*use.diagnostics, warning))
 

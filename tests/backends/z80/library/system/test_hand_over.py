@@ -73,8 +73,19 @@ def test_with_no_room_for_the_lines_a_poke_to_the_screen_is_still_checked():
     10 INPUT a: POKE 16384+a,0
     """
     compiled = BUILDS["z80-2"].compile(source_of(listing), None)
-    assert "strays from the screen" in compiled.warnings[0].message
+    assert "strays into" in compiled.warnings[0].message
     assert load(compiled.blocks, "15000\n").report == "4 Out of memory, 10:2"
+
+
+def test_a_picture_of_unknown_length_does_not_cost_a_full_program_its_compiling():
+    listing = f"""
+    1 CLEAR 32000: REM {"x" * 7000}
+    2 FOR a=32000 TO 65000 STEP 3000: POKE a,1: NEXT a
+    10 LOAD "title"CODE 16384
+    """
+    compiled = BUILDS["z80-2"].compile(source_of(listing), None)
+    assert compiled.obstacle is None
+    assert any("strays into" in each.message for each in compiled.warnings)
 
 
 def test_128_basic_takes_over_too():
