@@ -1,0 +1,32 @@
+10 REM MORSE TUTOR
+20 DIM C$(26,4): FOR A=1 TO 26: READ C$(A): NEXT A
+30 LET E=0: LET Z=7000+PEEK 23672
+40 FOR L=1 TO PEEK 23673
+50 LET T$=""
+60 FOR A=1 TO 23: LET Z=Z+1
+70 IF A/6=INT (A/6) THEN LET T$=T$+" ": GO TO 90
+80 LET T$=T$+CHR$ (65+INT (PEEK Z/10))
+90 NEXT A
+100 GO SUB 1000
+110 LET A=1+INT (PEEK Z/4): IF M$(A)="." THEN LET M$(A)="-"
+120 GO SUB 2000
+130 PRINT AT L,0;U$;: IF U$<>T$ THEN PRINT INK 2;" WRONG";: LET E=E+1
+140 NEXT L
+150 PRINT AT 20,0;E;" LINES GARBLED": STOP
+1000 LET M$=""
+1010 FOR A=1 TO LEN T$
+1020 IF T$(A)=" " THEN LET M$=M$+"/": GO TO 1070
+1030 LET K=CODE T$(A)-64
+1040 FOR B=1 TO 4: IF C$(K,B)<>" " THEN LET M$=M$+C$(K,B)
+1050 NEXT B
+1060 LET M$=M$+" "
+1070 NEXT A: RETURN
+2000 LET U$="": LET K=1
+2010 FOR A=1 TO LEN M$: LET S$=M$(A)
+2020 IF S$="." THEN LET K=K*2
+2030 IF S$="-" THEN LET K=K*2+1
+2040 IF S$="/" THEN LET U$=U$+" "
+2050 IF S$=" " THEN LET U$=U$+"?ETIANMSURWDKGOHVF?L?PJBXCYZQ??"(K): LET K=1
+2060 NEXT A: RETURN
+3000 DATA ".-","-...","-.-.","-..",".","..-.","--.","....","..",".---","-.-",".-..","--"
+3010 DATA "-.","---",".--.","--.-",".-.","...","-","..-","...-",".--","-..-","-.--","--.."

@@ -1,0 +1,26 @@
+10 REM BIORHYTHMS
+20 DIM m(12): FOR i=1 TO 12: READ m(i): NEXT i
+30 LET d=PEEK 23673: LET m=3: LET y=1900+PEEK 23672: GO SUB 500: LET born=n
+40 PRINT "Born ";d;"/";m;"/";y
+50 LET d=1: LET m=10: LET y=1984: GO SUB 500: LET age=n-born
+60 PRINT "Days lived: ";age
+70 FOR x=0 TO 247: PLOT x,80: NEXT x
+80 FOR d=0 TO 30: FOR i=77 TO 83: PLOT d*8,i: NEXT i: NEXT d
+90 FOR c=1 TO 3: READ p,n$
+100 PRINT AT 21,c*10-10; INK c;n$;
+110 GO SUB 300
+120 NEXT c
+130 STOP
+300 LET f=age-p*INT (age/p)
+310 FOR x=0 TO 247
+320 PLOT INK c;x,80+INT (60*SIN (2*PI*(f+x/8)/p)+.5)
+330 NEXT x
+340 RETURN
+500 LET n=d
+510 FOR i=1900 TO y-1: GO SUB 600: LET n=n+365+leap: NEXT i
+520 GO SUB 600
+530 FOR j=1 TO m-1: LET n=n+m(j)+(leap AND j=2): NEXT j
+540 RETURN
+600 LET leap=i/4=INT (i/4) AND i<>1900: RETURN
+700 DATA 31,28,31,30,31,30,31,31,30,31,30,31
+710 DATA 23,"Body",28,"Feelings",33,"Mind"
