@@ -62,6 +62,7 @@ def _steps(rng):
         f"IF LEN b$<{rng.choice((9, 40, 300))} THEN LET b$={longer}",
         f"IF LEN b$>3 THEN LET b$={shorter}",
         f"LET {rng.choice((part, 'w$(k)', 'w$(k,2)', 'b$(k)', 'w$(k+1)(2 TO 3)'))}={text}",
+        f'LET {rng.choice("bc")}$=({text}+"   ")( TO {rng.randint(2, 4)})',
         f"LET c$={rng.choice(('STR$ k', 'CHR$ (64+i)', 'STR$ n', text))}",
         f"IF y={rng.randint(4, 12)} AND i=2 THEN LET a$={rng.choice(('a$(2 TO )', 'a$+c$', 'b$'))}",
         f"FOR j={rng.choice(('1 TO 11', 'k TO 9', '11 TO k STEP -1'))}: "

@@ -4,6 +4,7 @@ from math import ceil, floor
 
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import (
+    applies,
     clone,
     commute,
     derive,
@@ -32,7 +33,7 @@ from tapsmith.ir.nodes import (
     Variable,
     walk,
 )
-from tapsmith.ir.ranges import Range
+from tapsmith.ir.ranges import WORD, Range
 from tapsmith.optimise.speculation.copying import Exit, FastCopy
 from tapsmith.optimise.speculation.fixed_point import unscaled
 
@@ -88,12 +89,12 @@ class _Guarder:
         value = statement.operands[-1]
         if isinstance(statement, Store):
             self._check_first(statement)
-        if found := _allowed_term(value, bounds):
+        if found := _allowed_term(value, bounds) or _allowed_total(value, bounds):
             read, allowed = found
             self._test(read, _coarse(allowed, read.range, bounds), way, statement)
             narrowed(read, allowed)
             for node in reversed(list(walk(value))):
-                if isinstance(node, Apply):
+                if isinstance(node, Apply) and read in walk(node):
                     infer(node)
             narrowed(value, bounds)
             return
@@ -178,4 +179,17 @@ def _allowed_term(value: Expression, bounds: Range) -> tuple[Load, Range] | None
                 if allowed.low <= allowed.high and read.range.meet(allowed)
                 else None
             )
+    return None
+
+
+def _allowed_total(value: Expression, bounds: Range) -> tuple[Load, Range] | None:
+    """The same for a long with a little added, which can then be added where the long lies."""
+    if not (applies(value, op.ADD) and is_removable(value) and bounds.high > WORD.high):
+        return None
+    for read, added in (value.operands, value.operands[::-1]):
+        is_long = isinstance(read, Load) and read.range.exact and read.range.high > WORD.high
+        if is_long and added.range.within(WORD) and read.range.low >= bounds.low:
+            assert isinstance(read, Load)
+            allowed = Range(bounds.low, bounds.high - added.range.high)
+            return (read, allowed) if read.range.meet(allowed) else None
     return None

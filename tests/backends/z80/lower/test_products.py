@@ -13,6 +13,7 @@ from tests.oracle.differential import assert_same
         ("-1 TO 1 STEP 2", "-30000 TO 30000 STEP 5000"),
         ("0 TO 100 STEP 9", "-1 TO 0"),
         ("0 TO 7", "0 TO 255 STEP 51"),
+        ("0 TO 15", "0 TO 15 STEP 3"),
         ("0 TO 255 STEP 51", "0 TO 255 STEP 85"),
     ],
 )

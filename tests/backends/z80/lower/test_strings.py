@@ -36,6 +36,12 @@ LISTINGS = {
         20 FOR i=1 TO 4: FOR j=0 TO 4: LET a$=t$(i TO j): LET b$=t$( TO j)
         30 PRINT a$<b$;a$>b$;a$<=b$;a$=b$;a$<>"ab";a$>="ab";: NEXT j: NEXT i
         40 FOR i=1 TO 3: FOR j=1 TO 3: PRINT r$(i)<r$(j);r$(i)=r$(j);: NEXT j: NEXT i""",
+    "texts that are cut or padded to a width": """
+        10 LET a$="abcdefg": LET t$="": FOR i=1 TO 9: LET a$=a$+a$( TO LEN a$*(i>3))
+        20 LET b$=(a$(i+z TO 5+300*(i=9))+"....")( TO 3): LET t$=(t$+"     ")( TO 5)
+        30 LET c$=(STR$ (i^3)+"  ")( TO 2): LET d$=(a$(i TO 4)+"xyz")( TO 3): PRINT b$;t$;c$;d$
+        40 LET t$=t$(2 TO i-5*(i>5))+STR$ i: NEXT i: FOR i=4 TO 0 STEP -1
+        50 LET b$=(a$( TO i)+"  ")( TO 4): PRINT b$: NEXT i""",
     "parts that overlap": """
         10 DIM r$(2,6): LET r$(1)="abcdef": FOR i=1 TO 3: LET r$(2)=r$(1+z)
         20 LET r$(2,i+1 TO i+3)=r$(2,i TO i+2): LET r$(1,i TO i+1)=r$(2,5 TO 6): PRINT r$(1);r$(2)

@@ -15,7 +15,7 @@ from tapsmith.backends.z80.lower.arguments import arguments, as_word, checked, p
 from tapsmith.backends.z80.lower.assignments import store_at
 from tapsmith.backends.z80.lower.lifetimes import text_to_keep
 from tapsmith.backends.z80.lower.lowering import Lowering
-from tapsmith.backends.z80.lower.routines import routine, routine_for
+from tapsmith.backends.z80.lower.routines import COPY_DOWN, COPY_UP, routine, routine_for
 from tapsmith.backends.z80.lower.stamps import stamp
 from tapsmith.backends.z80.storage.memory_map import UNDEFINE_ALL
 from tapsmith.backends.z80.storage.places import encode
@@ -34,7 +34,6 @@ from zxruntime.machine.state import CLOCK_HZ
 _TAPE_VERBS = {primitive: op.TAPE_VERBS.index(verb) for verb, primitive in op.TAPE_CODE.items()}
 _STORE_WORD = Routine("store_word", "hl ->")
 _OUT = Routine("out", "bc, a ->", code="out (c),a")
-_COPY_UP, _COPY_DOWN = (Routine(each, "de, hl, bc ->", code=each) for each in ("ldir", "lddr"))
 _FORGET_IF_VARIABLE = Routine(
     "screen_forget", "a ->", code=f"cp {sysvars.STRMS // 256} / call z,screen_forget"
 )
@@ -191,8 +190,8 @@ def _write_port(lower: Lowering, node: Apply) -> None:
 
 def _copy(lower: Lowering, node: Apply) -> None:
     is_long = node.operands[-1].range.high > _LONG_BLOCK
-    upwards = routine("copy_quickly") if lower.out.hot or is_long else _COPY_UP
-    called = upwards if node.primitive is op.COPY_UP else _COPY_DOWN
+    upwards = routine("copy_quickly") if lower.out.hot or is_long else COPY_UP
+    called = upwards if node.primitive is op.COPY_UP else COPY_DOWN
     lower.out.call(called, *map(lower.word, node.operands))
 
 

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from tapsmith.backends.z80.low.nodes import Block, Routine
+from tapsmith.backends.z80.low.nodes import Block
 from tapsmith.backends.z80.lower import addresses
 from tapsmith.backends.z80.lower.assignments import assign_number, store_element
 from tapsmith.backends.z80.lower.lowering import Lowering
+from tapsmith.backends.z80.lower.routines import COPY_DOWN, COPY_UP
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, derive, effects, is_removable, variables
@@ -101,8 +102,7 @@ def move_elements(lower: Lowering, loop: ElementLoop, one_by_one: Block, done: B
         source = addresses.pointer(lower, addresses.element(lower, target))
         start = out.add(source, size * step)
     count = out.sum(2, [(lower.word(more), size)], size * is_copy)
-    last_byte, name = (0, "ldir") if step > 0 else (size - 1, "lddr")
-    move = Routine(name, "de, hl, bc ->", code=name)
+    last_byte, move = (0, COPY_UP) if step > 0 else (size - 1, COPY_DOWN)
     out.call(move, out.add(start, last_byte), out.add(source, last_byte), count)
     assign_number(lower, counter.variable, derive(op.ADD, limit, step))
     out.jump(done)

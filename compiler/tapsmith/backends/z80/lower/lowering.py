@@ -6,11 +6,11 @@ through the abstract methods here, which `expressions.py` sends to the rule for 
 
 from abc import ABC, abstractmethod
 
-from tapsmith.backends.z80.asm.instructions import Symbol, Value
+from tapsmith.backends.z80.asm.instructions import Part, Symbol, Value
 from tapsmith.backends.z80.link.objects import Form
 from tapsmith.backends.z80.low import nodes as low
 from tapsmith.backends.z80.low.builder import Builder, Question
-from tapsmith.backends.z80.low.nodes import Block, Operand
+from tapsmith.backends.z80.low.nodes import Block, Byte, Operand
 from tapsmith.backends.z80.lower.forms import Evaluated, Stored, size_for
 from tapsmith.backends.z80.lower.routines import routine
 from tapsmith.backends.z80.lower.scope import Scope
@@ -20,6 +20,8 @@ from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import Expression, Function
 from tapsmith.ir.primitives import Type
 from tapsmith.ir.ranges import Range
+
+_TABLES = "tables"  # their area, to which nothing is stored
 
 
 class Lowering(ABC):
@@ -100,6 +102,11 @@ class Lowering(ABC):
     def settled(self, node: Expression) -> Expression:
         """An expression for the same number that can be left until later in the statement."""
         return node if self.can_wait(node) else self.evaluated(node)
+
+    def look_up(self, table: bytes, index: Byte) -> Operand:
+        """A byte of a constant table, which is given a page of its own."""
+        page = Symbol(self.scope.page(table).name, part=Part.HIGH)
+        return self.out.load((index, page), 1, _TABLES)
 
     def load_fixed(self, address: Value, size: int) -> Operand:
         return self.out.load(low.constant(address), size, _area(address))

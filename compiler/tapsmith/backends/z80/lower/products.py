@@ -14,6 +14,8 @@ from tapsmith.ir.ranges import BYTE, SIGNED_WORD, WORD, Range
 
 THREE_BYTES, _SIGNS = Range(0, 2**24 - 1), Range(-1, 1)
 _FEW_BITS = 8  # a factor below this takes so few additions that a table saves nothing
+_NIBBLE, _NIBBLE_PRODUCTS = Range(0, 15), bytes(x * y for x in range(16) for y in range(16))
+_TABLE_USES = 150  # that repay a page of memory, at about 100 T-states each
 
 
 def multiply(lower: Lowering, node: Apply, size: int) -> Operand:
@@ -36,6 +38,9 @@ def multiply(lower: Lowering, node: Apply, size: int) -> Operand:
         return lower.call(name, other, multiplier)[:2]
     if not lower.out.hot:
         return lower.call("multiply_bytes", *values)
+    if all(each.within(_NIBBLE) for each in known) and lower.out.block.weight >= _TABLE_USES:
+        index = lower.out.sum(1, [(multiplier, 16), (other, 1)])
+        return (*lower.look_up(_NIBBLE_PRODUCTS, *index), 0)
     if 0 <= known[least].low <= known[least].high < _FEW_BITS:
         return lower.call("multiply_word_byte", (*other, 0), multiplier)[:2]
     return lower.call("look_up_product", *values)

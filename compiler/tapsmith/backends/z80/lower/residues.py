@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tapsmith.analysis.memory.use import spare_memory
-from tapsmith.backends.z80.asm.instructions import Part, Symbol
 from tapsmith.backends.z80.low.nodes import Byte, Operand
 from tapsmith.backends.z80.low.sums import signed
 from tapsmith.backends.z80.lower import divisors
@@ -32,7 +31,6 @@ _LARGEST_DIVISOR = 32768  # so that the sum of two remainders is a word
 _MOST_BYTES = 2048
 #: T-states: what tables save on a word and on a long, and what each of their bytes must save.
 _WORD_SAVING, _LONG_SAVING, _PRICE = 200, 450, 60
-_TABLES = "tables"  # their area, to which nothing is stored
 
 
 class _Division(NamedTuple):
@@ -121,8 +119,7 @@ def _entry(lower: Lowering, column: Sequence[int], index: Byte) -> Operand:
     found: Operand = ()
     for plane in _planes(column):
         if _needs_table(plane):
-            page = Symbol(lower.scope.page(plane).name, part=Part.HIGH)
-            found += lower.out.load((index, page), 1, _TABLES)
+            found += lower.look_up(plane, index)
         else:
             found += (index if any(plane) else 0,)
     return found

@@ -15,6 +15,7 @@ from tapsmith.ir.linear import fits_word
 from tapsmith.ir.ranges import ANY, BYTE, LENGTH, WORD
 
 N, LONG, TEXT = "a hl de", "hl de", "de bc"
+COPY_UP, COPY_DOWN = (Routine(each, "de, hl, bc ->", code=each) for each in ("ldir", "lddr"))
 _FUNCTIONS = (op.NEGATE, op.ABS, op.SGN, op.INT, op.SQR, op.LN, op.EXP, op.RND)
 _TRIGONOMETRY = (op.SIN, op.COS, op.TAN, op.ASN, op.ACS, op.ATN)
 

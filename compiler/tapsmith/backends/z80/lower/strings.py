@@ -18,6 +18,8 @@ from tapsmith.backends.z80.lower.choices import first_that_holds
 from tapsmith.backends.z80.lower.functions import share_text
 from tapsmith.backends.z80.lower.lifetimes import lasts, makes_temporaries, uses_free_heap
 from tapsmith.backends.z80.lower.lowering import Lowering
+from tapsmith.backends.z80.lower.padding import padded, padding_of
+from tapsmith.backends.z80.lower.routines import COPY_UP
 from tapsmith.backends.z80.lower.views import PARTS, has_view, view
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, derive, is_removable, variables
@@ -39,6 +41,9 @@ def assign_text(lower: Lowering, variable: Variable, value: Expression) -> None:
     owner, (first, *others) = storage.scalars[variable].symbol, texts.pieces(value)
     if lower.out.hot and _only_shares(lower, variable):
         share_text(lower, owner, _lasting(lower, value))
+    elif lower.out.hot and (padding := padding_of(value)):
+        _replace(lower, owner, padded(lower, *padding), value.range)
+        first = padding[0]
     elif lower.out.hot and _is_independent(lower, others, variable):
         _assign_piece(lower, variable, first)
         for piece in others:
@@ -83,23 +88,23 @@ def _assign_piece(lower: Lowering, variable: Variable, piece: Expression) -> Non
     elif lasts(lower, piece) and piece.range.high > _LONGEST_COPIED:
         _assign_by_library(lower, variable, piece)
     else:
-        _replace(lower, owner, piece)
+        _replace(lower, owner, lower.text(piece), piece.range)
 
 
-def _replace(lower: Lowering, owner: Symbol, piece: Expression) -> None:
+def _replace(lower: Lowering, owner: Symbol, text: Operand, lengths: Range) -> None:
     """A block of a page or more is left to the library, which frees what is not needed."""
-    out, text = lower.out, lower.text(piece)
+    out = lower.out
     unsuited, done = out.rare_block(), out.new_block()
     for high_byte in (text[3:], lower.load_fixed(owner + (_CAPACITY + 1), 1)):
         _go_on_if(lower, is_zero(high_byte), unsuited)
     capacity, length = lower.load_fixed(owner + _CAPACITY, 1), text[2:3]
-    if piece.range.high:
+    if lengths.high:
         _go_on_if(lower, below(out.add(length, -1), capacity), unsuited)  # and it is not empty
     else:
         _go_on_if(lower, ~is_zero(capacity), unsuited)
     lower.store_fixed(owner + _LENGTH, length)
-    if piece.range.high:
-        known = piece.range.clip(1, 255) or ONE
+    if lengths.high:
+        known = lengths.clip(1, 255) or ONE
         _copy(lower, lower.load_fixed(owner, 2), text[:2] + (*length, 0), known)
     out.jump(done)
     out.start(unsuited)
@@ -161,7 +166,7 @@ def _copy(lower: Lowering, target: Operand, text: Operand, lengths: Range) -> No
         code = " / ".join(["ldi"] * int(lengths.low))
         out.call(Routine("ldi", "de, hl ->", code=code), target, source)
     elif lengths.low:
-        out.call(Routine("ldir", "de, hl, bc ->", code="ldir"), target, source, text[2:])
+        out.call(COPY_UP, target, source, text[2:])
     else:
         lower.call("text_copy", target, source, text[2:])
 

@@ -16,6 +16,7 @@ from tapsmith.ir.nodes import Apply, Constant, Expression
 
 _EQUALITIES = (op.EQUAL, op.NOT_EQUAL)
 _LONGEST_UNROLLED = 4  # characters of a constant that are compared one by one
+_ALIKE = 1 / 8  # how often two texts are taken to start with the same character
 
 
 def is_in_line(lower: Lowering, node: Apply) -> bool:
@@ -76,6 +77,7 @@ def _branch_if_equal(
     _leave_if(lower, _question(lower, op.EQUAL, length, Constant(0)), yes)
     pointers = [addresses.pointer(lower, each.start) for each in (left, right)]
     _leave_if(lower, ~equal(*_first_characters(lower, pointers)), no)
+    out.block.weight *= _ALIKE
     lower.call("text_same", *pointers, lower.word(length))
     out.branch(Question(Condition.Z), yes, no)
 
