@@ -83,6 +83,8 @@ class MemoryUse:
     line_seconds: tuple[tuple[int, float], ...] = ()  # the time that it was seen to spend in each
     graphics_fixed: bool = True  # neither it nor an earlier one is seen to POKE UDG
     draws_itself: bool = False  # a POKE that is not guarded may set pixels
+    #: The guarded POKEs that may. The guard tells the library, but the optimiser may remove it.
+    guarded_draws: frozenset[Origin] = frozenset()
     calls_code: bool = False  # it has a USR, whose code may draw or may take over the interrupts
     paints_itself: bool = False  # a POKE may set attributes
     chained: bool = False  # another program LOADs it

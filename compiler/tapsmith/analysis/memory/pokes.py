@@ -1,9 +1,10 @@
 """Tells which POKEs need more than a store when they are compiled."""
 
-from tapsmith.analysis.memory.accesses import addresses
+from tapsmith.analysis.memory.accesses import addresses, applications
 from tapsmith.analysis.memory.claims import MemoryUse, overlap
-from tapsmith.analysis.memory.use import poke_needs_guard
-from tapsmith.ir.nodes import Apply, Expression
+from tapsmith.analysis.memory.use import PIXELS, poke_needs_guard
+from tapsmith.ir import primitives as op
+from tapsmith.ir.nodes import Apply, Expression, Program
 from tapsmith.ir.ranges import Range
 from zxruntime.machine import sysvars
 
@@ -22,6 +23,19 @@ def is_plain_poke(use: MemoryUse, address: Expression) -> bool:
     """Whether a POKE to this address needs no check, wherever the code is placed."""
     guarded = any(poke_needs_guard(each, address) for each in (use, *use.retreats()))
     return not guarded and not disturbs_screen(use, address)
+
+
+def draws_unguarded(use: MemoryUse, program: Program) -> bool:
+    """Whether the optimised program may set pixels without the library's knowing."""
+
+    def draws(node: Apply) -> bool:
+        if node.primitive is not op.POKE:
+            return node.primitive in (op.FILL, op.COPY_UP, op.COPY_DOWN)
+        poked = addresses(node.operands[0], use.graphics_fixed)
+        return overlap(poked, PIXELS) and not use.needs_guard(poked)
+
+    found = applications(program) if use.guarded_draws else ()
+    return use.draws_itself or any(at in use.guarded_draws and draws(node) for at, node in found)
 
 
 def disturbs_screen(use: MemoryUse, address: Expression) -> bool:

@@ -49,7 +49,7 @@ from zxruntime.machine.models import PAGED_RAM
 from zxruntime.machine.screen import ATTRIBUTES, SCREEN, SCREEN_END
 
 _SCREEN = range(SCREEN, SCREEN_END)
-_PIXELS, _COLOURS = range(SCREEN, ATTRIBUTES), range(ATTRIBUTES, SCREEN_END)
+PIXELS, _COLOURS = range(SCREEN, ATTRIBUTES), range(ATTRIBUTES, SCREEN_END)
 _NEIGHBOURHOOD = 2048  # how far past a known address an unbounded one is taken to reach
 _LIBRARY_ROOM = 14_000
 #: Below the lines, what one program can set up for the next: fonts, UDGs and channels.
@@ -162,9 +162,12 @@ def memory_use(
     hazards = Hazards(
         lines, nodes, found, findings, use, remark_texts(source), variables, filled, for_tape
     )
+    draws = [x for x in found if x.kind is Kind.POKE and overlap(x.addresses, PIXELS)]
+    guarded_draws = [x for x in draws if any(overlap(x.addresses, y) for y in use.forbidden)]
     use = replace(
         use,
-        draws_itself=pages or any(_draws(each, use) for each in found),
+        draws_itself=pages or len(guarded_draws) < len(draws),
+        guarded_draws=frozenset(each.origin for each in guarded_draws),
         calls_code=any(each.kind is Kind.USR for each in found),
         paints_itself=any(x.kind is Kind.POKE and overlap(x.addresses, _COLOURS) for x in found),
         changed_text=_merged(hazards.changed_text()),
@@ -277,14 +280,6 @@ def _filled(found: Sequence[Access], has_files: bool, text_end: int) -> Iterator
         strays = _is_unbounded(each, text_end) and not SCREEN_END <= each.addresses.start < text_end
         if writes and (each.bounded or (strays and not lacks_file)):
             yield each.addresses
-
-
-def _draws(access: Access, use: MemoryUse) -> bool:
-    """Whether it is a POKE that may set pixels without the library's knowing."""
-    if access.kind is not Kind.POKE:
-        return False
-    guarded = any(overlap(access.addresses, each) for each in use.forbidden)
-    return overlap(access.addresses, _PIXELS) and not guarded
 
 
 def _files(following: Sequence[Program | bytes]) -> list[bytes]:

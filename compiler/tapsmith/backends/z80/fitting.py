@@ -7,6 +7,7 @@ from functools import partial
 from math import inf
 
 from tapsmith.analysis.memory.claims import MemoryUse
+from tapsmith.analysis.memory.pokes import draws_unguarded
 from tapsmith.analysis.timing.frequency import HOT
 from tapsmith.backends.z80.generate import Generated, generate
 from tapsmith.backends.z80.link.demand import indirect_calls
@@ -120,6 +121,7 @@ def fit(
         object, Generated
     ] = {}  # neither the library nor the room for the heap changes these
     for attempt in (use, *use.retreats()):
+        draws_itself = draws_unguarded(attempt, program)
         for plan in _worth_trying(choices, attempt, use):
             if shortfall > _HOPELESS and plan is not choices[-1]:
                 continue
@@ -130,14 +132,14 @@ def fit(
                 codes[kind] = generate_by_plan(program, attempt, plan, observer)
             generated = codes[kind]
             calls = indirect | generated.calls | ({QUICK_FONT: 0} if plan.lean else {})
-            choose = partial(choose_variants, calls, draws_itself=attempt.draws_itself)
+            choose = partial(choose_variants, calls, draws_itself=draws_itself)
             choose = partial(choose, paints_itself=attempt.paints_itself)
             place = partial(link, generated.code, listing, attempt, first=clears)
             place = partial(place, one_block=one_block or level == "s")
             place = partial(place, fast_math=fast_math, saved=generated.saved, heap=generated.heap)
             variants: Choice | None = choose(plan.policy)
             if plan.fast is not None:
-                variants = given_variants(calls, plan.fast, draws_itself=attempt.draws_itself)
+                variants = given_variants(calls, plan.fast, draws_itself=draws_itself)
             freed = _LIBRARY_TABLES
             while variants:
                 try:

@@ -68,6 +68,16 @@ def test_pixels_are_scrolled_and_cleared_however_they_were_set(drawing):
     assert_same(f"10 FOR r=1 TO 2\n{body}30 NEXT r", ["z80-2"], "1\n2\n")
 
 
+def test_pixels_are_cleared_though_the_optimiser_removed_the_guard_of_their_poke():
+    listing = (
+        "10 LET a=0: LET b=1: LET f=0: LET n=PEEK 9\n20 FOR i=1 TO 1: FOR j=2 TO 2\n"
+        "30 POKE 16384+ABS i,PEEK 1: LET f=f+1: IF f>60 THEN GO TO 90\n40 IF a>b THEN GO TO 70\n"
+        "50 LET a=b: LET b=n: GO TO 30\n55 PRINT\n60 FOR i=9 TO 1 STEP -1\n70 NEXT i\n80 GO TO 55\n"
+        "90 PRINT j,t"
+    )
+    assert_same(listing, ["z80-2"])
+
+
 def test_what_an_interrupt_routine_draws_is_scrolled_and_cleared():
     """Once 60100 has been POKEd, the routine sets a pixel in row 10 and resets that byte."""
     code = "62,9,237,71,237,94,201, 245,58,196,234,183,40,7,50,95,72,175,50,196,234,241,195,56,0"
