@@ -50,6 +50,7 @@ def _steps(rng):
     text = rng.choice((part, part, "b$", "c$", "w$(k)", f"a$({at} TO )", "a$( TO i)", "b$(k)"))
     other = rng.choice(('"a"', '" "', '"9"', '""', '"ab"', '"at "', "b$", "c$", "w$(k+1)"))
     relation = rng.choice(("=", "=", "<>", "<", ">="))
+    single = rng.choice(("w$(k,1)", "w$(k,3)", f"a$({at})"))
     longer = rng.choice((f"b$+{part}", f"{part}+b$"))
     shorter = rng.choice(("b$(2 TO )", "b$( TO LEN b$-1)", "b$(2 TO )+b$(1)"))
     element = rng.choice(("t(j)", "t(j+1)", "u(j)", "0", "i"))
@@ -63,6 +64,7 @@ def _steps(rng):
         f"IF LEN b$>3 THEN LET b$={shorter}",
         f"LET {rng.choice((part, 'w$(k)', 'w$(k,2)', 'b$(k)', 'w$(k+1)(2 TO 3)'))}={text}",
         f'LET {rng.choice("bc")}$=({text}+"   ")( TO {rng.randint(2, 4)})',
+        f"LET w$(k)={rng.choice(('w$(k,2 TO )+{}', '{}+w$(2, TO 2)')).format(single)}",
         f"LET c$={rng.choice(('STR$ k', 'CHR$ (64+i)', 'STR$ n', text))}",
         f"IF y={rng.randint(4, 12)} AND i=2 THEN LET a$={rng.choice(('a$(2 TO )', 'a$+c$', 'b$'))}",
         f"FOR j={rng.choice(('1 TO 11', 'k TO 9', '11 TO k STEP -1'))}: "

@@ -18,6 +18,7 @@ from tapsmith.optimise.dividends import merge_dividends
 from tapsmith.optimise.divisions import pair_divisions
 from tapsmith.optimise.drawing_items import join_drawing_items
 from tapsmith.optimise.edges import refine_ranges, resolve_edges
+from tapsmith.optimise.fixed_strings import fix_strings
 from tapsmith.optimise.folding import fold_constants
 from tapsmith.optimise.hoisting import hoist_invariants
 from tapsmith.optimise.idioms import match_idioms, spell_out_left_overs
@@ -111,6 +112,7 @@ def _for_speed(use: MemoryUse, training: Training | None) -> list[Pass]:
         fold_constants,
         make_limits_whole,
         partial(tabulate, use=use),
+        fix_strings,
         draw_known_arcs,
         partial(move_blocks, use=use),
         lower_jumps,

@@ -42,6 +42,14 @@ LISTINGS = {
         30 LET c$=(STR$ (i^3)+"  ")( TO 2): LET d$=(a$(i TO 4)+"xyz")( TO 3): PRINT b$;t$;c$;d$
         40 LET t$=t$(2 TO i-5*(i>5))+STR$ i: NEXT i: FOR i=4 TO 0 STEP -1
         50 LET b$=(a$( TO i)+"  ")( TO 4): PRINT b$: NEXT i""",
+    "a character that is compared with a text of any length": """
+        10 LET a$="aab": FOR i=1 TO 3: FOR j=0 TO 3: LET c$=a$(i+z): LET b$=a$(i TO j)
+        20 PRINT c$=b$;b$<>c$;a$(j+1 TO )=CHR$ (97+i-z);(c$+"00")( TO 3);: NEXT j: NEXT i""",
+    "rows that are shifted by one character": """
+        10 DIM r$(2,5): DIM s$(4): LET r$(1)="abcde": LET s$="wxyz": FOR i=1 TO 6: LET k=1+z
+        20 LET r$(k)=r$(k,2 TO )+r$(k,1): LET r$(2)=r$(k,5)+r$(k, TO 4): LET s$=s$(4)+s$( TO 3)
+        30 PRINT r$(1);r$(2);s$: LET r$(2)=r$(2, TO 4)+CHR$ (48+i): LET r$(k)="*"+r$(k,2 TO )
+        40 LET s$=s$(2 TO )+r$(2,i): PRINT r$(1);r$(2);s$: NEXT i""",
     "parts that overlap": """
         10 DIM r$(2,6): LET r$(1)="abcdef": FOR i=1 TO 3: LET r$(2)=r$(1+z)
         20 LET r$(2,i+1 TO i+3)=r$(2,i TO i+2): LET r$(1,i TO i+1)=r$(2,5 TO 6): PRINT r$(1);r$(2)

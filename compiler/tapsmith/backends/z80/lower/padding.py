@@ -18,17 +18,17 @@ _WIDTHS = Range(2, 16)
 
 
 def padding_of(node: Expression) -> tuple[Expression, bytes] | None:
-    """The text, and what the whole width holds if that is empty."""
+    """The text, and the whole width filled with its padding."""
     if not (applies(node, op.SLICE) and applies(node.operands[0], op.JOIN)):
         return None
     (text, padding), first, last = node.operands[0].operands, *node.operands[1:]
     if not all(isinstance(each, Constant) for each in (padding, first, last)):
         return None
     assert isinstance(padding, Constant)
-    filling = str(padding.value).encode("latin-1")[: int(last.range.low)]
-    is_full = len(filling) == last.range.low and len(set(filling)) == 1
+    codes, width = str(padding.value).encode("latin-1"), int(last.range.low)
+    is_full = text.range.low + len(codes) >= width and len(set(codes)) == 1
     is_plain = first.range == Range(1, 1) and last.range.within(_WIDTHS)
-    return (text, filling) if is_full and is_plain else None
+    return (text, codes[:1] * width) if is_full and is_plain else None
 
 
 def padded(lower: Lowering, text: Expression, filling: bytes) -> Operand:

@@ -19,10 +19,10 @@ from tapsmith.backends.z80.lower.functions import share_text
 from tapsmith.backends.z80.lower.lifetimes import lasts, makes_temporaries, uses_free_heap
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.backends.z80.lower.padding import padded, padding_of
-from tapsmith.backends.z80.lower.routines import COPY_UP
+from tapsmith.backends.z80.lower.routines import COPY_DOWN, COPY_UP
 from tapsmith.backends.z80.lower.views import PARTS, has_view, view
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, derive, is_removable, variables
+from tapsmith.ir.expressions import applies, derive, effects, is_removable, variables
 from tapsmith.ir.nodes import Assign, Element, Expression, Load, Variable
 from tapsmith.ir.ranges import TRUE as ONE
 from tapsmith.ir.ranges import Range
@@ -181,8 +181,33 @@ def overwrite(lower: Lowering, target: Expression, value: Expression) -> None:
     elif fits and lower.out.hot and not _may_overlap(lower, target, value):
         start, text = view(lower, target).start, lower.text(value)
         _copy(lower, addresses.pointer(lower, start), text, value.range)
+    elif fits and lower.out.hot and isinstance(target, Element) and _is_shift(lower, value):
+        _shift(lower, target, value)
     else:
         lower.call("text_overwrite", texts.second_of_pair(lower, target, value))
+
+
+def _is_shift(lower: Lowering, value: Expression) -> bool:
+    """Whether it is like `r$(2 TO )+r$(1)`: one character, before or after a longer part."""
+    if not applies(value, op.JOIN) or makes_temporaries(lower, *value.operands):
+        return False
+    character, part = sorted(value.operands, key=lambda each: each.range.high)
+    is_long = part.range.constant and part.range.low > 1
+    return character.range == ONE and is_long and has_view(lower, part) and not effects(value)
+
+
+def _shift(lower: Lowering, row: Element, value: Expression) -> None:
+    """The part may lie in the row itself, so copying starts at the end that it moves towards."""
+    out, (left, right), count = lower.out, value.operands, int(row.range.low) - 1
+    start = addresses.pointer(lower, view(lower, row).start)
+    if left.range == ONE:
+        character, source = texts.code(lower, left), lower.text(right)[:2]
+        out.call(COPY_DOWN, out.add(start, count), out.add(source, count - 1), low.constant(count))
+        out.store(start, character, CHARACTERS)
+    else:
+        source, character = lower.text(left)[:2], texts.code(lower, right)
+        out.call(COPY_UP, start, source, low.constant(count))
+        out.store(out.add(start, count), character, CHARACTERS)
 
 
 def _first_or_space(lower: Lowering, text: Operand) -> Operand:

@@ -11,7 +11,7 @@ from tapsmith.backends.z80.lower.numbers import AFTER_SUBTRACTION, carrying_if_e
 from tapsmith.backends.z80.lower.routines import routine
 from tapsmith.backends.z80.lower.views import View, has_view, view
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import commute, derive
+from tapsmith.ir.expressions import applies, commute, derive, effects, is_removable
 from tapsmith.ir.nodes import Apply, Constant, Expression
 
 _EQUALITIES = (op.EQUAL, op.NOT_EQUAL)
@@ -21,8 +21,16 @@ _ALIKE = 1 / 8  # how often two texts are taken to start with the same character
 
 def is_in_line(lower: Lowering, node: Apply) -> bool:
     """Whether `branch` can take an operation."""
-    is_comparison = node.primitive in op.TEXT_COMPARISONS
-    return is_comparison and lower.out.hot and all(has_view(lower, each) for each in node.operands)
+    if not (node.primitive in op.TEXT_COMPARISONS and lower.out.hot):
+        return False
+    others = [each for each in node.operands if not has_view(lower, each)]
+    is_equality = op.TEXT_COMPARISONS[node.primitive] in _EQUALITIES
+    return not others or (is_equality and len(others) == 1 and _is_code(others[0]))
+
+
+def _is_code(text: Expression) -> bool:
+    """Whether it is one character, which can be evaluated out of turn."""
+    return applies(text, op.CHR) and is_removable(text) and not effects(text)
 
 
 def question(lower: Lowering, node: Apply) -> Question:
@@ -50,6 +58,10 @@ def branch(lower: Lowering, node: Apply, yes: Block, no: Block) -> None:
     test, operands = op.TEXT_COMPARISONS[node.primitive], node.operands
     if test in (op.NOT_EQUAL, op.AT_LEAST, op.AT_MOST):
         test, yes, no = op.OPPOSITE[test], no, yes
+    for code, text in (operands, operands[::-1]):
+        if _is_code(code):
+            _branch_if_character(lower, view(lower, text), code, yes, no)
+            return
     if test is op.EQUAL and isinstance(operands[0], Constant):
         operands = operands[::-1]
     left, right = (view(lower, each) for each in operands)
@@ -58,6 +70,14 @@ def branch(lower: Lowering, node: Apply, yes: Block, no: Block) -> None:
         _branch_if_equal(lower, left, right, literal, yes, no)
     else:
         _branch_if_less(lower, *((left, right) if test is op.LESS else (right, left)), yes, no)
+
+
+def _branch_if_character(
+    lower: Lowering, text: View, code: Expression, yes: Block, no: Block
+) -> None:
+    _leave_if(lower, _question(lower, op.NOT_EQUAL, text.length, Constant(1)), no)
+    (found,) = _first_characters(lower, [addresses.pointer(lower, text.start)])
+    lower.out.branch(equal(found, texts.code(lower, code)), yes, no)
 
 
 def _branch_if_equal(
