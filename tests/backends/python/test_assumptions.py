@@ -36,6 +36,9 @@ PROGRAMS = {
     "a string's arguments before report Q": '1 DEF FN f$(x)="": PRINT FN f$(1/0,2)',
     "arguments of an endless recursion": "1 DEF FN f(x)=FN f(1/(x-1)): PRINT FN f(1)",
     "INPUT with too many subscripts": '1 DIM a$(2,2): INPUT "?";a$(1,1,1)',
+    "INPUT of a string that may be an array of rows": (
+        '1 FOR i=1 TO 2: INPUT INK 2;"?";LINE b$;"!": PRINT b$: DIM b$(2,2): NEXT i'
+    ),
     "INPUT with too many, after another": "1 DIM a$(2): INPUT b;a$(1,1);c",
     "NEXT overflows": "1 FOR i=1e38 TO 1.5e38 STEP 1e38: PRINT 2: NEXT i",
     "a slice that doubles": '1 LET a$="xy"\n2 LET a$=(a$+a$)(2 TO ): IF LEN a$<1e6 THEN GO TO 2',

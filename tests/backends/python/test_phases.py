@@ -74,6 +74,7 @@ def test_a_name_is_the_first_phrase(text, name):
         ("10 GO SUB 50: STOP\n49 REM LET y=80\n50 BEEP .1,0: RETURN", "make_sound"),
         ('10 GO SUB 50: STOP\n50 PRINT "You can\'t go that way": RETURN', "show_cant_go_way"),
         ('10 LET x=1: GO SUB 50: STOP\n50 LET x=x+1: PRINT AT 1,x;"*": RETURN', "move_x"),
+        ('10 LET a$="": GO SUB 50: STOP\n50 LET a$=a$+"*": PRINT AT 1,LEN a$: RETURN', "move_a"),
         ("10 LET x=1: GO SUB 50: PRINT x: STOP\n50 LET x=x+1: RETURN", "update_x"),
     ],
 )

@@ -158,7 +158,12 @@ class Items:
     def _dialogue(self, parts: Sequence[Statement]) -> Iterator[Line]:
         prompt: list[Expression] = []
         for part in parts:
-            if isinstance(part, Assign | Store):
+            if isinstance(part, Assign) and isinstance(part.operands[0], Constant):
+                # This fails for an array of rows, once the prompt has been shown.
+                yield from map(self._write, filter(None, _batches(_with_resets(prompt))))
+                yield from self.assign(part, *self.expressions.values(part.operands))
+                prompt = []
+            elif isinstance(part, Assign | Store):
                 *batches, last = _batches(_with_resets(prompt))
                 if last and not is_removable(*part.operands[:-1]):
                     batches, last = [*batches, last], []

@@ -238,7 +238,7 @@ def _moves(statements: Sequence[Statement]) -> list[str]:
     roots = (root for each in statements for root in each.operands)
     for place in (root for root in roots if applies(root, op.AT, op.PLOT)):
         if moved := sorted({each.name for each in variables(place)} & stepped):
-            return ["_".join(["move", *moved])]
+            return ["_".join(["move", *map(_stem, moved)])]
     return []
 
 
