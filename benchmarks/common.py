@@ -64,12 +64,12 @@ def on_the_rom(path):
     return timed(interpret, read_source(path), seconds=LONGEST_RUN)
 
 
-def on_the_host(prepared, keys="", frames=FROZEN_FRAMES, tries=1):
+def on_the_host(prepared, keys="", frames=FROZEN_FRAMES, tries=1, rom=None):
     """The outcome of a module, or of a tape in the built-in emulator, and its best host time."""
     runs = []
     for _ in range(tries):
         play, blocks = running.load(prepared)
-        world = session.scripted_world(RunOptions(keys=keys, freeze_clock=frames), blocks)
+        world = session.scripted_world(RunOptions(keys=keys, freeze_clock=frames, rom=rom), blocks)
         runs.append(timed(session.finish, play, world))
     return min(runs, key=lambda run: run[1])
 

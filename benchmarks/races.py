@@ -1,6 +1,8 @@
 """Speed on the host: generated Python and the emulator, against SkoolKit's simulators."""
 
+from pathlib import Path
 from statistics import geometric_mean
+from tempfile import TemporaryDirectory
 
 from skoolkit.simulator import Simulator
 from skoolkit.simutils import PC, T
@@ -19,6 +21,7 @@ from benchmarks.common import (
 from tapsmith import running
 from tapsmith.source.reader import read_source
 from tests.oracle.spectrum import Spectrum
+from zxruntime.machine.rom import ROM_SIZE
 
 EMULATED = ("arcade", "lines", "strings", "trig")
 _MAIN_4 = 0x1303  # where the ROM makes its report
@@ -36,7 +39,10 @@ def generated_python(names):
 
 def _python_ratio(path):
     expected, theirs = on_the_rom(path)
-    outcome, ours = on_the_host(running.translated(read_source(path)), tries=3)
+    with TemporaryDirectory() as folder:
+        # A program may take its inputs from bytes of the ROM that the simulator has patched.
+        (rom := Path(folder, "patched.rom")).write_bytes(expected.memory[:ROM_SIZE])
+        outcome, ours = on_the_host(running.translated(read_source(path)), tries=3, rom=rom)
     check_screen(path.stem, outcome, expected)
     return theirs / ours
 

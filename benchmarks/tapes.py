@@ -1,6 +1,7 @@
 """Tapsmith's tapes beside Boriel's and the ROM, on SkoolKit's simulator with memory contention."""
 
 from functools import cache
+from itertools import islice
 from statistics import geometric_mean
 
 from benchmarks import chart
@@ -25,6 +26,7 @@ BORIEL_OPTIONS = (
 )
 CHART = FOLDER.parent / "docs" / "performance.svg"
 FLOATING_POINT = ("mandelbrot", "trig", "orbit")
+_CHARTED_SETS = 2  # the extra set is too long to draw
 _EXCUSE = "REM The screen differs: "
 
 
@@ -72,7 +74,8 @@ def speeds(names):
         row("Geometric mean", "", "", "", *map(times, means), "")
         charted[title] = over_boriel
     if not names:
-        CHART.write_text(chart.draw(charted), encoding="utf-8")
+        headline = dict(islice(charted.items(), _CHARTED_SETS))
+        CHART.write_text(chart.draw(headline), encoding="utf-8")
 
 
 def fast_math(names):
