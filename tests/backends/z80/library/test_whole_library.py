@@ -8,12 +8,13 @@ from tapsmith.backends.z80.link.routines import ALL_REGISTERS, Library, library
 from tests.backends.z80.library.contracts import Tracer
 
 VARIANTS = [{}, {"small": True}, {"fast_math": True}]
+_ORIGIN = 0x100  # all the sections together are more than the RAM holds
 
 
 def assemble_everything(for_128=False, **variant):
     linked = library(for_128=for_128).link(library().sections, **variant)
     symbols = dict.fromkeys(linked.missing, 0) | linked.constants
-    return assemble([*linked.code, *linked.variables], 0x4000, symbols)
+    return assemble([*linked.code, *linked.variables], _ORIGIN, symbols)
 
 
 @pytest.mark.parametrize("variant", [*VARIANTS, {"for_128": True}])
