@@ -32,6 +32,12 @@ def test_it_tries_again_until_the_clock_suits_the_program():
     assert trial.span("t") == (1, 50)
 
 
+@pytest.mark.parametrize("use", ["PLOT 0,y", "LET p=POINT (0,y)"])
+def test_a_pixel_off_the_screen_ends_a_run(use):
+    trial = Trial(f"10 FOR i=170 TO 300: LET y=i: {use}: LET t=i+POINT (0,0): NEXT i")
+    assert trial.span("t") == (170, 175)
+
+
 def test_it_sees_values_sizes_and_counts():
     trial = Trial("10 DIM a(PEEK 15616+7): FOR i=1 TO 7\n20 LET a(i)=9-i*i: LET h=i/2: NEXT i")
     assert trial.span("a()") == (-40, 8)

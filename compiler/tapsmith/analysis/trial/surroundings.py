@@ -19,6 +19,7 @@ from zxruntime.basic.numbers.arithmetic import rounded, to_word
 from zxruntime.machine import sysvars
 from zxruntime.machine.keyboard import code_for, is_joystick_port, port_value
 from zxruntime.machine.recording import Entry, Recording
+from zxruntime.machine.reports import BasicError
 from zxruntime.machine.rom import ROM_SIZE
 from zxruntime.machine.screen import ATTRIBUTES
 from zxruntime.machine.scripted import Script
@@ -26,6 +27,7 @@ from zxruntime.machine.state import Machine
 from zxruntime.machine.world import IN_INPUT, VOLATILE, RunEnded
 
 _COLUMNS, _ROWS = 32, 22
+_WIDTH, _HEIGHT = 256, 176  # in pixels
 _BLANK = b" " * _COLUMNS * (_ROWS + 2)
 _WANTS_NUMBER = 0x40  # in FLAGS
 _LONGEST_ANSWER = 200
@@ -120,7 +122,7 @@ class Surroundings:
             op.REOPENED: lambda text: text,
             op.SCREEN: self._character_at,
             op.ATTR: lambda row, column: self._memory[ATTRIBUTES + _cell(row, column)],
-            op.POINT: lambda x, y: int((rounded(x), rounded(y)) in self._pixels),
+            op.POINT: lambda x, y: int(_pixel(x, y) in self._pixels),
         }
 
     def printing(self) -> dict[op.Primitive, Action]:
@@ -241,7 +243,7 @@ class Surroundings:
         self._machine.write(ATTRIBUTES, bytes([self._permanent]) * _ROWS * _COLUMNS)
 
     def _plot(self, x: float, y: float) -> None:
-        self._pen = rounded(x), rounded(y)
+        self._pen = _pixel(x, y)
         self._pixels.add(self._pen)
 
     def _draw(self, across: float, up: float) -> None:
@@ -249,6 +251,14 @@ class Surroundings:
         steps = max(abs(across), abs(up), 1)
         self._pixels.update((x + across * n // steps, y + up * n // steps) for n in range(steps))
         self._plot(x + across, y + up)
+
+
+def _pixel(x: float, y: float) -> tuple[int, int]:
+    """A run that leaves the screen must stop, or it would teach values that no real run has."""
+    across, up = abs(rounded(x)), abs(rounded(y))
+    if across >= _WIDTH or up >= _HEIGHT:
+        raise BasicError("B")
+    return across, up
 
 
 def _cell(row: float, column: float) -> int:
