@@ -13,6 +13,10 @@ JUMP_BY_POKE = '10 POKE 23618,30: POKE 23619,0: POKE 23620,2\n30 PRINT "no": PRI
 LISTINGS = {
     "a jump by POKE": JUMP_BY_POKE,
     "a POKE to its own line": '10 PRINT "a": POKE 23761,98: LIST',
+    "a loop only in its machine code": (
+        "10 POKE 23620,255: POKE 6e4,11: POKE 60001,120: POKE 60002,177: POKE 60003,32\n"
+        "20 POKE 60004,251: POKE 60005,201: CLS: PRINT USR 6e4;USR 6e4"
+    ),
     "MERGE in what looks like a loader": (
         '#! Program "main"\n#! Auto 10\n10 MERGE "": GO TO 100\n'
         '#! Program "more"\n100 PRINT "merged"'

@@ -59,6 +59,7 @@ RETRY = _command("retry")
 LEAVE_AFTER_LINE = _command("leave_after_line")
 LEAVE_FOR_LINE = _command("leave_for_line", WORD)
 LEAVE_BY_RETURN = _command("leave_by_return")
+LEAVE_BY_CLEAR = _command("leave_by_clear")  # all but its CLS, with its operand in the loop parts
 
 # These take what a slot holds, and retry if there is no such variable.
 NEED_VARIABLE = _command("need_variable", WORD)
@@ -81,10 +82,12 @@ CAREFUL_PEEK = _value("careful_peek", WORD, gives=ranges.BYTE, reports=ANY_REPOR
 CAREFUL_POKE = _command("careful_poke", WORD, SIGNED)
 POKE_SETTING = _command("poke_setting", WORD, SIGNED)
 
-# An assignment aims at its target, and then stores a value there.
+PUT_WORD = _command("put_word", WORD, WORD)  # at a constant address in the tables
+ASSIGN_INTEGER = _command("assign_integer", NUMBER, WORD)  # of 16 bits, given what a slot holds
+
+# Any other assignment aims at its target, and then stores a value there.
 AIM_AT_SLOT = _command("aim_at_slot", WORD)
 AIM_AT = _command("aim_at", WORD)  # the byte before a number, or a character itself
-AIM_AT_LOOP_PART = _command("aim_at_loop_part", WORD)  # 0, 5 or 10: FOR's start, limit or step
 STORE_NUMBER = _command("store_number", NUMBER)
 STORE_INTEGER = _command("store_integer_form", NUMBER)  # one whose form has not been noted
 STORE_CHARACTER = _command("store_character", BYTE)
@@ -99,12 +102,9 @@ RESTORE_DATA = _command("restore_data", WORD)
 RETRY_FIRST_CALL = _command("retry_first_call")
 STORE_USR = _command("store_usr", WORD)
 SEED_FROM_USR = _command("seed_from_usr", WORD)
-# The machine code of a USR in a PRINT may take the items that follow it. It is shown either those
-# that lie between two addresses, or numerals that have their values, each after a separator.
-SHOW_ITEMS = _command("show_items", WORD, WORD)
-SHOW_NUMERALS = _command("show_numerals")
-AIM_AT_NUMERAL = _command("aim_at_numeral", BYTE)
-USR_IN_PRINT = _value("usr_in_print", WORD, gives=ranges.WORD, reports=ANY_REPORT)
+# The machine code of a USR in a PRINT may take the items that follow it. It is shown the text
+# between two addresses, which is either those items or numerals that have their values.
+USR_IN_PRINT = _value("usr_in_print", WORD, WORD, WORD, gives=ranges.WORD, reports=ANY_REPORT)
 
 # The ROM keeps a whole number as an integer or as a float, according to how it was made. These
 # give their operand, and work out its form on a stack of bits that STORE_NUMBER looks at.

@@ -80,7 +80,7 @@ class MemoryUse:
     room: Room = Room()
     heap_growth: int = 0  # the one of those amounts that is being kept
     peak: int = 0  # the most that the interpreter was seen to keep above the lines; 0 if not run
-    line_seconds: tuple[tuple[int, float], ...] = ()  # the time that it was seen to spend in each
+    seconds: tuple[tuple[Origin, float], ...] = ()  # that it was seen to spend on each statement
     graphics_fixed: bool = True  # neither it nor an earlier one is seen to POKE UDG
     draws_itself: bool = False  # a POKE that is not guarded may set pixels
     #: The guarded POKEs that may. The guard tells the library, but the optimiser may remove it.
@@ -95,6 +95,7 @@ class MemoryUse:
     changed_text: tuple[range, ...] = ()  # where it is seen to write to its lines, REMs aside
     parameters: tuple[Parameters, ...] = ()
     stack_users: frozenset[Origin] = frozenset()  # their machine code needs the ROM's own stack
+    plain_callers: frozenset[Origin] = frozenset()  # theirs is seen to need nothing of the kind
     is_meddled_with: bool = False  # it is seen to use more of the interpreter than its evaluator
     loses_control: bool = False  # it LOADs over the interpreter, or runs through empty memory
     #: For a program that it LOADs: what it was seen to leave in memory, by address.

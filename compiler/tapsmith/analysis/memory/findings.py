@@ -29,6 +29,8 @@ class Findings:
     pointers: set[int] = field(default_factory=set)  # constants in code that may be addresses
     statements: set[Origin] = field(default_factory=set)  # those that were seen to use an address
     entries: set[int] = field(default_factory=set)  # where machine code was seen to start
+    #: For each statement that called machine code, whether its first call was traced to the end.
+    first_calls: dict[Origin, bool] = field(default_factory=dict)
     resumes: dict[Origin, int] = field(default_factory=dict)  # CH ADD after a statement's code
     #: The statements whose code does more with the interpreter than have it evaluate some items.
     meddlers: set[Origin] = field(default_factory=set)

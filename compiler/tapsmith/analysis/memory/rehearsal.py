@@ -59,7 +59,7 @@ class Rehearsal:
     ramtop: int = DEFAULT_RAMTOP  # the lowest
     loads: dict[Origin, set[range]] = field(default_factory=dict)  # each LOAD CODE's blocks
     obeyed: set[Origin] = field(default_factory=set)  # statements that ended without report C
-    seconds: dict[int, float] = field(default_factory=dict)  # of work, in each line
+    seconds: dict[Origin, float] = field(default_factory=dict)  # of work, machine code aside
     moves_graphics: bool = False
     was_growing: bool = False  # it was still taking more memory when its time ran out
 
@@ -118,7 +118,8 @@ class _Run:
         self._running: Origin | None = None
         self._fonts = {rom.CHAR_SET, DEFAULT_RAMTOP + 1}  # where shapes have been seen to start
         self._progress = 0
-        self._last_news = self._last_growth = self._running_since = 0.0
+        self._last_news = self._last_growth = 0.0
+        self._running_since: float | None = None
         self._is_tracing = self._block_is_code = False
 
     def play(self, memory: Mapping[int, bytes], ramtop: int) -> None:
@@ -162,6 +163,7 @@ class _Run:
         """Leaves the emulator's loop, if this is a call for the tracer to follow."""
         if is_code and not self._is_tracing:
             self._is_tracing = True
+            self._count_time()
             raise Stop(address)
         return address
 
@@ -207,9 +209,15 @@ class _Run:
     def _note_obeyed(self) -> None:
         if self._running:
             self._result.obeyed.add(self._running)
-            seconds, line = self._result.seconds, self._running.line
-            seconds[line] = seconds.get(line, 0) + self._seconds() - self._running_since
+        self._count_time()
         self._running_since = self._seconds()
+
+    def _count_time(self) -> None:
+        """Charges the statement with its time so far. Any that it takes later is not counted."""
+        if self._running and self._running_since is not None:
+            seconds, spent = self._result.seconds, self._seconds() - self._running_since
+            seconds[self._running] = seconds.get(self._running, 0) + spent
+        self._running_since = None
 
     def _follow_fonts(self) -> None:
         """Printing reads whatever CHARS and UDG point at."""

@@ -58,7 +58,9 @@ class Tracer:
         self.read_from(start)
         steering, met = self._steering(), len(self._met)
         self._handler = self._error_handler()
-        if self._dull[start] < _DULL_CALLS and self._trace():
+        has_ended = self._dull[start] < _DULL_CALLS and self._trace()
+        self._findings.first_calls.setdefault(self._watch.origin, has_ended)
+        if has_ended:
             for name in (
                 name for name, value in self._steering().items() if value != steering[name]
             ):

@@ -143,7 +143,7 @@ def memory_use(
         room=room,
         heap_growth=room.ample,
         peak=run.peak,
-        line_seconds=tuple(run.seconds.items()),
+        seconds=tuple(run.seconds.items()),
         chained=before.chains,
         chains=op.LOAD_PROGRAM in used,
         graphics_fixed=graphics_fixed,
@@ -152,6 +152,8 @@ def memory_use(
         pure_loader=is_pure,
         parameters=tuple(_parameters(findings)),
         stack_users=frozenset(findings.stack_users),
+        plain_callers=frozenset(x for x, ended in findings.first_calls.items() if ended)
+        - findings.meddlers,
         is_meddled_with=bool(findings.meddlers),
         loses_control=findings.runs_missing_code or any(map(is_takeover, found)),
         left_behind=_left_behind(run, claimed, ceiling) if leaves_memory else (),

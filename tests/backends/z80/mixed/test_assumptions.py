@@ -37,6 +37,10 @@ LISTINGS = {
     "a POKE to a line of the loop": (
         "10 FOR i=1 TO 9: PRINT 1;: IF i=5 THEN POKE 23755+30+(i-5),7\n20 NEXT i"
     ),
+    "a POKE to a DATA, and then just past it": (
+        "10 DATA 1: PRINT 2;\n20 RESTORE : READ a: PRINT a;: POKE 23764,a+1\n"
+        "30 IF a=20 THEN POKE 23773,7\n40 IF a<23 THEN GO TO 10"
+    ),
     "a POKE to a variable's name": (
         "10 LET a=1: LET b=2: FOR i=1 TO 9: LET b=b+1\n"
         "20 IF i=5 THEN POKE PEEK 23627+256*PEEK 23628,98\n30 NEXT i"

@@ -38,7 +38,7 @@ def test_the_code_finds_what_it_would_under_the_interpreter(code, items, has_num
     if has_numerals is not None:
         (mixed,) = BUILDS["z80-mixed-running"].compile(source_of(text)).mixed.values()
         assert "usr_in_print" in mixed.image.symbols
-        assert ("aim_at_numeral" in mixed.image.symbols) == has_numerals
+        assert (b",.\x0e" in mixed.image.code) == has_numerals
 
 
 def test_code_that_reads_the_interpreters_stack_finds_it():

@@ -16,6 +16,15 @@ BODIES = {
     ),
     "a skipped loop": 'FOR i=k TO 1: PRINT "in": NEXT i: FOR j=k/2 TO 1: PRINT j: NEXT j',
     "a counter that is assigned": "FOR i=1 TO 9: LET i=i+k/2: NEXT i: LET i=k",
+    "integers with signs": "LET a=k-2: LET b=a*200: LET c=-b*100: FOR i=a TO b STEP 99: NEXT i",
+    "variables that are made later": (
+        'FOR i=1 TO 2: LET a=k: LET z$=a$: LET a$=z$+"x": NEXT i: IF k>1 THEN LET b=a: LET long=b:'
+        " FOR a=1 TO 2: LET b=b+long+i: NEXT a: FOR c=1 TO 2: LET i=c: NEXT c"
+    ),
+    "the pointers past the variables": (
+        'LET b=PEEK 23643-PEEK 23641: LET a$=a$+"xy": LET d$=a$(k TO ):'
+        " LET b=b-PEEK 23643+PEEK 23641: PRINT PEEK 23641;b"
+    ),
     "long names": "LET sum=k: LET su=sum+1: LET summer=su*sum: LET s=summer-su",
     "arrays": "LET t(k)=k*k: LET u(k,2)=t(k)/2+u(1,2): PRINT u(k,2);t(1)",
     "strings": 'LET a$=a$+"x": LET b$(k,2)=a$(k): LET a$(1)=CHR$ (48+k): PRINT a$;b$(k);LEN a$',
@@ -63,6 +72,9 @@ def test_a_statement_does_what_the_rom_does(name):
         "GO TO -k",
         "LET c$(0 TO k)=a$",
         "NEXT t",
+        "CLEAR k*9000-3000",
+        "CLEAR -k",
+        "CLEAR k*2e4: PRINT PEEK 23731;a",
     ],
 )
 def test_a_report_names_its_statement(mistake):
@@ -89,3 +101,8 @@ def test_only_loops_their_subroutines_and_slow_lines_are_compiled_unless_it_is_f
     )
     assert mixed(listing, way=None).mixed[0].lines == [20, 30, 40, 60, 70]
     assert mixed(listing).mixed[0].lines == [10, 20, 30, 40, 60, 70]
+
+
+def test_a_line_that_prints_is_compiled_if_the_rehearsal_does_not_come_to_it():
+    listing = "10 POKE 23620,255: FOR i=1 TO 9: NEXT i: STOP\n20 PRINT i\n30 LET i=0"
+    assert mixed(listing, way=None).mixed[0].lines == [10, 20]

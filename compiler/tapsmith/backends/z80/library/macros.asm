@@ -1306,6 +1306,17 @@ _in_turn:
         jp z,retry
         endm
 
+; Gives in A the number of the slot for the variable whose first byte is A, or else zero. Changes DE.
+        macro slot_number_of_name
+        add a,low (slot_numbers-$40)
+        ld e,a
+        adc a,high (slot_numbers-$40)
+        sub e
+        ld d,a
+        ld a,(de)
+        and a
+        endm
+
 ; In mixed running, sets the interpreter's place to the end of the current statement.
 ; Changes F, BC, DE, HL.
         macro set_place

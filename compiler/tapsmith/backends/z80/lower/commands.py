@@ -13,6 +13,7 @@ from tapsmith.backends.z80.lower import data, drawing, general, texts
 from tapsmith.backends.z80.lower.addresses import Address
 from tapsmith.backends.z80.lower.arguments import arguments, as_word, checked, plain_call
 from tapsmith.backends.z80.lower.assignments import store_at
+from tapsmith.backends.z80.lower.interop import assign_integer, put_word, set_word, store_integer
 from tapsmith.backends.z80.lower.lifetimes import text_to_keep
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.backends.z80.lower.routines import COPY_DOWN, COPY_UP, routine, routine_for
@@ -32,7 +33,6 @@ from zxruntime.machine.reports import BasicError
 from zxruntime.machine.state import CLOCK_HZ
 
 _TAPE_VERBS = {primitive: op.TAPE_VERBS.index(verb) for verb, primitive in op.TAPE_CODE.items()}
-_STORE_WORD = Routine("store_word", "hl ->")
 _OUT = Routine("out", "bc, a ->", code="out (c),a")
 _FORGET_IF_VARIABLE = Routine(
     "screen_forget", "a ->", code=f"cp {sysvars.STRMS // 256} / call z,screen_forget"
@@ -170,19 +170,6 @@ def _poll_scrolls(lower: Lowering, node: Apply) -> None:
     lower.out.call(_POLL if lower.out.hot else routine("poll_scrolls"))
 
 
-def _set_word(address: Symbol | int, lower: Lowering, node: Apply) -> None:
-    (value,) = arguments(lower, node)
-    lower.store_fixed(address, lower.word(value))
-
-
-def _store_integer(lower: Lowering, node: Apply) -> None:
-    (value,) = node.operands
-    if value.range.within(ranges.WORD):
-        lower.out.call(_STORE_WORD, lower.word(value))
-    else:
-        lower.out.call(routine_for(interop.STORE_NUMBER), lower.number(value))
-
-
 def _write_port(lower: Lowering, node: Apply) -> None:
     port, value = arguments(lower, node)
     lower.out.call(_OUT, lower.word(port), lower.byte(value))
@@ -307,9 +294,11 @@ _RULES: dict[Primitive, Callable[[Lowering, Apply], object]] = {
     op.BEEP: _beep,
     **{each: _rough_step for each in op.ROUGH_STEPS if each.takes == (op.NUMBER,)},
     op.POKE: _poke,
-    interop.STORE_INTEGER: _store_integer,
-    interop.BEGIN_STATEMENT: partial(_set_word, Symbol("current_record")),
-    interop.NOTE_JUMP: partial(_set_word, sysvars.NEWPPC),
+    interop.STORE_INTEGER: store_integer,
+    interop.ASSIGN_INTEGER: assign_integer,
+    interop.PUT_WORD: put_word,
+    interop.BEGIN_STATEMENT: partial(set_word, Symbol("current_record")),
+    interop.NOTE_JUMP: partial(set_word, sysvars.NEWPPC),
     op.POLL_SCROLLS: _poll_scrolls,
     op.OUT: _write_port,
     op.COPY_UP: _copy,

@@ -12,6 +12,7 @@ from tapsmith.backends.z80.lower import (
     conditions,
     functions,
     general,
+    interop,
     pixels,
     products,
     quotients,
@@ -24,9 +25,9 @@ from tapsmith.backends.z80.lower.choices import choose
 from tapsmith.backends.z80.lower.forms import DIVISIONS, TESTS, Evaluated, Stored, size_for
 from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.backends.z80.lower.routines import routine
-from tapsmith.ir import interop
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, is_removable
+from tapsmith.ir.interop import SLOT_WORD, WORD_AT
 from tapsmith.ir.linear import PRODUCTS, SUMS, fits_word
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Invoke, Load
 from tapsmith.ir.ranges import BOOLEAN, BYTE, SIGNED_BYTE
@@ -141,10 +142,6 @@ def _peek(lower: Lowering, node: Apply, size: int) -> Operand:
     return lower.out.load(as_word(lower, *node.operands), 1, low.MACHINE)
 
 
-def _word_at(lower: Lowering, node: Apply, size: int) -> Operand:
-    return lower.out.load(as_word(lower, *node.operands), 2, low.MACHINE)
-
-
 def _usr(lower: Lowering, node: Apply, size: int) -> Operand:
     return functions.call_with_parameters(lower, "usr", node, as_word(lower, *node.operands))
 
@@ -181,7 +178,8 @@ _RULES: dict[op.Primitive, _Rule] = {
     op.FAIL: texts.fail,
     op.RANDOM_BELOW: products.random_below,
     op.PEEK: _peek,
-    interop.WORD_AT: _word_at,
+    WORD_AT: interop.word_at,
+    SLOT_WORD: interop.slot_word,
     op.ATTR: pixels.attribute,
     op.USR: _usr,
     op.USR_TEXT: _usr_text,

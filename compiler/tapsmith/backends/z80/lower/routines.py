@@ -100,6 +100,7 @@ _OTHERS = {
     "fill_bytes fill_quickly fill_rows": "de, a, bc ->",
     "push_blocks": "hl, a, b ->",
     "find_line": "hl, de -> hl",
+    "usr_in_print": "hl, bc, de -> hl",
     "tape_code": "a, c, hl, de ->",
     "disk_code": "a, hl, de ->",
     "tape_array disk_array": "a, hl, c ->",

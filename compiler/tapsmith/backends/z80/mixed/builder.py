@@ -12,7 +12,7 @@ from tapsmith.backends.z80.mixed.functions import written_out
 from tapsmith.backends.z80.mixed.guesses import Guesses
 from tapsmith.backends.z80.mixed.heat import Heat
 from tapsmith.backends.z80.mixed.parameters import PrintedCall, printed_call
-from tapsmith.backends.z80.mixed.tables import NotCompiled, Tables
+from tapsmith.backends.z80.mixed.tables import NUMBER_SIZE, NotCompiled, Tables
 from tapsmith.backends.z80.mixed.text import Statement, Text
 from tapsmith.backends.z80.mixed.variables import (
     Access,
@@ -39,7 +39,6 @@ from zxruntime.machine.tape import MAX_LINE_NUMBER
 _LONGEST_STATEMENT = 400  # bytes; this keeps the trees shallow
 _LIKELY_CALLERS = 4  # to try each costs a tenth as much as to look one up
 _FREE_MEMORY = 7962
-_LOOP_PART = 5  # bytes
 #: The commands that the library runs without the interpreter's help.
 _COMMANDS = {
     *(op.OPEN_PRINT, op.OPEN_GRAPHICS, op.STREAM, op.PRINT_TEXT, op.PRINT_NUMBER, op.NEWLINE),
@@ -84,7 +83,7 @@ class Builder:
         self._starts = {each.origin: _block(each.origin) for each in (*hot, *ways_back(hot))}
         self._blocks: list[Block] = []
         self._shared = Shared(slots, self._scope.text_ranks, guesses)
-        self._callers = Heat(text).callers_by_row(hot)
+        self._callers = Heat(text, {}).callers_by_row(hot)
         self._latest_for: dict[str, Origin] = {}
         #: The statements at which the program can start. It numbers them from 1.
         self.entries: list[Origin] = []
@@ -156,6 +155,11 @@ class Builder:
                 return self._go(statement, self._expression(line), block)
             case tree.Command("RETURN"):
                 return self._return(statement, block)
+            case tree.Command("CLEAR", ramtop):
+                value = self._expression(ramtop[0]) if ramtop else ir.Constant(0)
+                keep = derive(interop.PUT_WORD, self._tables.loop_parts, self._value(block, value))
+                _do(block, keep, derive(op.CLS), derive(interop.LEAVE_BY_CLEAR))
+                return block.end
             case _ if isinstance(node, _SIMPLE) and statement.keyword in (None, *_KEYWORDS):
                 commands = Commands(self._operations, _block(block.origin))
                 call = printed_call(statement, self._text, self._use.parameters)
@@ -226,7 +230,7 @@ class Builder:
             if effects(*subscripts) or (len(steps) > 1 and assigned & variables(*subscripts)):
                 raise NotCompiled
             commands.insert(0, derive(interop.START_READING))
-        if self._text.calls_code(statement):
+        if self._text.calls_code(statement) and statement.origin not in self._use.plain_callers:
             _do(block, derive(interop.RETRY_FIRST_CALL))
         if applies(commands[-1], interop.STORE_STRING) and self._text.is_watched(statement):
             raise NotCompiled  # the ROM leaves DEST pointing into the text that it copied
@@ -237,13 +241,14 @@ class Builder:
         self, call: PrintedCall, usr: Expression, access: Access
     ) -> list[Expression]:
         values = [self._expression(item) for _, item in call.values]
+        commands: list[Expression] = []
+        shown = call.taken
         if values and not effects(*values) and all(x.type is op.Type.NUMBER for x in values):
-            commands: list[Expression] = [derive(interop.SHOW_NUMERALS)]
-            for (separator, _), value in zip(call.values, values, strict=True):
-                commands += [derive(interop.AIM_AT_NUMERAL, ord(separator)), access.store(value)]
-        else:
-            commands = [derive(interop.SHOW_ITEMS, call.taken.start, call.taken.stop)]
-        result = derive(interop.USR_IN_PRINT, access.value(_machine_code(usr)))
+            shown = self._tables.numerals(separator for separator, _ in call.values)
+            for at, value in zip(shown, values, strict=True):
+                commands += access.store_at(at + shown.step - NUMBER_SIZE, value, is_shared=False)
+        code = access.value(_machine_code(usr))
+        result = derive(interop.USR_IN_PRINT, code, shown.start, shown.stop)
         return [*commands, ir.Apply(op.PRINT_NUMBER, result)]
 
     def _commands(self, step: ir.Statement, access: Access) -> list[Expression]:
@@ -252,12 +257,14 @@ class Builder:
         target, value = _target(step), step.operands[-1]
         if target.type is op.Type.TEXT:
             return access.assign_text(target, value)
-        aim = access.aim(target)
         if applies(value, op.READ_NUMBER):
-            return [aim, derive(interop.STORE_DATUM)]
+            return [access.aim(target), derive(interop.STORE_DATUM)]
         if applies(value, op.USR):
-            return [aim, derive(interop.STORE_USR, access.value(_machine_code(value)))]
-        return [aim, access.store(value)]
+            return [
+                access.aim(target),
+                derive(interop.STORE_USR, access.value(_machine_code(value))),
+            ]
+        return access.assign(target, value)
 
     def _command(self, node: Expression, access: Access) -> Expression:
         if not isinstance(node, ir.Apply) or node.primitive not in _COMMANDS:
@@ -279,7 +286,9 @@ class Builder:
         slot = access.need(node.name, tables.COUNTER)
         commands: list[Expression] = []
         for number, part in enumerate(parts):
-            commands += [derive(interop.AIM_AT_LOOP_PART, _LOOP_PART * number), access.store(part)]
+            commands += access.store_at(
+                self._tables.loop_parts + NUMBER_SIZE * number, part, is_shared=True
+            )
         block.body += access.preamble
         _do(block, *commands)
         ways = [self._after(statement), self._past_loop(node, statement)]

@@ -15,7 +15,8 @@ from tapsmith.backends.z80.mixed.builder import Builder, ways_back
 from tapsmith.backends.z80.mixed.guesses import Guesses, guess_integers
 from tapsmith.backends.z80.mixed.heat import Heat
 from tapsmith.backends.z80.mixed.image import GUARD_SIZE, MixedImage, link
-from tapsmith.backends.z80.mixed.tables import Kind, Tables, checked_lines
+from tapsmith.backends.z80.mixed.parameters import room_for_numerals
+from tapsmith.backends.z80.mixed.tables import Kind, Tables, checked_lines, free_texts
 from tapsmith.backends.z80.mixed.text import Statement, Text
 from tapsmith.ir.builder import Insertions
 from tapsmith.ir.routes import obeyed
@@ -73,11 +74,16 @@ class Mixer:
         room = self._room(text)
         if self.use.for_128 or self.use.loses_control or len(room) < _LEAST_ROOM:
             return None
-        rows = Heat(text).hot_rows(dict(self.use.line_seconds))
+        heat = Heat(text, dict(self.use.seconds))
+        rows = heat.hot_rows()
         if everything:
             rows += sorted(set(filter(text.is_regular, range(len(text.rows)))) - set(rows))
-        if not (rows := [row for row in rows if not self._is_changed(text, row)]):
+        rows = [row for row in rows if not self._is_changed(text, row)]
+        if not everything and not heat.is_worth_compiling(
+            x for row in rows for x in text.rows[row]
+        ):
             return None
+        rows += (row for row in heat.showing_rows(set(rows)) if not self._is_changed(text, row))
         is_meddled_with = (text.has_machine_code and self.use.is_meddled_with) or bool(
             self.use.changed_text
         )
@@ -117,7 +123,9 @@ class Mixer:
         hot = [each for row in sorted(rows) for each in text.rows[row]]
         noted = {x.origin: x for row in text.rows for x in row if self._kind(text, x)}
         recorded = noted | {each.origin: each for each in (*hot, *ways_back(hot))}
-        tables = Tables(list(recorded.values()), room.stop - GUARD_SIZE)
+        tables = Tables(
+            list(recorded.values()), room.stop - GUARD_SIZE, room_for_numerals(hot, text)
+        )
         builder = Builder(text, hot, tables, self.saved, self.waits, guesses, self.use)
         program = builder.build()
         if not builder.compiled:
@@ -139,18 +147,15 @@ class Mixer:
             kinds[origin] |= Kind.COMPILED
         for each in (*hot, *ways_back(hot)):
             kinds[each.origin] |= Kind.PLAIN if each.follows_then else Kind.IS_TARGET
-        remark = text.longest_remark() or range(1)
         checked = sum(map(text.fixed_size, builder.relied_on))
         symbols = {
             "slots_size": tables.slots_size,
             "slots_count": tables.slots_size // 2,
-            "remark_start": remark.start,
-            "remark_size": len(remark),
             "check_delay": min(checked // _BYTES_A_STATEMENT + 1, 254),
         }
         image = link(
             generated.code,
-            [*tables.movable_items(), *checked_lines(text, builder.relied_on)],
+            [*tables.movable_items(), *checked_lines(text, builder.relied_on), *free_texts(text)],
             tables.fixed_items(kinds, builder.entries),
             range(room.start, tables.start),
             symbols,

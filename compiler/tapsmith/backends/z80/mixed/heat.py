@@ -4,19 +4,23 @@ It does not ask which lines can be reached, as these programs also jump by POKE 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property
 
 from tapsmith.analysis.flow.graph import closure
 from tapsmith.backends.z80.mixed.text import Statement, Text
+from tapsmith.ir.nodes import Origin
 from tapsmith.syntax import tree
 
 _NOTICEABLE = 0.04  # seconds: two frames
+_WORTH_A_LOADER = 0.5  # seconds that must be saved, if nothing is repeated
 _LONGEST_DISPATCH = 40  # rows that a computed jump is taken to reach, from the line in its sum
 
 
 class Heat:
-    def __init__(self, text: Text) -> None:
-        self._text = text
+    def __init__(self, text: Text, seconds: Mapping[Origin, float]) -> None:
+        """`seconds` are those that a run spent in each statement."""
+        self._text, self._seconds = text, seconds
         self._statements = [each for row in text.rows for each in row]
         #: The largest numeral that the listing assigns to each name.
         self._values: defaultdict[str, float] = defaultdict(float)
@@ -29,17 +33,38 @@ class Heat:
         self._successors = [list(self._rows_after(row)) for row in range(len(text.rows))]
         self._bodies: dict[int, set[int]] = {}
 
-    def hot_rows(self, seconds: Mapping[int, float]) -> list[int]:
-        """Those that were seen to take time, from the most for their size, and then the looped.
+    def hot_rows(self) -> list[int]:
+        """Those that were seen to take time, from the most for their size, and then the looped."""
+        text, seconds = self._text, self._seconds
+        spent = [sum(seconds.get(each.origin, 0) for each in row) for row in text.rows]
+        slow = [
+            row for row, each in enumerate(spent) if each > _NOTICEABLE and text.is_regular(row)
+        ]
+        slow.sort(key=lambda row: -spent[row] / text.fixed_size(row))
+        return list(dict.fromkeys([*slow, *self._looped_rows]))
 
-        `seconds` are those that a run spent in each line.
+    def showing_rows(self, hot: Collection[int]) -> Iterator[int]:
+        """Other rows that print or draw, and that the run did not come to.
+
+        The ROM is slow at those even once. All compiled text has to be checked, so they have no
+        more of it than the `hot` rows have.
         """
         text = self._text
-        spent = {row: seconds.get(line.number, 0) for row, line in enumerate(text.lines)}
-        slow = [row for row, time in spent.items() if time > _NOTICEABLE and text.is_regular(row)]
-        slow.sort(key=lambda row: -spent[row] / text.fixed_size(row))
-        return list(dict.fromkeys([*slow, *self._looped_rows()]))
+        budget = sum(map(text.fixed_size, hot))
+        for row, statements in enumerate(text.rows):
+            shows = any(isinstance(x.node, tree.Print | tree.Graphic) for x in statements)
+            is_new = shows and row not in hot and statements[0].origin not in self._seconds
+            if is_new and text.is_regular(row) and (size := text.fixed_size(row)) <= budget:
+                budget -= size
+                yield row
 
+    def is_worth_compiling(self, statements: Iterable[Statement]) -> bool:
+        """Whether any of them is in a loop, or they were seen to take a while in all."""
+        working = [x for x in statements if not isinstance(x.node, tree.Rem | tree.Data)]
+        seconds = sum(self._seconds.get(each.origin, 0) for each in working)
+        return seconds > _WORTH_A_LOADER or any(x.row in self._looped_rows for x in working)
+
+    @cached_property
     def _looped_rows(self) -> list[int]:
         """The rows in loops and in their subroutines, from the most deeply nested."""
         own = self._nesting()

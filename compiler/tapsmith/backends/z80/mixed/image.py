@@ -19,6 +19,7 @@ from tapsmith.backends.z80.asm.instructions import (
 from tapsmith.backends.z80.link.objects import ObjectCode
 from tapsmith.backends.z80.link.placement import DoesNotFit
 from tapsmith.backends.z80.link.routines import library
+from tapsmith.backends.z80.lower.interop import WRONG_GUESS
 from zxruntime.machine.state import Machine
 
 GUARD_SIZE = 2
@@ -27,7 +28,10 @@ _STACK = 320  # for the library, the ROM's calculator and an interrupt routine
 _LEAST_BASIC_STACK = 200  # with less than this above the image, the ROM's own loop takes over
 #: The library's routines that mixed running has its own versions of. After BREAK, or with no room
 #: for a string, the interpreter can run the statement and give the report if there is one.
-_REPLACED = {"note_site": "note_statement", **{f"report_{x}": "retry" for x in "04l"}}
+_REPLACED = {
+    "note_site": "note_statement",
+    **{f"report_{x}": "retry" for x in (*"04l", WRONG_GUESS)},
+}
 
 
 @dataclass(frozen=True)

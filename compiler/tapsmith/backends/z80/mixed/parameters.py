@@ -4,11 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from tapsmith.analysis.memory.claims import Parameters
-from tapsmith.backends.z80.mixed.tables import NotCompiled
+from tapsmith.backends.z80.mixed.tables import NUMERAL_SIZE, NotCompiled
 from tapsmith.backends.z80.mixed.text import Statement, Text
 from tapsmith.syntax import tree
-
-_MOST_NUMERALS = 8  # that the library has room for
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ def printed_call(
         raise NotCompiled  # the code may change the variables, which compiled code has fetched
     separators = [x.keyword for x in taken[::2] if isinstance(x, tree.Control) and _is_fixed(x)]
     items = [x for x in taken[1::2] if isinstance(x, tree.Expression)]
-    is_plain = len(taken) == 2 * len(separators) == 2 * len(items) <= 2 * _MOST_NUMERALS
+    is_plain = len(taken) == 2 * len(separators) == 2 * len(items)
     # The numerals end as a line does, in case the code goes on from there by itself.
     by_value = known and known.by_value and is_plain and statement.is_last and not rest
     return PrintedCall(
@@ -50,6 +48,12 @@ def printed_call(
         range(ends[call], ends[last]),
         list(zip(separators, items, strict=True)) if by_value else [],
     )
+
+
+def room_for_numerals(statements: Iterable[Statement], text: Text) -> int:
+    """The most that numerals can take, as each stands in for a separator and an item."""
+    calls = (x.node for x in statements if isinstance(x.node, tree.Print) and text.calls_code(x))
+    return sum(len(each.items) // 2 * NUMERAL_SIZE + 1 for each in calls)
 
 
 def _calls(node: tree.Operation) -> bool:

@@ -1,20 +1,27 @@
 """The tables by which the library finds statements and variables, and checks the lines.
 
-The records and the slots lie at the top of the image, so that compiled code knows their addresses.
+The slots, the records and a few buffers lie at the top of the image, so that compiled code knows
+their addresses.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntFlag
-from itertools import accumulate
 
 from tapsmith.backends.z80.asm.instructions import Bytes, Item, Label, Space, Words
 from tapsmith.backends.z80.mixed.text import Statement, Text
 from tapsmith.ir.nodes import Origin
+from tapsmith.syntax.lexer import NUMBER_MARK
 
 _LINK, _RECORD_SIZE = 2, 15
 _BUCKETS = 64
+_MOST_FREE_TEXTS = 8
 _FIRST_NAME = 0x40  # no variable starts with a lower byte
 _MOST_SLOTS, _LONGEST_NAME = 255, 250  # each is counted in a byte
+NUMBER_SIZE = 5
+_LOOP_PARTS_SIZE = 3 * NUMBER_SIZE  # FOR's start, limit and step, until all three are known
+#: A numeral, after its separator. The ROM knows a point for one sooner than it does a digit.
+_NUMERAL = b".%c" % NUMBER_MARK + bytes(NUMBER_SIZE)
+NUMERAL_SIZE = 1 + len(_NUMERAL)
 
 #: The top three bits of a variable's first byte.
 TEXT, NUMBER, ARRAY, _LONG_NUMBER, TEXT_ARRAY, COUNTER = range(0x40, 0x100, 0x20)
@@ -35,10 +42,12 @@ class NotCompiled(Exception):
 
 
 class Tables:
-    def __init__(self, statements: Sequence[Statement], top: int) -> None:
+    def __init__(self, statements: Sequence[Statement], top: int, numerals_size: int) -> None:
         """Each of `statements` gets a record, and the tables end at the address `top`."""
         self._statements = statements
-        self._records = top - _RECORD_SIZE * len(statements)
+        self._numerals, self._numerals_room = b"", range(top - numerals_size, top)
+        self.loop_parts = top - numerals_size - _LOOP_PARTS_SIZE
+        self._records = self.loop_parts - _RECORD_SIZE * len(statements)
         self._numbers = {each.origin: number for number, each in enumerate(statements)}
         self._slots: dict[bytes, int] = {}  # each one's depth below the records, by its name
 
@@ -56,6 +65,13 @@ class Tables:
     def record(self, origin: Origin) -> int:
         return self._records + _RECORD_SIZE * self._numbers[origin] + _LINK
 
+    def numerals(self, separators: Iterable[str]) -> range:
+        """Makes a line of numerals that stand in for some items, and gives where each starts."""
+        text = b"".join(each.encode("ascii") + _NUMERAL for each in separators)
+        start = self._numerals_room[len(self._numerals)]
+        self._numerals += text + b"\r"
+        return range(start, start + len(text), NUMERAL_SIZE)
+
     def slot(self, name: str, kind: int) -> int:
         first, *rest = name.removesuffix("$").encode("ascii")
         if rest and (kind != NUMBER or len(rest) > _LONGEST_NAME):
@@ -67,7 +83,7 @@ class Tables:
         return self._records - 2 * self._slots.setdefault(bytes(stored), len(self._slots) + 1)
 
     def fixed_items(self, kinds: Mapping[Origin, Kind], entries: Sequence[Origin]) -> list[Item]:
-        """The slots and the records, which start at `start`."""
+        """The slots, the records and the buffers, which start at `start`."""
         items: list[Item] = [Label("slots"), Space(self.slots_size)]
         numbers = {origin: number for number, origin in enumerate(entries, 1)}
         links = self._links()[0]
@@ -78,7 +94,8 @@ class Tables:
                 Words((each.next_line, each.end, each.start, numbers.get(each.origin, 0))),
                 Bytes(bytes([kinds[each.origin], 0])),
             ]
-        return items
+        numerals = Bytes(self._numerals.ljust(len(self._numerals_room), b"\0"))
+        return [*items, Label("loop_parts"), Space(_LOOP_PARTS_SIZE), numerals]
 
     def movable_items(self) -> list[Item]:
         """The tables that lead to those, which may lie anywhere."""
@@ -107,7 +124,24 @@ def checked_lines(text: Text, rows: Iterable[int]) -> Iterator[Item]:
         lowest = text.searches.highest[row - 1] + 1 if row else 0
         for span in text.fixed_spans(row):
             data = text.bytes_at(span)
-            turns = len(data) % 256, -(-len(data) // 256)  # B and C of a double loop
+            pairs, is_odd = -(-len(data) // 2), len(data) % 2
+            turns = pairs % 256, -(-pairs // 256) * 2 + is_odd  # B and C of a double loop
             yield Words((lowest, text.address_of(row), span.start))
-            yield Bytes(bytes([*turns, sum(data) % 256, sum(accumulate(data)) % 256]))
+            yield Bytes(bytes([*turns, *_checksum(data)]))
     yield Words((0, 0))
+
+
+def _checksum(data: bytes) -> tuple[int, int]:
+    """The last two terms of a Fibonacci series to which each byte is added in turn."""
+    last = before = 0
+    for byte in data:
+        last, before = (last + before + byte) % 256, last
+    return last, before
+
+
+def free_texts(text: Text) -> Iterator[Item]:
+    """The table for is_free_text. It has only the longest, as every POKE to a line searches it."""
+    yield Label("free_texts")
+    for span in sorted(text.free_texts(), key=len, reverse=True)[:_MOST_FREE_TEXTS]:
+        yield Words((len(span), span.start))
+    yield Words((0,))

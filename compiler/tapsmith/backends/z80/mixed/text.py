@@ -79,10 +79,10 @@ class Text:
             for place in islice(places, len(statement.node.parameters)):
                 yield text[place.start(1) : place.end(1)]
 
-    def longest_remark(self) -> range:
-        """The addresses of the longest text of a REM, where machine code and its data often lie."""
-        remarks = (x for row in self.rows for x in row if isinstance(x.node, tree.Rem))
-        return max((range(x.start + 1, x.end) for x in remarks), key=len, default=range(0))
+    def free_texts(self) -> list[range]:
+        """The addresses of the text of each REM and DATA, where programs keep code and numbers."""
+        found = (x for row in self.rows for x in row if isinstance(x.node, tree.Rem | tree.Data))
+        return [span for each in found for span in self._changeable(each) if span]
 
     def calls_code(self, statement: Statement) -> bool:
         """Whether it may call machine code."""

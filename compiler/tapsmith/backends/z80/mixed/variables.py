@@ -7,10 +7,11 @@ from functools import reduce
 from tapsmith.analysis.memory.claims import STEERING
 from tapsmith.backends.z80.mixed import tables
 from tapsmith.backends.z80.mixed.guesses import INTEGER_FORM, Guesses
-from tapsmith.backends.z80.mixed.tables import NotCompiled, Tables
+from tapsmith.backends.z80.mixed.tables import NUMBER_SIZE, NotCompiled, Tables
 from tapsmith.ir import interop
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, clone, derive, load
+from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -25,10 +26,9 @@ from tapsmith.ir.nodes import (
     Variable,
 )
 from tapsmith.ir.primitives import Primitive, Type
-from tapsmith.ir.ranges import ANY, Range
+from tapsmith.ir.ranges import ANY, WORD, Range
 from zxruntime.machine import sysvars
 
-_NUMBER_SIZE = 5
 _MOST_NOTED = 8  # the bits in the library's stack of forms
 
 #: Functions with effects that need nothing of the interpreter.
@@ -159,7 +159,27 @@ class Access:
             commands.append(derive(interop.SLICE_TARGET, *[*ends, clone(length)][:2]))
         return [*commands, derive(interop.OVERWRITE_TARGET, text)]
 
-    def store(self, value: Expression) -> Expression:
+    def assign(self, target: Expression, value: Expression) -> list[Expression]:
+        """The commands that assign to a numeric variable or an element."""
+        aim, store = self.aim(target), self._store(value)
+        if (
+            isinstance(target, Load)
+            and (integer := _integer_of(store))
+            and fits_word(integer.range)
+        ):
+            return [derive(interop.ASSIGN_INTEGER, integer, *aim.operands)]
+        return [aim, store]
+
+    def store_at(self, address: int, value: Expression, *, is_shared: bool) -> list[Expression]:
+        """The commands that put a number in the tables. Unless it `is_shared`, that has zeros."""
+        store = self._store(value)
+        if (integer := _integer_of(store)) and integer.range.within(WORD):
+            # The ROM's integer is two zeros, the word and a zero.
+            zeros = [derive(interop.PUT_WORD, address + x, 0) for x in (0, 3) if is_shared]
+            return [*zeros, derive(interop.PUT_WORD, address + 2, integer)]
+        return [derive(interop.AIM_AT, address - 1), store]
+
+    def _store(self, value: Expression) -> Expression:
         """The command that assigns a number to the target."""
         self._noted = 0
         noted, is_noted = self._with_form(value)
@@ -245,7 +265,7 @@ class Access:
     def _element(self, node: Element, less: int = 0) -> Expression:
         rank = len(node.operands)
         slot = self.need(node.variable.name, tables.ARRAY, rank)
-        offset = derive(op.WRAPPING_MULTIPLY, self._index(slot, node.operands), _NUMBER_SIZE)
+        offset = derive(op.WRAPPING_MULTIPLY, self._index(slot, node.operands), NUMBER_SIZE)
         return _sum(offset, held_in(slot), Constant(1 + 2 * rank - less))
 
     def _view(self, node: Load | Element) -> tuple[Expression, Expression]:
@@ -279,6 +299,11 @@ class Access:
 def held_in(slot: int) -> Expression:
     """Where the variable of a slot now lies."""
     return derive(interop.WORD_AT, slot)
+
+
+def _integer_of(store: Expression) -> Expression | None:
+    """What it stores, if the ROM is sure to have that in integer form."""
+    return store.operands[0] if applies(store, interop.STORE_INTEGER) else None
 
 
 def _read(slot: int, guess: Range) -> Expression:

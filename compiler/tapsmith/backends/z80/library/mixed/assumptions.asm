@@ -2,6 +2,7 @@
 ; mixed/tables.py builds the tables.
 
 LINES_CHANGED equ 255
+LOOP_PARTS_SIZE equ 13          ; the bytes that FOR adds to a number
 
 ; lines_doubted: 0 if the lines are as compiled, LINES_CHANGED if they are not, and otherwise the
 ; number of chances to enter compiled code that are to pass before they are checked.
@@ -85,7 +86,7 @@ _no:    and a
 
 ; check_lines: whether the ROM would find each compiled line in its place, with the same bytes.
 ; A row has the lowest number that leads to the line, its address, and then the start, the
-; length and two sums of a span of its bytes.
+; count of pairs, and the checksum of a span of its bytes. mixed/tables.py describes that.
 ; Out: zero if so.  Changes: AF, BC, DE, HL, IX.
 check_lines:
         ld ix,checked_lines
@@ -123,18 +124,23 @@ _found: ld a,l
         ld h,(ix+5)
         ld b,(ix+6)
         ld c,(ix+7)
-        ld de,0
-_byte:  ld a,(hl)
-        inc hl
-        add a,e
-        ld e,a
-        add a,d
+        xor a
         ld d,a
-        djnz _byte
+        ld e,a
+        srl c
+        jr c,_odd
+_pair:  ld e,a
+        add a,d
+        add a,(hl)
+        inc hl
+_odd:   ld d,a
+        add a,e
+        add a,(hl)
+        inc hl
+        djnz _pair
         dec c
-        jr nz,_byte
+        jr nz,_pair
         pop hl
-        ld a,e
         cp (ix+8)
         ret nz
         ld a,d
@@ -143,6 +149,32 @@ _byte:  ld a,(hl)
         ld de,10
         add ix,de
         jr _row
+
+; follow_variables: keep the slots up to date after a LET or a FOR, if it has only added a variable.
+; In: DE = E LINE before it.
+follow_variables:
+        ld hl,(located_end)
+        and a
+        sbc hl,de
+        ret nz
+        ld hl,(scanned_to)
+        inc hl
+        sbc hl,de
+        ret nz                  ; other bytes lie before the end marker
+        ld hl,(E_LINE)
+        sbc hl,de
+        ret z
+        ld a,l
+        cp LOOP_PARTS_SIZE      ; a number has become a counter, and has moved those after it
+        ret z
+        add hl,de
+        ld (located_end),hl
+        ld hl,(scanned_to)
+        jr scan_variables
+
+; scanned_to: where scan_variables stopped, which is usually at the end marker.
+scanned_to:
+        defs 2
 
 ; locate_variables: point each slot at the first variable of its name and kind, or make it 0.
 ; A number's slot points at the last byte of its name, a string's at its length, and an array's at
@@ -155,21 +187,19 @@ locate_variables:
         xor a
         call fill_bytes
         ld hl,(VARS)
-_next:  ld de,(E_LINE)
+
+; scan_variables: fill the slots that are 0, from the variables at an address and after it.
+; In: HL.
+scan_variables:
+_next:  ld (scanned_to),hl
+        ld de,(E_LINE)
         and a
         sbc hl,de
         ret nc
         add hl,de
         ld a,(hl)
-        cp $e0
-        jr nc,_loop
-        cp $c0
-        jr nc,_text_array
-        cp $a0
-        jr nc,_long
         cp $80
-        ret z
-        jr nc,_array
+        jr nc,_later_kinds
         cp $60
         jr nc,_number
         cp $40
@@ -179,7 +209,14 @@ _next:  ld de,(E_LINE)
         or $80                  ; it hides any string array of the same name
         call _hide
         jr _skip
-_text_array:
+_later_kinds:
+        ret z
+        cp $e0
+        jr nc,_loop
+        cp $a0
+        jr c,_array
+        cp $c0
+        jr c,_long
         and $7f
         call _hide
         ld a,(hl)
@@ -194,7 +231,7 @@ _skip:  ld e,(hl)
         ld d,(hl)
         inc hl
 _add:   add hl,de
-        jr nc,_next
+        jp nc,_next
         ret
 _loop:  call _note
         and $7f
@@ -247,28 +284,26 @@ _pass:  inc hl
         bit 7,(hl)
         jr z,_pass
         jr _value
-_hide:  push hl
-        ld hl,1                 ; no variable, as its high byte says, but the slot is taken
-        call _note
+_hide:  ld c,a                  ; make the slot for the name in A say that there is no such variable
+        slot_number_of_name
+        ret z
+        push hl
+        ld hl,1                 ; its high byte says so, but the slot is taken
+        call _fill
         pop hl
         ret
 _note:  ld c,a                  ; fill the slot for the name in A, and keep that
-        add a,low (slot_numbers-$40)
-        ld e,a
-        adc a,high (slot_numbers-$40)
-        sub e
-        ld d,a
-        ld a,(de)
-        and a
-        call nz,_fill
+        slot_number_of_name
+        ld b,a
         ld a,c
-        ret
+        ret z
+        ld a,b
 _fill:  ex de,hl                ; the slot with the number in A, unless it is taken
-        ld l,a
-        ld h,0
-        add hl,hl
+        ld hl,slots-2
         push bc
-        ld bc,slots-2
+        ld c,a
+        ld b,0
+        add hl,bc
         add hl,bc
         pop bc
         ld a,(hl)
@@ -279,4 +314,5 @@ _fill:  ex de,hl                ; the slot with the number in A, unless it is ta
         dec hl
         ld (hl),e
 _taken: ex de,hl
+        ld a,c
         ret

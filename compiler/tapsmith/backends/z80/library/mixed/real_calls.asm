@@ -5,7 +5,6 @@ RANDOMIZE_BC equ $1e52
 AFTER_PRINT_ITEM equ $1fed
 LET_STACKED equ $2aff
 PRINT_STACKED equ $2de3
-MOST_NUMERALS equ 8             ; as in mixed/parameters.py
 
 ; retry_first_call: retry unless this statement has called its machine code before.
 ; Code that sets something up, such as a new stack, may count on all that the ROM has pending.
@@ -39,56 +38,15 @@ seed_from_usr:
         call call_machine_code
         jp RANDOMIZE_BC
 
-; shown_start: the text that machine code is to take from its statement, and the end of that.
-shown_start:
-        defs 2
-shown_end:
-        defs 2
-
-; numerals: a text that stands in for some items. The ROM is many times as quick to read it.
-numerals:
-        defs 8*MOST_NUMERALS+1
-
-; show_numerals: begin that text.
-show_numerals:
-        ld hl,numerals
-        ld d,h
-        ld e,l
-
-; show_items: choose the text for usr_in_print.
-; In: HL = its start, DE = its end.
-show_items:
-        ld (shown_start),hl
-        ld (shown_end),de
-        ret
-
-; aim_at_numeral: add a numeral to the text, and make its hidden number the target.
-; In: A = the separator before it.
-aim_at_numeral:
-        ld hl,(shown_end)
-        ld (hl),a
-        inc hl
-        ld (hl),'.'             ; the ROM knows this for a numeral sooner than it does a digit
-        inc hl
-        ld (hl),NUMBER_MARK
-        ld (DEST),hl
-        xor a
-        ld (noted_forms),a
-        ld de,6
-        add hl,de
-        ld (hl),13
-        ld (shown_end),hl
-        ret
-
-; usr_in_print: USR as an item. If the code does not take just that text, the ROM prints the rest.
-; In: HL = the machine code.  Out: HL.
+; usr_in_print: USR as an item. If the code does not take just its text, the ROM prints the rest.
+; In: HL = the machine code, BC = the start of that text, DE = its end.  Out: HL.
 usr_in_print:
         exx
         set_place
         exx
-        ld de,(shown_end)
         ld (CH_ADD),de
-        ld ix,(shown_start)
+        ld ixh,b
+        ld ixl,c
         ld de,_by_rom
         call call_with_text
         call screen_check

@@ -154,11 +154,7 @@ push_return:
         ld (ERR_SP),hl
         ret
 
-; loop_parts: FOR's start, limit and step, until all three are known.
-loop_parts:
-        defs 15
-
-; start_loop: FOR, for a variable that is a counter already.
+; start_loop: FOR, for a variable that is a counter already. Its operands are in loop_parts.
 ; In: HL = what its slot holds.  Out: A = 0 if the loop is skipped, or else 1.
 start_loop:
         ld (DEST),hl

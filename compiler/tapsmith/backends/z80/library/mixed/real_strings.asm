@@ -1,7 +1,5 @@
 ; Compiled code's assignments to the interpreter's strings. ir/interop.py describes them.
 
-MAKE_ROOM equ $1655
-RECLAIM_2 equ $19e8
 LONGEST_TEMPORARY equ 600       ; with the ROM's own margin; no literal is longer either
 
 ; string_slot: the slot of the string that is the target.
@@ -52,14 +50,26 @@ store_string:
         pop hl                  ; it is the last already, and the right size
         jp text_copy
 _move:  push bc
-        ld hl,(E_LINE)
-        dec hl
+        ld hl,(STKEND)          ; all from the end marker on moves up, out of the way
         push hl
+        add hl,bc
+        inc hl
+        inc hl
+        inc hl
+        ld (raised_end),hl
+        ex (sp),hl
+        ld de,(E_LINE)
+        and a
+        sbc hl,de
+        ld b,h
+        ld c,l
         inc bc
         inc bc
-        inc bc
-        call MAKE_ROOM
+        add hl,de
         pop de
+        lddr
+        inc hl
+        ex de,hl                ; DE = the new variable
         ld hl,(string_slot)
         ld c,(hl)
         inc hl
@@ -81,20 +91,32 @@ _move:  push bc
         ex de,hl
         pop hl
         call text_copy
-        ld hl,@replaced_string
+        ld hl,@replaced_string  ; all after the old variable moves down over it
         push hl
         inc hl
         ld c,(hl)
         inc hl
         ld b,(hl)
+        inc hl
+        add hl,bc
         inc bc
         inc bc
+        inc bc
+        pop de
+        push bc
+        push hl
+        ld b,h
+        ld c,l
+        ld hl,@raised_end
+        sbc hl,bc
+        ld b,h
+        ld c,l
         inc bc
         pop hl
-        push bc
-        call RECLAIM_2
-        ld hl,(E_LINE)
-        ld (located_end),hl
+        ldir
+        dec de
+        ex de,hl
+        call move_ends
         pop bc
         ld de,(replaced_string)
         ld hl,slots
@@ -118,6 +140,38 @@ _next:  inc hl
         ex af,af'
         dec a
         jr nz,_slot
+        ret
+
+; move_ends: move STKEND, and by as much the other pointers that lie past the variables.
+; In: HL = its new value.
+move_ends:
+        ld de,(STKEND)
+        ld (STKEND),hl
+        and a
+        sbc hl,de
+        ex de,hl
+        ld hl,(STKBOT)
+        add hl,de
+        ld (STKBOT),hl
+        ld hl,(WORKSP)
+        add hl,de
+        ld (WORKSP),hl
+        ld hl,(scanned_to)
+        add hl,de
+        ld (scanned_to),hl
+        ld hl,(E_LINE)
+        ld b,h
+        ld c,l
+        add hl,de
+        ld (E_LINE),hl
+        ld (located_end),hl
+        ld hl,(K_CUR)
+        and a
+        sbc hl,bc
+        ret c
+        add hl,bc
+        add hl,de
+        ld (K_CUR),hl
         ret
 
 ; aim_at_text: make a text of fixed length the target, in DEST and STRLEN as the ROM does.

@@ -64,7 +64,6 @@ word_up_to:
 ; slot_biased_word: slot_word, of the variable plus half the limit.
 ; In: HL = what its slot holds, DE = the limit, which is odd.  Out: HL, and A = L.  Changes: AF, BC, HL.
 slot_biased_word:
-        call need_variable
         inc hl
         ld a,(hl)
         and a
@@ -216,12 +215,26 @@ _noted: ld (noted_forms),a
         ld a,b
         ret
 
-; aim_at_loop_part: make FOR's start, limit or step the target.
-; In: HL = 0, 5 or 10.
-aim_at_loop_part:
-        ld de,loop_parts-1
-        add hl,de
-        jr aim_at
+; assign_integer: assign to a numeric variable, in the ROM's integer form.
+; In: HL = what its slot holds, DE = the value, A = its sign byte.  Changes: AF, HL.
+assign_integer:
+        need_found
+        ld (DEST),hl
+
+; put_integer: write the five bytes of an integer.
+; In: HL = the byte before them, DE = the value, A = its sign byte.  Changes: AF, HL.
+put_integer:
+        inc hl
+        ld (hl),0
+        inc hl
+        ld (hl),a
+        inc hl
+        ld (hl),e
+        inc hl
+        ld (hl),d
+        inc hl
+        ld (hl),0
+        ret
 
 ; aim_at_slot: make a numeric variable the target.
 ; In: HL = what its slot holds.  Changes: AF, HL.
@@ -240,27 +253,37 @@ aim_at:
 ; In: N.
 store_number:
         ld b,a
+        cp TOO_BIG_FOR_INTEGER
+        jr nc,_float
         ld a,(noted_forms)
-        or b
+        and a
         ld a,b
+        jr nz,_noted
+        and a
         jr nz,_general
         ex de,hl
+        ld hl,(DEST)
+        ld a,d
+        rla
+        sbc a,a
+        jp put_integer
+_noted: and a
+        jr z,_general
+_float: ld a,l
+        ld c,h
         ld hl,(DEST)
         inc hl
         ld (hl),b
         inc hl
-        ld a,d
-        rla
-        sbc a,a
-        ld (hl),a
+        ld (hl),d
         inc hl
         ld (hl),e
         inc hl
-        ld (hl),d
+        ld (hl),c
         inc hl
-        ld (hl),b
+        ld (hl),a
         ret
-_general:
+_general:                       ; the ROM has it in the other form
         ld bc,(DEST)
         inc bc
         push bc
@@ -269,10 +292,7 @@ _general:
         ld a,(noted_forms)
         and a
         jp nz,RE_STACK
-        ld a,(hl)
-        cp TOO_BIG_FOR_INTEGER
-        jp c,TRUNCATE
-        ret
+        jp TRUNCATE
 
 ; store_word: assign an integer that is not negative to the target.
 ; In: HL.  Changes: AF, DE, HL.
@@ -280,17 +300,7 @@ store_word:
         ex de,hl
         ld hl,(DEST)
         xor a
-        inc hl
-        ld (hl),a
-        inc hl
-        ld (hl),a
-        inc hl
-        ld (hl),e
-        inc hl
-        ld (hl),d
-        inc hl
-        ld (hl),a
-        ret
+        jp put_integer
 
 ; store_character: assign to a target that is one character of a string.
 ; In: A.

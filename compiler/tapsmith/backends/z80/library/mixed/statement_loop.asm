@@ -18,7 +18,9 @@ FETCH_NUM equ $1cde
 POKE_BC equ $1e83
 TWO_PARAM equ $1e85
 FIND_INT2 equ $1e99
-CLEAR_RUN equ $1eaf
+CLEAR_1 equ $1eb7
+CLEAR_AFTER_CLS equ $1ec6       ; with the new RAMTOP on the stack
+RECLAIM_1 equ $19e5
 TEST_ZERO equ $34e9
 SYNTAX_AFTER_IF equ $1a82
 SYNTAX_AFTER_POKE equ $1ab2
@@ -28,6 +30,7 @@ MERGE_TOKEN equ $d5
 READ_TOKEN equ $e3
 DIM_TOKEN equ $e9
 REM_TOKEN equ $ea
+FOR_TOKEN equ $eb
 GO_SUB_TOKEN equ $ed
 INPUT_TOKEN equ $ee
 LOAD_TOKEN equ $ef
@@ -313,8 +316,12 @@ _token: rst $18
         call z,doubt_lines
         bit KIND_CALLS_CODE,c
         jr nz,_on_bare_stack    ; machine code may count on the depth of the stack
+        ld hl,(E_LINE)
+        ld (end_before),hl
         ld de,_assigned
         cp LET_TOKEN
+        jr z,_call
+        cp FOR_TOKEN
         jr z,_call
         ld de,statement_done
         ld hl,_shufflers
@@ -327,6 +334,8 @@ _call:  ld hl,ROM_RETURN
 _assigned:
         bit 6,(iy+FLAGS-ERR_NR) ; a string goes after all the other variables
         call z,doubt_variables
+        ld de,@end_before
+        call follow_variables
         jp statement_done
 _shufflers:                     ; these too can move variables and leave E LINE where it was
         defb READ_TOKEN,DIM_TOKEN,INPUT_TOKEN,LOAD_TOKEN
@@ -345,26 +354,45 @@ _give_up:
         ld sp,(basic_stack)
         jp STATEMENT_AT_CH_ADD
 
-; interpret_clear: CLEAR. It gives up if the new stack would be in or below the compiled code.
+; interpret_clear: CLEAR.
 interpret_clear:
-        call doubt_variables
         ld sp,(basic_stack)
         rst $20
         call FETCH_NUM
         call FIND_INT2
-        ld h,b
-        ld l,c
+        call begin_clear
+        push hl
+        jp CLEAR_1
+
+; leave_by_clear: end a CLEAR that has cleared the screen, and has its operand in loop_parts.
+leave_by_clear:
+        call enter_rom
+        ld sp,(basic_stack)
+        ld bc,(loop_parts)
+        call begin_clear
+        push hl
+        push bc
+        ld de,(VARS)
+        ld hl,(E_LINE)
+        dec hl
+        call RECLAIM_1
+        jp CLEAR_AFTER_CLS
+
+; begin_clear: choose where CLEAR returns to. That is the ROM's loop, if the new stack would be in
+; or below the compiled code.
+; In: BC = its operand.  Out: HL, and BC = the new RAMTOP.
+begin_clear:
+        call doubt_variables
         ld a,b
         or c
         jr nz,_given
-        ld hl,(RAMTOP)
-_given: ld de,-lowest_stack
-        add hl,de
+        ld bc,(RAMTOP)
+_given: ld hl,-lowest_stack
+        add hl,bc
         ld hl,stack_changed
-        jr c,_clear
+        ret c
         ld hl,STMT_RET
-_clear: push hl
-        jp CLEAR_RUN
+        ret
 
 ; interpret_if: IF, whose routine in the ROM would go on in the ROM's own loop.
 interpret_if:
@@ -493,11 +521,37 @@ is_plain_address:
         ld a,h
         sbc a,high low_guard
         ret
-_basic: push hl
-        ld de,-remark_start
-        add hl,de
-        ld de,-remark_size
-        add hl,de
-        pop hl
-        ccf
+_basic: push bc
+        ex de,hl
+        ld hl,free_texts
+        call is_free_text
+        ex de,hl
+        pop bc
+        ret
+
+; is_free_text: whether an address is in the text of a REM or a DATA, which may change freely.
+; In: DE, HL = a table of lengths and starts.  Out: carry if so.  Changes: AF, BC, HL.
+is_free_text:
+        ld c,(hl)
+        inc hl
+        ld b,(hl)
+        inc hl
+        ld a,b
+        or c
+        ret z
+        push de
+        ld a,e
+        sub (hl)
+        ld e,a
+        inc hl
+        ld a,d
+        sbc a,(hl)
+        ld d,a
+        inc hl
+        ld a,e
+        sub c
+        ld a,d
+        sbc a,b
+        pop de
+        jr nc,is_free_text
         ret
