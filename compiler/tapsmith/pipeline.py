@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
@@ -17,6 +17,7 @@ from tapsmith.backends.z80.mixed.merging import after_merge, merges
 from tapsmith.backends.z80.pacing import ROM_DRAWS_UP_TO
 from tapsmith.diagnostics import Diagnostic, NeedsInterpreter
 from tapsmith.ir.printer import print_program
+from tapsmith.ir.scope import numbered
 from tapsmith.optimise.opening import drop_needless_clear
 from tapsmith.optimise.passes import (
     Observer,
@@ -25,6 +26,7 @@ from tapsmith.optimise.passes import (
 )
 from tapsmith.options import Options, Way
 from tapsmith.source.containers.tapes import program_blocks
+from tapsmith.syntax import tree
 from tapsmith.syntax.program import Program, Source
 from tapsmith.units import (
     Unit,
@@ -102,13 +104,15 @@ def compile_tape(
     options = options or Options()
     tape = Compiled(source, options.game_speed, is_forced=options.way is not None)
     units = () if options.way == "untouched" else units_for_tape(source, options, after_each_pass)
+    inherits = (
+        False  # the interpreter may leave state for the next program, which then needs it too
+    )
     with _noting_obstacle(tape, options):
         for unit in units:
             if unit.use.pure_loader:
                 continue
-            # The interpreter may leave state for the next program, which must then have it too.
-            if options.way != "mixed" and not tape.obstacle:
-                with _noting_obstacle(tape, options):
+            if options.way != "mixed" and not inherits:
+                with _noting_obstacle(tape, options, unit.part):
                     unit, fitted = _fit_whole(source, unit, options, after_each_pass, planner)
                     tape.fitted[unit.part], tape.paced_parts[unit.part] = fitted, unit.paced
                     tape.warnings += unit.warnings
@@ -116,8 +120,9 @@ def compile_tape(
             if mixed := _compile_mixed(source, unit, options):
                 tape.mixed[unit.part], tape.paced_parts[unit.part] = mixed, unit.paced
                 tape.warnings += unit.warnings
-            if not _only_loads_the_next(unit):
+            if _may_take_the_next(unit):
                 break
+            inherits = unit.use.chains
     return tape.with_reason()
 
 
@@ -154,7 +159,10 @@ def _fit_whole(
     observer: Observer | None,
     planner: "Planner | None",
 ) -> tuple[Unit, "Fitted"]:
-    """Compiles the unit, or failing that its smaller form, and gives the one that it was."""
+    """Compiles the first of the unit's forms that can be, and gives the one that it was."""
+    if (ended := unit.until_its_code) and options.way is None:
+        with suppress(NeedsInterpreter):
+            return ended, _compile_whole(source, ended, options, observer, planner)
     try:
         return unit, _compile_whole(source, unit, options, observer, planner)
     except NeedsInterpreter:
@@ -211,20 +219,25 @@ def _must_clear(source: Source, unit: Unit) -> bool:
     return unit.listing is source.programs[0] and not clears_screen_first(unit.program, unit.use)
 
 
-def _only_loads_the_next(unit: Unit) -> bool:
-    """Whether the next program may be given a loader, as it cannot be for MERGE or machine code."""
-    return unit.use.chains and not unit.use.loses_control and not merges(unit.lines)
+def _may_take_the_next(unit: Unit) -> bool:
+    """Whether later programs must stay as they are, since it may get them in unforeseen ways."""
+    statements = (each for _, each in numbered(unit.lines))
+    loads = any(isinstance(x, tree.Tape) and x.keyword == "LOAD" and not x.kind for x in statements)
+    has_hidden_lines = unit.listing.damaged is not None or saved_variables(unit.listing)[1]
+    is_unforeseen = bool(loads or has_hidden_lines) and not unit.use.chains
+    return is_unforeseen or unit.use.loses_control or bool(merges(unit.lines))
 
 
 @contextmanager
-def _noting_obstacle(tape: "Compiled", options: Options) -> Iterator[None]:
-    """Keeps the first reason why a program needs the interpreter, unless that is ruled out."""
+def _noting_obstacle(tape: "Compiled", options: Options, part: int | None = None) -> Iterator[None]:
+    """Keeps the first reason why each program needs the interpreter, unless that is ruled out."""
     try:
         yield
     except NeedsInterpreter as error:
         if options.way == "whole":
             raise
-        tape.obstacle = tape.obstacle or error.diagnostics[0]
+        first = error.diagnostics[0]
+        tape.obstacles.append(first if part is None else replace(first, part=part))
 
 
 def _optimise(unit: Unit, options: Options, observer: Observer | None) -> None:

@@ -37,6 +37,7 @@ from tapsmith.syntax.program import Program, Source
 from zxruntime.basic.variables import find_damage
 
 _DEEPEST_RECURSION = 200_000  # a line of 49,152 operators is lowered at three calls to each
+_FIRST_NAME = 0x40  # no variable starts with a lower byte
 
 
 @dataclass
@@ -51,6 +52,7 @@ class Unit:
     found: list[Diagnostic]  # an error is something that only the interpreter can do
     paced: PacedLoops | None
     smaller: "Unit | None" = None  # the same with no way to hand over, if that would do
+    until_its_code: "Unit | None" = None  # the same with no errors, as it hands over at each USR
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -109,9 +111,12 @@ def units_for_tape(source: Source, options: Options, observer: Observer | None) 
         unit = _examine(part, listing, lines, program, use, paced)
         if use.without_hand_overs:
             unit.smaller = _examine(part, listing, lines, program, use.without_hand_overs, paced)
-        if use.hand_overs.places and not unit.errors:
-            unit.program = _lower(source, listing, lines, observer, waits, True, use.hand_overs)
-            run_passes(early_passes(options.effective_level), unit.program, observer)
+        if use.until_its_code:
+            unit.until_its_code = _examine(part, listing, lines, program, use.until_its_code, paced)
+        for each in filter(None, (unit, unit.until_its_code)):
+            if (hand_overs := each.use.hand_overs).places and not each.errors:
+                each.program = _lower(source, listing, lines, observer, waits, True, hand_overs)
+                run_passes(early_passes(options.effective_level), each.program, observer)
         yield unit
 
 
@@ -148,7 +153,7 @@ def _examine(
     """Gathers all that there is to tell the user about an analysed program."""
     found = [*saved_variables(listing)[1], *(paced.warnings if paced else ())]
     found += [*find_mistakes(program, lines), *find_defects(program), *use.diagnostics]
-    found += _cut_short(listing, program)
+    found += [*_cut_short(listing, program), *_runs_on(listing, program)]
     return Unit(part, listing, lines, program, use, found, paced)
 
 
@@ -161,6 +166,15 @@ def _cut_short(listing: Program, program: ir.Program) -> Iterator[Diagnostic]:
     if is_open and any(each.origin.line == last.number for each in program.statements()):
         message = "the last line is cut short, so it runs on into the variables"
         yield Diagnostic("error", message, "look for a whole copy of the program", last.number)
+
+
+def _runs_on(listing: Program, program: ir.Program) -> Iterator[Diagnostic]:
+    """The ROM knows the end of the lines only by a byte that no line starts with."""
+    if listing.start is None or not listing.variables or listing.variables[0] >= _FIRST_NAME:
+        return
+    if any(isinstance(x.end, ir.Stop) and x.end.report == "0" for x in program.blocks):
+        message = "the program runs on into more lines, which were saved as its variables"
+        yield Diagnostic("error", message, "save them as a part of the program")
 
 
 def paced_loops_of(

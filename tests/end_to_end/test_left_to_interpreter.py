@@ -21,6 +21,14 @@ LISTINGS = {
         '#! Program "main"\n#! Auto 10\n10 MERGE "": GO TO 100\n'
         '#! Program "more"\n100 PRINT "merged"'
     ),
+    "lines that were saved as its variables": (
+        '#! Program "a"\n#! Auto 1\n#! Variables 00020500f52278220d\n1 PRINT "w"'
+    ),
+    "machine code that loads the next program": (
+        '#! Program "a"\n#! Auto 1\n1 FOR a=6e4 TO 60015: READ b: POKE a,b: NEXT a\n'
+        "2 DATA 221,33,0,64,17,9,0,62,255,55,205,86,5,48,241,201: RANDOMIZE USR 6e4\n"
+        '#! Program "b"\n1 PRINT "x"'
+    ),
     "an FN that overwrites its own argument": (
         "10 DEF FN m(a,b)=a+b: DEF FN n()=FN m(5,6): PRINT FN m(1,FN n())"
     ),
@@ -48,6 +56,21 @@ def test_the_programs_before_it_are_still_compiled():
     assert [bool(each) for each in compiled.images] == [True, False]
     assert compiled.summary.endswith("1 program left to the interpreter, because of line 10")
     assert first_difference(on_rom(listing), load_on("48", compiled.blocks, "", SECONDS)) is None
+
+
+def test_a_later_program_is_compiled_unless_it_may_be_loaded_by_that_one():
+    later = '\n#! Program "b"\n#! Auto 10\n10 FOR i=1 TO 3: PRINT i: NEXT i'
+    first = f'#! Program "a"\n#! Auto 10\n{JUMP_BY_POKE}'
+    assert list(compile_tape(read_text(first + later)).fitted) == [1]
+    assert not compile_tape(read_text(f'{first}: STOP\n40 LOAD ""{later}')).fitted
+
+
+def test_machine_code_from_elsewhere_starts_on_a_plain_48k_with_a_clear_screen():
+    listing = '#! Program "a"\n#! Auto 1\n#! Variables 2a535c444dc9\n1 PRINT USR 23773'
+    compiled = compile_tape(read_text(listing))
+    assert "copied unchanged" in compiled.summary
+    found = load_on("TR-DOS", compiled.blocks, "", SECONDS)
+    assert found.text.split()[0] == "23755"
 
 
 def test_it_is_refused_if_it_must_be_compiled_or_translated():

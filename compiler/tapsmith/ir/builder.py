@@ -176,6 +176,8 @@ class _Builder:
             self.code.origin = origin = step.after.origin
             for command, operand in self.insertions.get(origin, ()):
                 self.code.do(command, Constant(operand))
+            if origin in self.hand_overs.always:
+                self._hand_over_if(op.STATEMENT_REFUSED)
             self._lower(step.statement, step)
             if is_resumed_after(step.statement) and not self._begin_at(step.after):
                 return
@@ -245,10 +247,13 @@ class _Builder:
                 self.code.lower(statement)
 
     def _refusable(self, statement: tree.Statement, refusal: op.Primitive) -> None:
-        origin, way_on = self.code.origin, self._following()
         if refusal is op.DIM_REFUSED:
             self.code.do(op.BEGIN_DIM)
         self.code.lower(statement)
+        self._hand_over_if(refusal)
+
+    def _hand_over_if(self, refusal: op.Primitive) -> None:
+        origin, way_on = self.code.origin, self._following()
         leave = self._aside(Stop(origin, [], [], None))
         leave.body.append(Do(origin, [Apply(op.HAND_OVER)]))
         self._end(Branch(origin, [Apply(refusal)], [leave, way_on]), way_on)

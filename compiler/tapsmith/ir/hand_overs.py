@@ -20,6 +20,7 @@ LOOP_PARTS = ("limit", "step", "line", "statement")
 class HandOvers:
     places: Collection[Origin] = ()
     counters: Collection[str] = ()  # those of the FOR loops that may be running there
+    always: Collection[Origin] = ()  # those that are refused before they start
 
 
 NO_HAND_OVERS = HandOvers()

@@ -384,10 +384,10 @@ OUT = command("out", WORD, SIGNED)
 RANDOMIZE = command("randomize", WORD)
 CLEAR = command("clear", WORD, reports="M")  # also forgets the variables and pending GO SUBs
 NEW = command("new")  # never returns
-#: Each is 1 if the statement before it needs memory that compiled code has. See hand_overs.py.
-WRITE_REFUSED, CLEAR_REFUSED, DIM_REFUSED = REFUSALS = tuple(
+#: Each is 1 if its statement is left to the interpreter. See hand_overs.py.
+WRITE_REFUSED, CLEAR_REFUSED, DIM_REFUSED, STATEMENT_REFUSED = REFUSALS = tuple(
     primitive(f"{name}_refused", gives=BOOLEAN, effects=Effect.ACTS)
-    for name in ("write", "clear", "dim")
+    for name in ("write", "clear", "dim", "statement")
 )
 BEGIN_DIM = command("begin_dim")
 HAND_OVER = primitive("hand_over", type=None, reports="4", effects=_EVALUATES)  # never returns

@@ -12,6 +12,7 @@ from tapsmith.pipeline import Options, compile_tape, translate
 from tapsmith.source.reader import read_text
 from tests.analysis.memory.test_use import use_of
 from tests.oracle.differential import assert_same, difference, on_target
+from tests.oracle.outcomes import on_rom
 
 #: No short run comes to what follows this, so only reading the program can judge it.
 LATE = "IF PEEK 0<>243 THEN "
@@ -79,6 +80,13 @@ def test_code_that_an_earlier_program_left_is_read_too():
     first = with_code("ld hl,(VARS); ld c,(hl); ret", 'LOAD ""')
     listing = f'#! Program "a"\n#! Auto 10\n{first}#! Program "b"\n#! Auto 5\n5 PRINT USR 60000'
     assert obstacle(listing)[0] == 5
+
+
+def test_a_new_interrupt_routine_runs_before_the_program_reads_what_it_leaves():
+    routine = "ld a,253; ld i,a; im 2; ret; push af; ld a,7; ld (61000),a; pop af; jp 56"
+    call = "RANDOMIZE USR 60000: LET n=SIN 1+COS 1: PRINT PEEK 61000"
+    listing = with_code(routine, call, "POKE 65023,103: POKE 65024,234: ")
+    assert on_target(listing, "z80-2").text.split()[0] == on_rom(listing).text.split()[0] == "7"
 
 
 def test_an_interrupt_routine_is_read_though_no_usr_calls_it():

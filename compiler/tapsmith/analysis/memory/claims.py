@@ -97,12 +97,14 @@ class MemoryUse:
     stack_users: frozenset[Origin] = frozenset()  # their machine code needs the ROM's own stack
     plain_callers: frozenset[Origin] = frozenset()  # theirs is seen to need nothing of the kind
     is_meddled_with: bool = False  # it is seen to use more of the interpreter than its evaluator
-    loses_control: bool = False  # it LOADs over the interpreter, or runs through empty memory
+    loses_control: bool = False  # it LOADs over the interpreter, or see Findings
     #: For a program that it LOADs: what it was seen to leave in memory, by address.
     left_behind: tuple[tuple[int, bytes], ...] = ()
     hand_overs: HandOvers = NO_HAND_OVERS
     #: The use to fall back on, if there is no room for the lines and only a stray POKE wants them.
     without_hand_overs: "MemoryUse | None" = None
+    #: The use to try first, if only the machine code that ends the program needs the interpreter.
+    until_its_code: "MemoryUse | None" = None
     diagnostics: tuple[Diagnostic, ...] = ()  # an error is something that needs the interpreter
 
     @property

@@ -1,6 +1,6 @@
 """Finds the statements that may turn out to need the compiled program's own memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from tapsmith.analysis.flow.liveness import Liveness
@@ -42,7 +42,7 @@ def with_hand_overs(
         without_hand_overs=_warned(use, clashing[0].origin) if only_strays else None,
         heap_growth=max(use.room.usual, use.heap_growth - use.text_size - _LIBRARY_SIZE),
         resident=with_whole_text(use.resident, source),
-        diagnostics=(*_unfindable(source, places), *use.diagnostics),
+        diagnostics=(*unfindable(source, places), *use.diagnostics),
     )
 
 
@@ -63,7 +63,9 @@ def _clashing(use: MemoryUse, found: Sequence[Access]) -> Iterator[Access]:
 def _aims_elsewhere(access: Access, use: MemoryUse, doubts: Doubts) -> bool:
     """Whether only a mistake could bring it to the compiled program."""
     if not _is_tape_load(access):
-        return access.kind is Kind.POKE and doubts.is_for_pictures(access)
+        return access.kind is Kind.POKE and (
+            doubts.is_for_pictures(access) or doubts.is_for_reserved_memory(access)
+        )
     starts = [each.range.low for each in access.node.operands[1:2] if each.range.constant]
     return any(SCREEN <= start < SCREEN_END or start > use.ceiling for start in starts)
 
@@ -105,7 +107,7 @@ def _running_loops(program: ir.Program, places: set[ir.Origin]) -> frozenset[str
     return frozenset(each.name for each in liveness.usage.members(live) if each.role in parts)
 
 
-def _unfindable(source: Program, places: set[ir.Origin]) -> Iterator[Diagnostic]:
+def unfindable(source: Program, places: Collection[ir.Origin]) -> Iterator[Diagnostic]:
     """The interpreter is given a place by its number, so an earlier line must not hide that."""
     highest = -1
     for line in source.lines:

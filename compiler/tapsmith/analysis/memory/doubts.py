@@ -31,7 +31,8 @@ class Doubts:
     def __init__(
         self, program: Program, found: Sequence[Access], text_end: int, ceiling: int
     ) -> None:
-        self._program, self._found, self._text_end = program, found, text_end
+        self._program, self._found = program, found
+        self._text_end, self._ceiling = text_end, ceiling
         #: Where an address means something else to the interpreter than to compiled code.
         self._risky = [
             *(private.PLACES | private.WORKING | private.STEERING).values(),
@@ -123,6 +124,12 @@ class Doubts:
             return False
         moved = sources.pointers and not self._pictures_stay
         return bool(bases or sources.pointers) and not moved
+
+    def is_for_reserved_memory(self, access: Access) -> bool:
+        """Whether it starts from above RAMTOP, and from nothing else."""
+        sources = self._sources(access)
+        is_known = bool(sources.bases) and not (sources.pointers or sources.is_typed)
+        return is_known and min(sources.bases) > self._ceiling
 
     @cached_property
     def _pictures_stay(self) -> bool:

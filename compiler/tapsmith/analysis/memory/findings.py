@@ -37,7 +37,8 @@ class Findings:
     stack_users: set[Origin] = field(default_factory=set)  # their code looks under its own stack
     interrupts: Origin | None = None  # the USR that leaves interrupts to the program's own code
     enters_editor: bool = False  # some code ends the program by jumping to where that is listed
-    runs_missing_code: bool = False  # a USR was seen to slide through empty memory into the stack
+    #: A USR was seen to slide through empty memory into the stack, or to load another program.
+    loses_control: bool = False
 
     def touch(self, origin: Origin, addresses: range, writes: bool) -> None:
         self.touches[Touch(origin, addresses, writes)] = None

@@ -41,6 +41,12 @@ class Hazards:
 
     def found(self) -> list[Diagnostic]:
         """The first error or warning of each kind, errors first."""
+        found = self.all_found()
+        errors = _first_of_each((x for x in found if x.severity == "error"), "line", "statement")
+        warnings = (each for each in found if each.severity != "error")
+        return _first_of_each([*errors, *warnings], "message")
+
+    def all_found(self) -> list[Diagnostic]:
         found = [each for access in self.accesses for each in self._of_access(access)]
         found += [*_of_statements(self.lines, self.accesses), *_of_tape(self.lines, self.nodes)]
         # What a rehearsal saw a POKE do no longer matters once that POKE has been translated.
@@ -63,9 +69,7 @@ class Hazards:
             message = "the machine code takes over the interrupt, which Python does not have"
             found.append(_error(self.findings.interrupts, message, "make a tape with bas2tap"))
         found += [each for touch in self._touches() for each in self._of_touch(touch)]
-        errors = _first_of_each((x for x in found if x.severity == "error"), "line", "statement")
-        warnings = (each for each in found if each.severity != "error")
-        return _first_of_each([*errors, *warnings], "message")
+        return found
 
     def _ends_line(self, origin: Origin) -> bool:
         later = (x for at, x in numbered(self.lines) if at.line == origin.line and at > origin)

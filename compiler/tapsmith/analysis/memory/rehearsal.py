@@ -15,7 +15,7 @@ from tapsmith.analysis.memory.watch import Actor, Watch
 from tapsmith.analysis.play.clues import Place, clues_by_line
 from tapsmith.analysis.play.player import RandomPlayer
 from tapsmith.ir.nodes import Origin
-from tapsmith.source.containers.tapes import MAX_PROGRAM_SIZE, program_blocks
+from tapsmith.source.containers.tapes import MAX_PROGRAM_SIZE, program_blocks, program_header
 from tapsmith.syntax.program import Program, Source
 from zxruntime.machine import rom, sysvars
 from zxruntime.machine.deck import Deck
@@ -91,9 +91,10 @@ def rehearse(
     parts = map(_blocks, (alone, *following))
     player = _ModestPlayer(clues_by_line(Source("", [program])), "rehearsal", _PLAY_SECONDS)
     machine = Machine(model=MODELS["128" if for_128 else "48"])
-    world = ScriptedWorld(machine, player, Deck(block for part in parts for block in part))
+    deck = Deck(block for part in parts for block in part)
+    world = ScriptedWorld(machine, player, deck)
     world.limit_time(_MOST_WAITING)
-    run = _Run(world, player, _MOST_BEFORE_CODE if calls_code else _MOST_SECONDS)
+    run = _Run(world, deck, player, _MOST_BEFORE_CODE if calls_code else _MOST_SECONDS)
     with suppress(RunEnded, rom.RomError):  # that error is for a RAMTOP which the ROM refuses
         run.play(memory, ramtop)
     return run.finish()
@@ -107,8 +108,12 @@ def _blocks(part: Program | bytes) -> list[bytes]:
 
 
 class _Run:
-    def __init__(self, world: ScriptedWorld, player: RandomPlayer, seconds: float) -> None:
-        self._most_seconds = seconds
+    def __init__(
+        self, world: ScriptedWorld, deck: Deck, player: RandomPlayer, seconds: float
+    ) -> None:
+        self._most_seconds, self._deck = seconds, deck
+        #: The numbers of the blocks that hold programs.
+        self._programs = {n for n, block in enumerate(deck.blocks, 1) if program_header(block)}
         self._world, self._machine, self._player = world, world.machine, player
         self._spectrum = switch_on(world)
         self._cpu = self._spectrum.cpu
@@ -140,6 +145,7 @@ class _Run:
         spectrum.stop_at(rom.LD_PROG)
         cpu.set_trap(_USR, lambda: self._jump(cpu.step(_USR), is_code=True))
         cpu.set_trap(_CALL_JUMP, lambda: self._jump(cpu.step(_CALL_JUMP), self._is_own_channel()))
+        spectrum.on_load = self._loaded
         self._world.on_frames.append(self._frames)
         self._started = cpu.t - spectrum.waited
         while True:
@@ -187,6 +193,14 @@ class _Run:
             addresses = block(self._cpu.ix, self._cpu.de, 1)
             self._note(addresses, bool(self._cpu.f & 1))
             self._result.loads.setdefault(self._watch.origin, set()).add(addresses)
+
+    def _loaded(self) -> None:
+        """A later program must stay as it is, if machine code loads its bytes."""
+        is_code = self._is_tracing or self._tracer.is_in_call
+        if is_code and self._cpu.f & 1 and self._deck.played - 1 in self._programs:
+            findings = self._result.findings
+            findings.intrude(self._watch.origin, "the machine code loads a BASIC program", True)
+            findings.loses_control = True
 
     def _save(self) -> None:
         header, machine = self._cpu.ix, self._machine

@@ -161,7 +161,7 @@ class Tracer:
             self._findings.intrude(
                 origin, f"USR runs through empty memory from {address} into the stack"
             )
-            self._findings.runs_missing_code = True
+            self._findings.loses_control = True
         else:
             self._findings.touch(origin, range(address, MEMORY_END), False)
         raise RunEnded("reset")

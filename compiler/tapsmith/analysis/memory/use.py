@@ -28,6 +28,7 @@ from tapsmith.analysis.memory.claims import (
 from tapsmith.analysis.memory.clashes import with_hand_overs
 from tapsmith.analysis.memory.code_size import code_size, size_of_trees
 from tapsmith.analysis.memory.doubts import Doubts
+from tapsmith.analysis.memory.endings import until_its_code
 from tapsmith.analysis.memory.estimates import Estimates
 from tapsmith.analysis.memory.findings import Findings
 from tapsmith.analysis.memory.hazards import Hazards, merges
@@ -129,7 +130,8 @@ def memory_use(
     suspected = [*before.suspected, *_suspects(program, own, unbounded, font_unbounded, text_end)]
     suspected += _neighbourhoods(starts, text_end)
     room = demand.room(run.variables, run.workspace, run.stack, run.was_growing)
-    kept = resident(source, lines, found, used, touched)
+    aimed = [each for each in found if not _only_strays_to_lines(each, doubts, text_end)]
+    kept = resident(source, lines, aimed, used, touched)
     use = MemoryUse(
         ceiling=ceiling,
         guessed_ramtop=ceiling if ramtop_unknown else None,
@@ -155,7 +157,7 @@ def memory_use(
         plain_callers=frozenset(x for x, ended in findings.first_calls.items() if ended)
         - findings.meddlers,
         is_meddled_with=bool(findings.meddlers),
-        loses_control=findings.runs_missing_code or any(map(is_takeover, found)),
+        loses_control=findings.loses_control or any(map(is_takeover, found)),
         left_behind=_left_behind(run, claimed, ceiling) if leaves_memory else (),
     )
     filled = [*inherited, *_filled(found, bool(headers), text_end)]
@@ -177,7 +179,9 @@ def memory_use(
     )
     if not for_tape or is_pure:
         return use
-    return with_hand_overs(use, program, source, found, demand.open_dims(room), doubts)
+    use = with_hand_overs(use, program, source, found, demand.open_dims(room), doubts)
+    errors = [each for each in hazards.all_found() if each.severity == "error"]
+    return replace(use, until_its_code=until_its_code(use, program, source, found, errors))
 
 
 def preloaded_use(following: Sequence[Program | bytes]) -> MemoryUse:
@@ -265,6 +269,14 @@ def _is_another_file(access: Access, run: Rehearsal, text_end: int) -> bool:
         return False
     is_longer = any(each.start == access.addresses.start for each in seen)
     return is_longer and overlap(access.addresses, range(sysvars.KSTATE, text_end))
+
+
+def _only_strays_to_lines(access: Access, doubts: Doubts, text_end: int) -> bool:
+    """Whether it is a POKE for memory above RAMTOP, whose range is loose enough to take them in."""
+    is_loose = (
+        access.kind is Kind.POKE and access.addresses.start < text_end < access.addresses.stop
+    )
+    return is_loose and doubts.is_for_reserved_memory(access)
 
 
 def _parameters(findings: Findings) -> Iterator[Parameters]:

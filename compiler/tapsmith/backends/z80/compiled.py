@@ -12,7 +12,7 @@ from tapsmith.backends.z80.link.layout import Image
 from tapsmith.backends.z80.link.preloading import loaded_afresh, tokenised_blocks
 from tapsmith.backends.z80.mixed.fitting import Mixed
 from tapsmith.backends.z80.mixed.image import MixedImage
-from tapsmith.backends.z80.vetting import is_launcher
+from tapsmith.backends.z80.vetting import is_launcher, is_own_launcher
 from tapsmith.diagnostics import Diagnostic
 from tapsmith.source.excerpts import line_of
 from tapsmith.source.names import LineNames
@@ -29,20 +29,23 @@ class Compiled:
     mixed: dict[int, Mixed] = field(default_factory=dict)  # the same, if in part
     warnings: list[Diagnostic] = field(default_factory=list)
     paced_parts: dict[int, PacedLoops | None] = field(default_factory=dict)
-    #: Why the programs after the last that was compiled whole need the interpreter, if they do.
-    obstacle: Diagnostic | None = None
+    #: Why programs need the interpreter. Those that one of them LOADs have no reason of their own.
+    obstacles: list[Diagnostic] = field(default_factory=list)
+
+    @property
+    def obstacle(self) -> Diagnostic | None:
+        return next(iter(self.obstacles), None)
 
     def with_reason(self) -> "Compiled":
-        """The same tape, with a warning that says why it is not all compiled, if it is not."""
-        if not (obstacle := self.obstacle):
-            return self
-        if self.mixed:
+        """The same tape, with warnings that say why it is not all compiled, if it is not."""
+        return replace(self, warnings=[*self.warnings, *map(self._as_warning, self.obstacles)])
+
+    def _as_warning(self, obstacle: Diagnostic) -> Diagnostic:
+        if obstacle.part in self.mixed:
             help = "the interpreter runs the program, with its loops compiled. To compile it all"
         else:
             help = "the tape has the program as BASIC, at the ROM's speed. To compile it"
-        help = f"{help}, {obstacle.help}"
-        warning = replace(obstacle, severity="warning", help=help)
-        return replace(self, warnings=[*self.warnings, warning])
+        return replace(obstacle, severity="warning", help=f"{help}, {obstacle.help}")
 
     @cached_property
     def blocks(self) -> list[bytes]:
@@ -142,12 +145,16 @@ class Compiled:
             return self.fitted[index].image.blocks
         if index in self.mixed:
             return self.mixed[index].blocks
-        if isinstance(part, bytes) or is_launcher(part):
+        if isinstance(part, bytes) or (is_launcher(part) and not self._needs_loader(index, part)):
             return tokenised_blocks([part])
         if self._is_chained(index):
             return tokenised_blocks([replace(part, start=part.start or 0)])
         is_first = index == min(self._programs)
         return loaded_afresh(part, clears=is_first, keeps_128=self.need.is_128)
+
+    def _needs_loader(self, index: int, launcher: Program) -> bool:
+        """Whether it starts the tape, and has no code of Tapsmith's to even out the models."""
+        return index == min(self._programs) and not is_own_launcher(launcher)
 
     def _is_chained(self, index: int) -> bool:
         """Whether the program before this part may LOAD it, as any loader may."""

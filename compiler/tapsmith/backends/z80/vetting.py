@@ -29,6 +29,13 @@ def is_launcher(program: Program) -> bool:
     return len(statements) == 1 and statements[0][1] == "USR"
 
 
+def is_own_launcher(program: Program) -> bool:
+    """Whether Tapsmith wrote it."""
+    from tapsmith.backends.z80.link.boot import has_boot_code
+
+    return is_silent_loader(program) or has_boot_code(program.to_bytes() + program.variables)
+
+
 def is_silent_loader(program: Program) -> bool:
     """Whether it is the loader that `--screen` or a snapshot's memory put on the tape."""
     if len(program.lines) != 2 or not program.lines[0].body.startswith(_REM):

@@ -113,6 +113,7 @@ _moved: ld hl,INIT_STRM
 _ready:
 """
 
+_FIXED_OPENING = 14  # bytes at the start of each of those that are the same wherever it lies
 _NAMES = vars(rom) | vars(sysvars)
 
 
@@ -128,6 +129,11 @@ def read(text: str) -> list[Item]:
 
 def machine_code(text: str, origin: int, symbols: Mapping[str, int] | None = None) -> bytes:
     return assemble(read(text), origin, symbols or {}).code
+
+
+def has_boot_code(data: bytes) -> bool:
+    """Whether the bytes include BECOME_48K or KEEP_128."""
+    return any(machine_code(x, 0)[:_FIXED_OPENING] in data for x in (BECOME_48K, KEEP_128))
 
 
 def basic(*items: str | int) -> bytes:

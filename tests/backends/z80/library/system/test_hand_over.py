@@ -2,9 +2,11 @@
 
 import pytest
 
+from tapsmith.pipeline import compile_tape
 from tests.backends.z80.library.spectrum128.support import assert_same_on_tape
 from tests.oracle.builds import BUILDS
 from tests.oracle.differential import assert_same, difference, has_handed_over, on_target, source_of
+from tests.oracle.outcomes import first_difference, on_rom
 from tests.oracle.spectrum import load
 
 # The rehearsal types only digits, so it sees these POKE the screen.
@@ -66,15 +68,50 @@ def test_a_program_stays_compiled_while_there_is_no_clash(listing, keys):
     assert not hands_over(listing, "z80-2", keys)
 
 
-def test_with_no_room_for_the_lines_a_poke_to_the_screen_is_still_checked():
+#: The code gives the byte after its USR, and the start of the line that the interpreter is in.
+LAST_CALL = """
+10 CLEAR 59999: FOR a=60000 TO 60007: READ b: POKE a,b: NEXT a: LET t$="kept"
+20 DATA 223,79,42,85,92,43,70,201,7
+"""
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["30 PRINT USR 6e4;t$;a", "30 READ c: IF c THEN LET u=USR 6e4: PRINT u;c;b: READ c"],
+)
+def test_machine_code_that_ends_a_program_is_left_to_the_interpreter(ending):
+    compiled = compile_tape(source_of(LAST_CALL + ending))
+    assert compiled.fitted and "the interpreter runs the rest" in compiled.warnings[-1].help
+    assert first_difference(on_rom(LAST_CALL + ending), load(compiled.blocks)) is None
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        f"{LAST_CALL}30 PRINT USR 6e4: FOR i=1 TO 9: NEXT i",
+        f"{LAST_CALL}30 GO SUB 50: GO SUB 50: FOR i=1 TO 9: NEXT i: STOP\n50 PRINT USR 6e4: RETURN",
+        f"{LAST_CALL.replace('42,85,92', '42,75,92')}30 PRINT USR 6e4",
+    ],
+    ids=["loop", "subroutine", "variables"],
+)
+def test_it_is_mixed_if_a_loop_follows_or_the_variables_must_be_in_order(listing):
+    assert compile_tape(source_of(listing)).mixed
+
+
+@pytest.mark.parametrize(
+    ("poke", "keys"),
+    [("INPUT a: POKE 16384+a,0", "15000\n"), ("LET a=CODE INKEY$: POKE 40000-a*a,0", "d")],
+    ids=["the screen", "above RAMTOP"],
+)
+def test_with_no_room_for_the_lines_a_poke_that_aims_elsewhere_is_still_checked(poke, keys):
     listing = f"""
     1 CLEAR 32000: REM {"x" * 7000}
     2 FOR a=32000 TO 65000 STEP 3000: POKE a,1: NEXT a
-    10 INPUT a: POKE 16384+a,0
+    10 {poke}
     """
     compiled = BUILDS["z80-2"].compile(source_of(listing), None)
     assert "strays into" in compiled.warnings[0].message
-    assert load(compiled.blocks, "15000\n").report == "4 Out of memory, 10:2"
+    assert load(compiled.blocks, keys).report == "4 Out of memory, 10:2"
 
 
 def test_a_picture_of_unknown_length_does_not_cost_a_full_program_its_compiling():

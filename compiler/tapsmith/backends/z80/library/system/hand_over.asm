@@ -69,6 +69,13 @@ clear_refused:
         call nc,refuse
         jp write_refused
 
+; statement_refused: leave all of this statement to the ROM.
+; Out: A = 1.
+statement_refused:
+        ld bc,STATEMENT_IN_A
+        call refuse
+        jp write_refused
+
 ; begin_dim: let the next DIM be refused. The interpreter would then draw the same random numbers.
 ; Changes: AF, HL.
 begin_dim:
@@ -298,7 +305,8 @@ raise_heap:
         lddr
         ret
 
-; find_statement: point the interpreter at the end of the statement at PPC, or at a DIM's name.
+; find_statement: point the interpreter at the part of the statement at PPC that its action wants.
+; That is the keyword, a DIM's name, or else the end.
 find_statement:
         ld (iy+NSPPC-ERR_NR),255
         ld hl,(PPC)
@@ -318,8 +326,19 @@ find_statement:
         ld a,(refused_action+1)
         cp high DIM_AT_NAME
         jr z,_dim
+        cp high STATEMENT_IN_A
+        jr z,_keyword
         inc d
         jp EACH_STMT
+_keyword:
+        call EACH_STMT
+        rst $20
+        ld hl,(new_stack)       ; the action finds B = 0 and A = the keyword
+        inc hl
+        ld (hl),0
+        inc hl
+        ld (hl),a
+        ret
 _dim:   call EACH_STMT
         rst $20
         rst $20

@@ -133,14 +133,16 @@ usr:
         call _enter
         and a
 _back:  ld iy,ERR_NR
-        if WITH_BLANK_MARGIN
         push af
+        call await_new_interrupt
+        if WITH_BLANK_MARGIN
         call is_rom_interrupt
         jr z,_usual
         xor a
         ld (blank_margin),a
-_usual: pop af
+_usual:
         endif
+        pop af
         pop hl
         pop hl
         ld (ERR_SP),hl
@@ -158,6 +160,25 @@ _interpreted:
         ld (iy+SUBPPC-ERR_NR),1
         scf
         jr _back
+
+; interrupt_page: the I register, as the last USR left it.
+interrupt_page:
+        defs 1
+
+; await_new_interrupt: wait for an interrupt routine that machine code has just set up to run once.
+; A program may read what that leaves, as the interpreter is too slow to get there first.
+; Changes: AF, HL.
+await_new_interrupt:
+        ld a,i
+        ret po                  ; interrupts are off
+        ld hl,interrupt_page
+        cp (hl)
+        ret z
+        ld (hl),a
+        call is_rom_interrupt
+        ret z
+        halt
+        ret
 
 ; randomize_usr: RANDOMIZE USR.
 ; In: HL.
