@@ -825,6 +825,19 @@ _counted:
         endm
         endm
 
+; Sets the cell at DE and the next to A, going down one and up the other, and moves DE past them.
+        macro clear_pair
+        fill_lines 7
+        ld (de),a
+        inc e
+        rept 7
+        ld (de),a
+        dec d
+        endm
+        ld (de),a
+        inc e
+        endm
+
 ; Turns the high byte of a pixel's address into that of its attribute.
         macro attribute_page,page
         ld a,page
@@ -849,6 +862,16 @@ _counted:
         rrca
         rrca
         or $50
+        endm
+
+; The same, for the line just below a cell, eight pages on.
+        macro attribute_page_above,page
+        ld a,page
+        rrca
+        rrca
+        rrca
+        add a,$50-1
+        ld page,a
         endm
 
 ; In runs.asm, paints the cell, and turns to the next code. It returns if there is none.

@@ -9,6 +9,7 @@ LOWER_ATTRIBUTES equ $5ac0
 
 ; cls: the CLS statement.
 ; Changes: AF, BC, DE, HL.
+_FEW_CELLS equ 255-2*32         ; the most that the count can hold, and about all that are worth it
 cls:
         ld a,(DF_SZ)
         cp 2
@@ -29,16 +30,47 @@ cls:
         ld (hl),high PRINT_OUT  ; drop any control code that it had half received
         dec hl
         ld (hl),low PRINT_OUT
-        call clear_pixels
-        ld hl,DISPLAY_FILE
-        ld (DF_CC),hl
         ld hl,24*256+33
         ld (S_POSN),hl
         ld hl,0
         ld (COORDS),hl
+        ld h,high DISPLAY_FILE
+        ld (DF_CC),hl
+        ld (iy+SCR_CT-ERR_NR),1
+        ld (iy+DF_SZ-ERR_NR),2
+        res 0,(iy+FLAGS2-ERR_NR)
+        if WITH_CLEAR_PIXELS*WITH_ROW_COLOURS*WITH_BLANK_MARGIN*(1-WITH_CELL_MAP)
+; If few cells are in use, and the colours seem to be staying as they are, only those are touched.
+        ld a,(row_margins)
+        or a
+        jr z,_everywhere
+        ld a,(ATTR_P)
+        ld c,a
+        ld a,(row_colours+24)
+        cp c
+        jr nz,_everywhere
+        ld hl,row_margins+3
+        ld b,22/2
+        ld a,_FEW_CELLS
+_count: add a,(hl)
+        inc l
+        add a,(hl)
+        inc l
+        sub 2*32
+        jr c,_everywhere
+        djnz _count
+        dec l
+        ld de,DISPLAY_FILE
+        ld b,22
+        call wipe_rows
+        jp wipe_lower_rows
+_everywhere:
+        endif
+        call clear_pixels
         ld hl,LOWER_ATTRIBUTES+64
         ld a,(BORDCR)
-        call fill_block
+        ld b,1
+        call push_blocks
         ld a,(ATTR_P)
         ld b,22/2-1
         call fill_down
@@ -49,9 +81,6 @@ cls:
         ld (row_colours+1),a
         ld (row_colours+2),a
         endif
-        ld (iy+SCR_CT-ERR_NR),1
-        ld (iy+DF_SZ-ERR_NR),2
-        res 0,(iy+FLAGS2-ERR_NR)
         jr lower_cleared
 
 ; cls [small]: the same, by the ROM.

@@ -117,30 +117,29 @@ clear_lower:
         cp MOST_LOWER_ROWS-1
         jr nc,clear_lower_by_rom
         call revive_margins
-        ld a,(ATTR_P)
-        ld (ATTR_T),a
-_shrink:
-        ld a,24
-        sub (iy+DF_SZ-ERR_NR)
+        ld a,(DF_SZ)
+        sub 2
+        ld b,a
+        ld a,22
+        sub b
         call row_start
-        call wipe_row
-        ld hl,DF_SZ
-        dec (hl)
-        ld a,(hl)
-        cp 2
-        jr nz,_shrink
+        ld a,(ATTR_P)
+        ld c,a
+        call wipe_rows
+        ld (iy+DF_SZ-ERR_NR),2
         else
         jr clear_lower_by_rom
         endif
 _two_rows:
-        ld a,(BORDCR)
-        ld (ATTR_T),a
         ld hl,row_margins+2
         ld de,LOWER_PIXELS
-        call wipe_row
-        dec l
-        ld e,low (LOWER_PIXELS+32)
-        call wipe_row
+
+; wipe_lower_rows: the rest of clear_lower, for a lower screen of two rows.
+; In: HL = the first's margin's address, DE = its first cell.  Changes: AF, BC, DE, HL.
+wipe_lower_rows:
+        ld bc,(BORDCR)
+        ld b,2
+        call wipe_rows
 
 ; lower_cleared: turn to a lower screen of two rows that has just been cleared.
 ; Changes: AF, BC, DE, HL.

@@ -113,31 +113,80 @@ fill_row:
         ld a,d
         ret
 
-; wipe_row: clear a row, and colour it ATTR T.
-; In: HL = its margin's address, DE = its first cell.  Changes: AF, BC.
-wipe_row:
-        call clear_row
-        ld c,32
+; wipe_rows: clear neighbouring rows, and give them one attribute.
+; In: HL = the first's margin's address, DE = its first cell, B = how many, C = the attribute.
+; Out: HL and DE, for the next row.  Changes: AF, B, DE, HL.
+wipe_rows:
         if WITH_ROW_COLOURS*WITH_BLANK_MARGIN
-        ld b,l
         set 5,l
-        ld a,(ATTR_T)
-        cp (hl)
-        ld (hl),a
-        ld l,b
-        jr nz,_paint
-        ld a,c
-        sub (hl)
-        ret z
-        ld c,a
+        ld a,(hl)
+        res 5,l
+        cp c
+        jr nz,_recolour
+        bit 5,(hl)
+        jr z,_in_use
+        else
+        jr _recolour
         endif
-_paint: ld a,(blank_margin)
+_next:  dec l
+        next_row d,e
+        djnz wipe_rows
+        ret
+        if WITH_ROW_COLOURS*WITH_BLANK_MARGIN
+_in_use:
+        push bc
+        ld a,(blank_margin)
+        ld b,(hl)
         ld (hl),a
+        ld a,33
+        sub b
+        rra
+        call wipe_pairs
+        pop bc
+        jp _next
+        endif
+_recolour:
+        push bc
+        call clear_row
+        pop bc
+        ld a,(blank_margin)
+        ld (hl),a
+        if WITH_ROW_COLOURS
+        set 5,l
+        ld (hl),c
+        res 5,l
+        endif
+        call paint_row
+        jr _next
+
+; paint_row: give all of a row one attribute.
+; In: DE = its first cell, C = the attribute.  Changes: AF.
+paint_row:
+        push hl
+        cell_attribute_page_in_a d
+        ld h,a
+        ld l,e
+        ld a,c
+        call fill_32
+        pop hl
+        ret
+
+; wipe_pairs: clear_pairs, which also gives the cells an attribute.
+; In: DE = the first, A = how many pairs, not 0; C = the attribute.  Changes: AF, B.
+wipe_pairs:
         push hl
         push de
-        ex de,hl
-        ld e,c
-        call paint_cells
+        ld b,a
+        cell_attribute_page_in_a d
+        ld h,a
+        ld l,e
+        xor a
+_pair:  ld (hl),c
+        inc l
+        ld (hl),c
+        inc l
+        clear_pair
+        djnz _pair
         pop de
         pop hl
         ret
@@ -156,15 +205,7 @@ clear_pairs:
         push de
         ld b,a
         xor a
-_pair:  fill_lines 7
-        ld (de),a
-        inc e
-        rept 7
-        ld (de),a
-        dec d
-        endm
-        ld (de),a
-        inc e
+_pair:  clear_pair
         djnz _pair
         pop de
         ret

@@ -172,14 +172,7 @@ scroll_to_margins:
         pop hl
 ; HL is the row that moves and DE its new place. The other set has their margins in DE and HL.
         exx
-_row:   ld c,(hl)
-        ld a,(de)
-        ld (hl),a
-        cp c
-        jr nc,_narrower
-        ld c,a
-_narrower:
-        if WITH_ROW_COLOURS
+_row:   if WITH_ROW_COLOURS
         set 5,l
         set 5,e
         ld a,(de)
@@ -187,35 +180,30 @@ _narrower:
         ld (hl),a
         res 5,l
         res 5,e
-        endif
-        ld a,c
         exx
-        if WITH_ROW_COLOURS
-        jr nz,_whole_colours
-        cp 32
-        jr z,_next
-        push af
-        cpl
-        add a,33
-        jr _colours
-_whole_colours:
-        endif
-        push af
-        ld a,32
-_colours:
+        ld c,a
+        call nz,paint_row
+        else
+        exx
         push hl
         push de
-        ld c,a
-        ld b,0
         cell_attribute_page h
         cell_attribute_page d
-        ldir
+        ld bc,32
+        call move_rows
         pop de
         pop hl
-        pop af
+        endif
+        exx
+        ld a,(de)
+        ld c,(hl)
+        ld (hl),a
+        cp c
+        call nz,_trim
+        exx
         cp 32
         call nz,move_cells
-_next:  next_row h,l
+        next_row h,l
         next_row d,e
         exx
         dec e
@@ -233,8 +221,37 @@ _clear: call clear_row
         dec c
         jr nz,_clear
         ret
+; Clears the pairs of cells by which the old row, with margin C, is longer than the new one, with
+; margin A. That is quicker than copying them. It gives in A the margin that is left.
+_trim:  ret c
+        sub c
+        srl a
+        jr z,_left
+        exx
+        ld b,a
+        exx
+        add a,a
+        add a,c
+        ld c,a
+        exx
+        push de
+        cpl
+        add a,33
+        or e
+        ld e,a
+        ld a,b
+        if WITH_ROW_COLOURS
+        call wipe_pairs
+        else
+        call clear_pairs
+        endif
+        pop de
+        exx
+_left:  ld a,c
+        ret
 
-; move_cells: copy the pixels of a row, going to and fro along its lines.
+; move_cells: copy the start of a row, going to and fro along its lines. With WITH_ROW_COLOURS it
+; copies their attributes too.
 ; In: HL = its first cell, DE = the new one, A = the margin to leave out.  Changes: AF, BC.
 move_cells:
         push hl
@@ -242,6 +259,9 @@ move_cells:
         add a,a
         ld (_skip_right),a
         ld (_skip_left),a
+        if WITH_ROW_COLOURS
+        ld (_skip_colours),a
+        endif
         ld bc,4*256+255         ; C is too large to run out
 _lines: defb $18                ; jr
 _skip_right: writable 1
@@ -259,6 +279,16 @@ _skip_left: writable 1
         copy_and_descend
         dec b
         jp nz,_lines
+        if WITH_ROW_COLOURS
+        attribute_page_above h
+        attribute_page_above d
+        defb $18
+_skip_colours: writable 1
+        defb 0
+        rept 32
+        ldi
+        endm
+        endif
         pop de
         pop hl
         ret
