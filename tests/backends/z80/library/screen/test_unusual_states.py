@@ -7,7 +7,7 @@ import pytest
 from tapsmith.source.reader import read_text
 from tests.backends.z80.library.system.programs import command
 from tests.oracle.builds import BUILDS
-from tests.oracle.differential import assert_same
+from tests.oracle.differential import assert_same, difference
 from tests.oracle.spectrum import Spectrum, loading
 from zxruntime.machine.charset import TOKENS
 
@@ -90,6 +90,12 @@ def test_input_from_an_unusual_start(statements):
 )
 def test_curves_far_off_the_screen(statement):
     assert_same(f"10 {statement}", _TARGETS)
+
+
+@pytest.mark.parametrize(("poke", "code"), [("23606,7", 127), ("23676,64", 144)])
+def test_scrolling_text_whose_shapes_lie_in_the_screen(poke, code):
+    listing = f'10 POKE {poke}: FOR i=1 TO 40: PRINT "\\::";CHR$ {code};TAB 23+i/9;"\\::": NEXT i'
+    assert difference(listing, "z80-fast-library", "y") is None
 
 
 def test_cls_under_an_interrupt_routine_that_draws():

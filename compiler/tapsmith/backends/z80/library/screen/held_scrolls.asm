@@ -115,6 +115,12 @@ _first: ld a,(may_hold)
         scf
         ccf
         ret nz
+        ld hl,(CHARS)
+        call _is_apart
+        ld hl,(UDG)
+        call c,_is_apart
+        ret nc
+        or a
         ld hl,screen_state
         bit STATE_MAY_BE_QUICK,(hl)
         ret z
@@ -136,6 +142,13 @@ _log:   ld (held_rows),a
         inc hl
         ld (held_end),hl
         scf
+        ret
+; Carry if the shapes from HL on are surely not in the screen, where a scroll would change them.
+_is_apart:
+        dec hl
+        ld a,h
+        sub high (DISPLAY_FILE-128*8)
+        add a,-(high (LOWER_ATTRIBUTES+64))+(high (DISPLAY_FILE-128*8))
         ret
 
 ; hold_run: log a run. It joins the one before, if that is in the same row and colours.
