@@ -1100,6 +1100,19 @@ _noted_ahead:
         dec d
         endm
 
+; The same in draw_shapes, which also tells any map that it no longer knows the cell.
+        macro forget_and_step,mapped
+        ld d,b
+        inc e
+        exx
+        if mapped
+        ld (hl),UNKNOWN_CELL
+        inc l
+        endif
+        inc bc
+        dec d
+        endm
+
 ; In draw_cell, returns if the map's entry at DE is surely L, and otherwise makes it so. Then DE is
 ; the cell, whose page was in H.
         macro skip_if_same,mapped

@@ -17,7 +17,7 @@ _RARE = (
     *('POKE 23659,1: PRINT AT 21,0\'"low";: POKE 23659,2', "PAPER 4", 'PRINT PAPER 8;"\\::\\a"'),
     *('INPUT "A prompt that is too long for one row ";n', 'LET n=VAL ("n"+STR$ n)*0'),
     *('PRINT PAPER 1;"  ";INK 2;"red"', "PAPER 7", "BORDER 7", 'PRINT #1;AT 4,9;PAPER 5;"up"'),
-    "POKE 23692,2: PRINT AT 21,0'''",
+    *("POKE 23692,2: PRINT AT 21,0'''", 'INPUT AT 14,0;"far";AT 2,30;"up";n'),
 )
 _UNBOUNDED = "POKE PEEK 0*PEEK 1-20000,255"
 _SPACES = f'"{" " * 21}"'
@@ -66,6 +66,19 @@ def test_pixels_are_scrolled_and_cleared_however_they_were_set(drawing):
     steps = ("POKE 23692,9: PRINT AT 21,0'''", "CLS", "INPUT n")
     body = "".join(f"{20 + n} CLS: {drawing}: {step}: PAUSE 1\n" for n, step in enumerate(steps))
     assert_same(f"10 FOR r=1 TO 2\n{body}30 NEXT r", ["z80-2"], "1\n2\n")
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        *("INPUT a$", 'INPUT "Lives 3";', 'INPUT a$;AT 0,0;"       ";n', "CLS"),
+        *("POKE 23692,9: PRINT AT 21,0'''", 'PRINT #1;AT 0,0;OVER 1;"_ _";AT 0,4;INVERSE 1;"s";'),
+        'INPUT AT 22,0;AT 3,3;"high";n',
+    ],
+)
+def test_a_status_line_is_printed_again_after_anything_has_changed_it(between):
+    listing = f'10 FOR r=1 TO 2: PRINT #1;AT 0,0;"Lives 3";: PAUSE 1: {between}: PAUSE 1: NEXT r'
+    assert_same(listing, ["z80-fast-library"], "12\n" * 4)
 
 
 def test_pixels_are_cleared_though_the_optimiser_removed_the_guard_of_their_poke():

@@ -1,4 +1,4 @@
-; A map of what each cell of the upper screen shows, for programs that keep printing at places.
+; A map of what each cell shows, for programs that keep printing at places.
 ; It lets printing skip a cell that would not change, and a scroll move only those that are in use.
 ;
 ; Only what cannot be POKEd is named: the ROM's font, by twice its code, and the block graphics, by
@@ -112,11 +112,6 @@ scroll_cells:
         add hl,hl
         endm
         ld (_distance),hl
-        ld hl,cell_map+22*32
-        ld a,(row_margins+2)
-        call _lower_row
-        ld a,(row_margins+1)
-        call _lower_row
         ld bc,0                 ; C counts: 256 cells take as long as moving the whole screen
         ld hl,cell_map
 _cells: rept 4                  ; no entry is 0, so only blank ones OR together to a blank one
@@ -135,12 +130,6 @@ _cells: rept 4                  ; no entry is 0, so only blank ones OR together 
         cp high (cell_map+768)
         jr nz,_cells
         ret
-_lower_row:
-        cp 32
-        ld a,BLANK_CELL
-        jp z,fill_32
-        ld a,UNKNOWN_CELL
-        jp fill_32
 _four:  ld a,l
         sub 3
         ld l,a

@@ -193,14 +193,8 @@ clear_third:
 ; Changes: AF, BC, DE, HL.
 _MOST_FOURS equ 28              ; any more take longer than filling the third and its entries
 clear_mapped_cells:
-        ld hl,row_margins+2
-        ld de,LOWER_PIXELS
-        call clear_row
-        ld (hl),32
-        dec l
-        ld e,low (LOWER_PIXELS+32)
-        call clear_row
-        ld (hl),32
+        ld hl,32*256+32
+        ld (row_margins+1),hl
         ld hl,cell_map
 _third: ld bc,_MOST_FOURS*256+BLANK_CELL
 _search:

@@ -377,6 +377,10 @@ draw_cell:
         cell_attribute_page d
         ld a,(ATTR_T)
         ld (de),a
+
+; draw_painted_cell: the same, for a cell that has its colours.
+; In: L = the code, H = the cell's page, DE = its attribute.  Changes: AF, DE, HL.
+draw_painted_cell:
         if WITH_CELL_MAP
         ld a,d
         add a,high (cell_map-ATTRIBUTE_FILE)

@@ -2,7 +2,7 @@
 
 CLS_LOWER equ $0d6e
 CL_CHAN equ $0d94
-MOST_LOWER_ROWS equ 8
+MOST_LOWER_ROWS equ 23
 
 ; make_lower_room: add rows to the lower screen until it has a given one.
 ; In: H = the row, as S POSNL counts.  Out: carry if the rest is left to the ROM.  Changes: AF.
@@ -88,7 +88,7 @@ _moved: inc (iy+DF_SZ-ERR_NR)
         res 0,(iy+TV_FLAG-ERR_NR)
         call CL_SET
         set 0,(iy+TV_FLAG-ERR_NR)
-        ld a,(DF_CCL)
+        ld a,(DF_CCL)           ; it is on the last row, or else about to be set afresh
         sub 32
         ld (DF_CCL),a
         or a
@@ -137,6 +137,18 @@ _two_rows:
 ; wipe_lower_rows: the rest of clear_lower, for a lower screen of two rows.
 ; In: HL = the first's margin's address, DE = its first cell.  Changes: AF, BC, DE, HL.
 wipe_lower_rows:
+        if WITH_CELL_MAP
+        push hl
+        ld bc,(row_margins+1)
+        ld hl,cell_map+22*32
+        ld a,BLANK_CELL
+        bit 5,b
+        call z,fill_32
+        ld l,256-32
+        bit 5,c
+        call z,fill_32
+        pop hl
+        endif
         ld bc,(BORDCR)
         ld b,2
         call wipe_rows

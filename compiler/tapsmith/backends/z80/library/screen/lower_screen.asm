@@ -61,22 +61,24 @@ _by_rom:
 ; In: BC = address, D = length.
 ; Out: BC = its end and A = its length; or carry, if it is left to the ROM.  Changes: all.
 lower_run:
-        if WITH_CELL_MAP
-        ld hl,(DF_CCL)
-        call forget_cells       ; the map is not kept up for these rows
-        endif
         ld hl,(MASK_T)          ; H = P FLAG
         ld a,h
         and $55
         or l
         jr nz,_shapes
+        if WITH_SELECT_STREAM
+        ld a,(parked_state)     ; while this holds, so does the font's limit
+        or a
+        jr nz,_font_known
+        endif
         call font_limit
         ld (screen_state+1),a
         inc a
-        ld a,1<<STATE_QUICK
-        jr z,_own_font
-        ld a,1<<STATE_QUICK|1<<STATE_ROM_FONT
-_own_font:
+        jr z,_font_known
+        ld a,1<<STATE_ROM_FONT
+_font_known:
+        and 1<<STATE_ROM_FONT
+        or 1<<STATE_QUICK
         ld (screen_state),a
         ld a,(DF_CCL)
         call find_lower_margin
@@ -86,7 +88,7 @@ _own_font:
         exx
         ld hl,(DF_CCL)
         call put_run
-        xor a
+        ld a,1<<STATE_ON_LOWER
         ld (screen_state),a
         pop af
         sub d
@@ -197,6 +199,9 @@ is_not_keyboard:
 ; is_not_lower: whether the channel is anything but the lower screen, ready for a new code.
 ; Out: carry if so.  Changes: AF, HL.
 is_not_lower:
+        ld a,(screen_state)
+        sub 1<<STATE_ON_LOWER
+        ret z
         call output_is_rom
         scf
         ret nz
@@ -205,6 +210,8 @@ is_not_lower:
         ret nz
         bit 0,h
         ret z
+        ld a,1<<STATE_ON_LOWER
+        ld (screen_state),a
         or a
         ret
 
@@ -246,7 +253,8 @@ _placed:
         ret
 
 ; draw_letter: draw a character of the font, coloured ATTR T, in the screen's bottom third.
-; In: A = its code, E = the cell's low byte.  Out: E = the next cell's.  Changes: AF, BC, DE, HL.
+; In: A = its code, E = the cell's low byte.  Out: DE = the next cell's attribute.
+; Changes: AF, BC, DE, HL.
 draw_letter:
         ld d,high LOWER_PIXELS
         add a,a
@@ -258,6 +266,11 @@ draw_letter:
         add hl,bc
         copy_glyph hl
         ld (de),a
+        if WITH_CELL_MAP
+        ld d,high (cell_map+512)
+        ld a,UNKNOWN_CELL
+        ld (de),a
+        endif
         ld d,high LOWER_ATTRIBUTES
         ld a,(ATTR_T)
         ld (de),a

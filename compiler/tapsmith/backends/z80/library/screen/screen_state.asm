@@ -12,6 +12,7 @@ STATE_USUAL equ 31      ; all of those
 ; These two are looked at only along with STATE_MAY_BE_QUICK.
 STATE_ROM_FONT equ 5    ; the font is the ROM's
 STATE_ROM_GRAPHICS equ 6 ; the user-defined graphics are where the ROM puts them
+STATE_ON_LOWER equ 7    ; is_not_lower has found that it is the lower screen. This bit stands alone
 
 ROM_GRAPHICS equ 65368
 

@@ -3,52 +3,91 @@
 ; draw_any_cell: draw_cell, in any colours. STATE_MAY_BE_QUICK must hold.
 ; In: L = its code, DE = the cell.  Changes: AF, DE, HL.
 draw_any_cell:
-        ld a,(P_FLAG)
-        and 5                   ; OVER and INVERSE
-        jr nz,_shape
-        ld a,(ATTR_T)           ; draw_cell paints in this, so it is lent the cell's new attribute
-        push af
+        ld h,d
+        cell_attribute_page d
         push hl
-        push de
         ex de,hl
-        ld e,1
-        call paint_any_colours
-        dec l
-        ld a,(hl)
-        ld (ATTR_T),a
-        pop de
+        ld de,(ATTR_T)
+        masked_attribute
+        ld a,(P_FLAG)
+        ld d,a
+        and $50                 ; INK 9 and PAPER 9
+        call nz,contrast_attribute
+        ld a,d
+        ex de,hl
         pop hl
-        call draw_cell
-        pop af
-        ld (ATTR_T),a
-        ret
-_shape: push bc
+        and 5                   ; OVER and INVERSE
+        jp z,draw_painted_cell
+        if WITH_CELL_MAP
+        ld a,d
+        add a,high (cell_map-ATTRIBUTE_FILE)
+        ld d,a
+        ld a,UNKNOWN_CELL
+        ld (de),a
+        endif
+        ld d,h
         push de
         ld a,l
-        ld bc,glyph_code
-        ld (bc),a
+        ld de,(CHARS)
+        add a,a
+        jr c,_graphic
+        cp 2*' '
+        jr nz,_not_space
+        set 0,(iy+FLAGS-ERR_NR)
+        jr _index
+_graphic:
+        ld de,block_shapes
+        cp 2*(FIRST_UDG-128)
+        jr c,_index
+        sub 2*(FIRST_UDG-128)
+        ld de,(UDG)
+_not_space:
+        res 0,(iy+FLAGS-ERR_NR)
+_index: ld l,a
+        ld h,0
+        add hl,hl
+        add hl,hl
+        add hl,de
+        pop de
         ex de,hl
-        ld d,1
-        call draw_shapes
-        ld e,1
-        note_last_code
-        pop hl
-        pop bc
-        jp paint_any_colours
+        ld a,(P_FLAG)
+        rrca
+        jp nc,invert_cell
+        and 2
+        jp z,overprint_cell
+        push hl
+        call overprint_cell
+        pop de
+
+; flip_cell: turn over every pixel of a cell.
+; In: DE = the cell.  Changes: AF, D.
+flip_cell:
+        ld a,(de)
+        cpl
+        ld (de),a
+        inc d
+        ld a,d
+        and 7
+        jr nz,flip_cell
+        ret
 
 ; draw_shapes: draw a run's pixels, in any font and with OVER and INVERSE.
 ; In: BC = address, D = length, HL = the first cell.  Out: BC and D = what is left.
 ; Changes: AF, BC, DE, HL.
 draw_shapes:
         push hl
-        if WITH_CELL_MAP
-        call forget_cells
-        endif
         ld hl,(screen_state)
         bit STATE_MAY_BE_QUICK,l
         ld a,h
         call z,font_limit
         ld e,a
+        if WITH_CELL_MAP
+        pop hl
+        push hl
+        cell_attribute_page_in_a h
+        add a,high (cell_map-ATTRIBUTE_FILE)
+        ld h,a
+        endif
         exx
         pop de
         ld b,d
@@ -69,7 +108,8 @@ draw_shapes:
 _chosen:
         ld (_way),hl
         exx
-; Here E = the font's limit. In the other set DE = the cell, B = D, and C = what INVERSE flips.
+; Here E = the font's limit, and HL points into any map.
+; In the other set DE = the cell, B = D, and C = what INVERSE flips.
 _next:  ld a,(bc)
         add a,a
         jr c,_graphic
@@ -91,17 +131,11 @@ _plain: rept 7
         ld a,(hl)
         xor c
         ld (de),a
-_drawn: turn_to_text 0
+_drawn: forget_and_step WITH_CELL_MAP
         jp nz,_next
         ret
 _invert_first:
-        ld a,(de)
-        cpl
-        ld (de),a
-        inc d
-        ld a,d
-        and 7
-        jr nz,_invert_first
+        call flip_cell
         ld d,b
 _over:  rept 7
         ld a,(de)
@@ -113,26 +147,43 @@ _over:  rept 7
         ld a,(de)
         xor (hl)
         ld (de),a
-        turn_to_text 0
+        forget_and_step WITH_CELL_MAP
         jp nz,_next
         ret
 _not_rom_glyph:
         cp 2*' '
         ret c
         bit 7,e
+        jr nz,_own_font
+        ld a,(P_FLAG)
+        and 5
+        cp 1
+        jr z,_pass
         exx
-        ld hl,(CHARS)
-        jr nz,_index
-        bit 0,(iy+P_FLAG-ERR_NR)
+        rrca
+        jr c,_flip_space
         ld a,c
-        jr nz,_over_space
         fill_lines 7
         ld (de),a
         jp _drawn
-_over_space:
-        or a
-        jr z,_drawn
-        ld a,2*' '
+_flip_space:
+        call flip_cell
+        jp _drawn
+; Under OVER alone a space changes no pixel, and programs print screenfuls of them to change colours.
+_pass:  exx
+        inc e
+        exx
+        inc l
+        inc bc
+        dec d
+        ret z
+        ld a,(bc)
+        cp ' '
+        jp z,_pass
+        jp _next
+_own_font:
+        exx
+        ld hl,(CHARS)
 _index: push de
         ex de,hl
         ld l,a
@@ -152,9 +203,11 @@ _graphic:
         jp _index
 _block: exx
         and 31
-        ld hl,_blocks
+        ld hl,block_shapes
         jp _index
-_blocks:
+
+; block_shapes: the lines of each block graphic.
+block_shapes:
         defb $00,$00,$00,$00,$00,$00,$00,$00
         defb $0f,$0f,$0f,$0f,$00,$00,$00,$00
         defb $f0,$f0,$f0,$f0,$00,$00,$00,$00

@@ -21,7 +21,7 @@ print_spaces:
         ld a,l
         scf
         sbc a,d
-        jr c,spaces_in_turn
+        jr c,_wrapping
         push bc
         ld c,a                  ; the cells after them
         inc a
@@ -112,6 +112,23 @@ _pairs: ld a,b
         endif
         pop bc
         ret
+_wrapping:
+        neg                     ; those for the next row
+        ld e,a
+        dec h
+        ld a,h
+        cp 3
+        jr c,spaces_in_turn
+        push de
+        push hl
+        ld a,l
+        dec a
+        call nz,print_spaces
+        pop hl
+        call row_position
+        pop de
+        ld a,e
+        jp print_spaces
 
 ; spaces_in_turn: print spaces as any other characters.
 ; In: D = how many, 1 to 32.  Changes: AF, DE, HL.
