@@ -88,6 +88,10 @@ class Context:
         """Gives a FOR loop's values, and then notes the one that is past its limit."""
         self.notes[name] = yield from values
 
+    def note_end(self, name: str, values: range) -> None:
+        """Notes the value that is past the limit of a FOR loop which has run out."""
+        self.notes[name] = values.start + len(values) * values.step
+
     def settle(self) -> None:
         """Add the time spent to the machine's clock."""
         spent = self._granted - self.credit

@@ -1,12 +1,12 @@
 """Finds the BASIC line and statement of an error, from comments such as `# 210:2` in the source."""
 
+import inspect
 import linecache
 import re
 import tokenize
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
-from traceback import walk_stack
 from types import CodeType, TracebackType
 
 _MARKER = re.compile(r"\s*[^\s#].*\s# (\d+)(?::(\d+))?$")
@@ -65,9 +65,13 @@ def place_of(error: BaseException, namespace: dict[str, object]) -> tuple[int, i
 
 def place_now(namespace: dict[str, object]) -> tuple[int, int]:
     """Where the program that has these globals is running."""
-    frames = (frame for frame, _ in walk_stack(None) if frame.f_globals is namespace)
-    entries = (TracebackType(None, each, each.f_lasti, each.f_lineno) for each in frames)
-    return next(filter(None, map(_marker_at, entries)), _UNMARKED)
+    frame = inspect.currentframe()
+    while frame:
+        entry = TracebackType(None, frame, frame.f_lasti, frame.f_lineno)
+        if frame.f_globals is namespace and (marker := _marker_at(entry)):
+            return marker
+        frame = frame.f_back
+    return _UNMARKED
 
 
 def last_place(code: CodeType) -> tuple[int, int]:

@@ -1,10 +1,12 @@
 """Starts a program, and turns the way that it ends into the ROM's report."""
 
+import gc
 import io
 import linecache
 import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from types import FunctionType
 from typing import Literal, NamedTuple
@@ -38,11 +40,23 @@ def prepare(
     blocks = []
     main = _as_program(program).main
     if isinstance(main, FunctionType):
-        with _deep_calls:
+        with _deep_calls, _without_collecting():
             add_bookkeeping(main)
     for part in tape:
         blocks += part.blocks() if isinstance(part, Program) else [part]
     return Loaded(partial(play, _as_program(program)), blocks)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Setting up makes many objects and no garbage, so a search for cycles would waste time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _as_program(program: Program | Callable[[], object]) -> Program:
@@ -67,7 +81,10 @@ def run(
     if _LOADED in namespace:
         namespace[_LOADED] = loaded
         return
-    from zxruntime import session  # importing a program should not cost a command line
+    with _without_collecting():
+        from zxruntime import session  # importing a program should not cost a command line
+
+        gc.freeze()  # the process ends with the run, and what it has made so far lasts until then
 
     endings: list[Exception] = []
     try:

@@ -1,7 +1,5 @@
 """Says where in a program's module an exception arose, without the runtime's own calls."""
 
-import traceback
-
 from zxruntime.machine.reports import BasicError
 
 _MOST_CALLS = 10  # a runaway recursion has thousands
@@ -9,6 +7,8 @@ _MOST_CALLS = 10  # a runaway recursion has thousands
 
 def describe(error: Exception, namespace: dict[str, object]) -> str:
     """A traceback in Python's own form, for the program that has these globals."""
+    import traceback  # most runs end without needing it
+
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     own = [index for index, frame in enumerate(frames) if frame.f_globals is namespace]
     summary = traceback.TracebackException.from_exception(error, lookup_lines=False)

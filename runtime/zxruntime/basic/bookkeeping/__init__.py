@@ -10,7 +10,7 @@ import threading
 from types import CodeType, FunctionType
 
 from zxruntime.basic.bookkeeping.noting import note_variables, statements_to_note
-from zxruntime.basic.bookkeeping.snippets import open_with_context
+from zxruntime.basic.bookkeeping.snippets import Row
 from zxruntime.basic.bookkeeping.timing import Timings, add_timing
 from zxruntime.basic.context import current
 from zxruntime.basic.scope import CURRENT
@@ -42,7 +42,7 @@ def add_bookkeeping(main: FunctionType) -> None:
         add_timing(functions, rows, timings, changed := set[ast.FunctionDef]())
         note_variables(functions, to_note, changed)
         for function in changed:
-            open_with_context(function)
+            function.body.insert(0, Row(function.lineno).opening())
         namespace[CURRENT] = current
         _replace_code(compile(module, file_name, "exec", dont_inherit=True), namespace)
 

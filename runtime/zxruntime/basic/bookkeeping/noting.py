@@ -8,7 +8,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
-from zxruntime.basic.bookkeeping.snippets import CONTEXT, snippet, suites
+from zxruntime.basic.bookkeeping.snippets import Row, suites
 from zxruntime.basic.scope import OUTCOME, VARIABLE_NAME
 
 _ASKING = {"input", "input_number", "input_string", "digit"}  # the runtime's readers of the notes
@@ -114,9 +114,9 @@ def _key(name: str) -> str:
     return key if VARIABLE_NAME.fullmatch(key) and name != OUTCOME else ""
 
 
-def _notes(names: Sequence[str], row: int) -> list[ast.stmt]:
-    text = "; ".join(f"{CONTEXT}.notes[{_key(name)!r}] = {name}" for name in names)
-    return snippet(text, row) if names else []
+def _notes(names: Sequence[str], number: int) -> list[ast.stmt]:
+    row = Row(number)
+    return [row.note(_key(name), row.name(name)) for name in names]
 
 
 def _note_argument(keyword: ast.keyword) -> None:
@@ -128,15 +128,12 @@ def _note_argument(keyword: ast.keyword) -> None:
 def _noted_loop(loop: ast.For, names: Sequence[str]) -> list[ast.stmt]:
     """NEXT leaves its counter one step past the last value that the body had."""
     loop.body[:0] = _notes(names, loop.lineno)
-    key, values = _key(names[0]), f"__zx_{loop.lineno}__"
+    key, values, row = _key(names[0]), f"__zx_{loop.lineno}__", Row(loop.lineno)
     match loop.iter:
         case ast.Call(ast.Name("range")):
-            (keeping,) = snippet(f"{values} = None", loop.lineno)
-            assert isinstance(keeping, ast.Assign)
-            keeping.value = loop.iter
-            loop.iter = _expression(values, loop.lineno)
-            last = f"{values}.start + {values}.__len__() * {values}.step"
-            loop.orelse[:0] = snippet(f"{CONTEXT}.notes[{key!r}] = {last}", loop.lineno)
+            keeping, loop.iter = row.assignment(values, loop.iter), row.name(values)
+            last = row.call("note_end", row.constant(key), row.name(values))
+            loop.orelse.insert(0, row.placed(ast.Expr(last)))
             return [keeping, loop]
         case ast.Call(ast.Name("map"), [_, ast.Call(ast.Attribute(_, "steps")) as steps]):
             loop.iter.args[1] = _through("note_last", key, steps)
@@ -146,13 +143,5 @@ def _noted_loop(loop: ast.For, names: Sequence[str]) -> list[ast.stmt]:
 
 
 def _through(method: str, key: str, value: ast.expr) -> ast.expr:
-    call = _expression(f"{CONTEXT}.{method}({key!r})", value.lineno)
-    assert isinstance(call, ast.Call)
-    call.args.append(value)
-    return call
-
-
-def _expression(text: str, row: int) -> ast.expr:
-    (statement,) = snippet(text, row)
-    assert isinstance(statement, ast.Expr)
-    return statement.value
+    row = Row(value.lineno)
+    return row.call(method, row.constant(key), value)

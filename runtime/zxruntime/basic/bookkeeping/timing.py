@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from zxruntime.basic.bookkeeping.snippets import CONTEXT, snippet, suites
+from zxruntime.basic.bookkeeping.snippets import Row, suites
 from zxruntime.basic.markers import marker_in
 
 UNIT = 1000  # T-states, in a table of timings
@@ -13,7 +13,6 @@ _LEAST_TURN = 100  # of a `while` loop, so that even an empty one meets BREAK an
 _FEW_TURNS = 64  # a plain loop of no more than these is paid for all at once
 _PLAIN = ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Pass
 _JUMPS = ast.Break | ast.Continue | ast.Return | ast.Raise
-_CHECK = f"if {CONTEXT}.credit < 0: {CONTEXT}.renew_credit()"
 
 
 class Timing(NamedTuple):
@@ -96,13 +95,13 @@ class _Timer:
     def check(self, suite: list[ast.stmt], row: int) -> None:
         """Makes a suite that repeats start by letting the machine catch up, if that is due."""
         self.additions += 1
-        suite[:0] = snippet(_CHECK, row)
+        suite.insert(0, Row(row).check())
 
     def _payment(self, tstates: int, row: int) -> list[ast.stmt]:
         if not tstates:
             return []
         self.additions += 1
-        return snippet(f"{CONTEXT}.credit -= {tstates}", row)
+        return [Row(row).payment(tstates)]
 
     def _branches(self, choice: ast.If, timing: Timing, outer: int) -> int:
         """Gives the time that every way on from an `if` takes, and has each pay the rest."""
