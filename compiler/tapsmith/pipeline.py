@@ -27,6 +27,7 @@ from tapsmith.optimise.passes import (
 from tapsmith.options import Options, Way
 from tapsmith.source.containers.tapes import program_blocks
 from tapsmith.syntax import tree
+from tapsmith.syntax.needs import need_of
 from tapsmith.syntax.program import Program, Source
 from tapsmith.units import (
     Unit,
@@ -36,6 +37,7 @@ from tapsmith.units import (
     units_for_tape,
     waits_of,
 )
+from zxruntime.machine.models import MODELS
 from zxruntime.machine.pace import GAME_SPEED
 
 if TYPE_CHECKING:
@@ -70,9 +72,10 @@ def _collecting_seldom() -> Iterator[None]:
 def check(source: Source) -> list[Diagnostic]:
     """The warnings. Like the rest of these, it raises CompileError if there are errors."""
     options = Options() if any(each.frame_rates for each in source.programs) else Options(speed=inf)
-    return [
-        warning for unit in units_for_python(source, options, None) for warning in unit.warnings
-    ]
+    units = list(units_for_python(source, options, None))
+    if any(unit.deferred.may_stop for unit in units):
+        return translate(source).warnings  # only running the module shows whether it is of any use
+    return [warning for unit in units for warning in unit.warnings]
 
 
 @_collecting_seldom()
@@ -80,15 +83,23 @@ def translate(source: Source, after_each_pass: Observer | None = None) -> Transl
     """To a Python module."""
     from tapsmith.backends.python import Unit as Part
     from tapsmith.backends.python import emit, own_passes
+    from tapsmith.backends.python.guarding import refuse_if_useless
 
     units = list(units_for_python(source, Options(), after_each_pass))
-    parts = [Part(unit.listing, unit.lines, unit.program, unit.use, unit.paced) for unit in units]
+    is_guarded = any(unit.deferred.is_guarded for unit in units)  # machine code outlasts a LOAD
+    parts = [
+        Part(x.listing, x.lines, x.program, x.use, x.paced, x.deferred.stops, is_guarded)
+        for x in units
+    ]
     for part in parts:
         run_passes(own_passes(part), part.program, after_each_pass)
     source = _with_programs(source, {unit.part: unit.listing for unit in units})
     text = emit(source, parts)
     pacing = describe(source, [unit.paced for unit in units], GAME_SPEED)
-    return Translated(text, [warning for unit in units for warning in unit.warnings], pacing)
+    warnings = [warning for unit in units for warning in unit.warnings]
+    if any(unit.deferred.may_stop for unit in units):
+        refuse_if_useless(text, MODELS[need_of(source).machine], warnings)
+    return Translated(text, warnings, pacing)
 
 
 @_collecting_seldom()

@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import inf
 
 from tapsmith.analysis.memory.claims import MemoryUse
+from tapsmith.analysis.memory.deferring import Deferred, defer
 from tapsmith.analysis.memory.use import memory_use, preloaded_use
 from tapsmith.analysis.timing.chart import Chart, markers
 from tapsmith.analysis.timing.real_time import (
@@ -32,12 +33,13 @@ from tapsmith.optimise.passes import (
 from tapsmith.options import Options
 from tapsmith.syntax import tree
 from tapsmith.syntax.needs import need_of
-from tapsmith.syntax.parser import parse
-from tapsmith.syntax.program import Program, Source
+from tapsmith.syntax.parser import mistakes, parse
+from tapsmith.syntax.program import Line, Program, Source
 from zxruntime.basic.variables import find_damage
 
 _DEEPEST_RECURSION = 200_000  # a line of 49,152 operators is lowered at three calls to each
 _FIRST_NAME = 0x40  # no variable starts with a lower byte
+_HIDDEN_NUMBER = 6  # bytes, of which a cut may have left too few
 
 
 @dataclass
@@ -53,6 +55,7 @@ class Unit:
     paced: PacedLoops | None
     smaller: "Unit | None" = None  # the same with no way to hand over, if that would do
     until_its_code: "Unit | None" = None  # the same with no errors, as it hands over at each USR
+    deferred: Deferred = field(default_factory=Deferred)  # what Python has made of its errors
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -85,6 +88,9 @@ def units_for_python(source: Source, options: Options, observer: Observer | None
         following = source.parts[part + 1 :]
         use = memory_use(program, listing, lines, following, use, for_tape=False)
         unit = _examine(part, listing, lines, program, use, paced)
+        hazards = [*use.diagnostics, *_cut_short(listing, program)]
+        unit.deferred = defer(hazards, program)
+        unit.found = [each for each in unit.found if each not in hazards] + unit.deferred.found
         if joined:
             merged = (each.line in joined.numbers for each in unit.found)
             parts = [joined.part if is_merged else part for is_merged in merged]
@@ -163,7 +169,8 @@ def _cut_short(listing: Program, program: ir.Program) -> Iterator[Diagnostic]:
         return
     last = listing.lines[-1]
     is_open = bool(last.body) and listing.damaged.endswith(last.body)
-    if is_open and any(each.origin.line == last.number for each in program.statements()):
+    is_reached = any(each.origin.line == last.number for each in program.statements())
+    if is_open and is_reached and not _fails_before_its_end(last):
         message = "the last line is cut short, so it runs on into the variables"
         yield Diagnostic("error", message, "look for a whole copy of the program", last.number)
 
@@ -175,6 +182,15 @@ def _runs_on(listing: Program, program: ir.Program) -> Iterator[Diagnostic]:
     if any(isinstance(x.end, ir.Stop) and x.end.report == "0" for x in program.blocks):
         message = "the program runs on into more lines, which were saved as its variables"
         yield Diagnostic("error", message, "save them as a part of the program")
+
+
+def _fails_before_its_end(line: Line) -> bool:
+    """Whether its first statement is nonsense, whatever the rest of the line may have been."""
+    match parse(Program("", [line]))[0].statements:
+        case [tree.Nonsense(before=None), *_]:
+            spans = (each.span for each in mistakes([line]) if each.statement == 1)
+            return any(span and span[1] + _HIDDEN_NUMBER < len(line.body) for span in spans)
+    return False
 
 
 def paced_loops_of(

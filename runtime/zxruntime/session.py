@@ -19,7 +19,7 @@ from zxruntime.machine.event_file import EventFile
 from zxruntime.machine.models import BASIC_ROM, SPECTRUM_48, Model
 from zxruntime.machine.recording import Recording, is_recording
 from zxruntime.machine.replay import Replay
-from zxruntime.machine.reports import Report
+from zxruntime.machine.reports import InterpreterNeeded, Report
 from zxruntime.machine.rom import BASIC_IMAGE, ROM_SIZE, RomError, read_rom
 from zxruntime.machine.screen import write_lower_screen
 from zxruntime.machine.scripted import Event, Script, ScriptedWorld
@@ -174,7 +174,7 @@ def plain_errors() -> Iterator[None]:
     """Turn the faults that a user can mend into one line each."""
     try:
         yield
-    except (DisplayError, RomError) as error:
+    except (DisplayError, InterpreterNeeded, RomError) as error:
         raise RunError(str(error)) from None
 
 

@@ -15,6 +15,7 @@ from zxruntime.machine.sysvars import BANK_M
 from zxruntime.machine.world import VOLATILE, World
 
 if TYPE_CHECKING:
+    from zxruntime.basic.guard import Guard
     from zxruntime.z80.routines import Routines
 
 _Value = TypeVar("_Value")
@@ -32,6 +33,7 @@ class Context:
         "credit",
         "envelope_shape",
         "font",
+        "guard",
         "is_paced",
         "locked_at",
         "machine",
@@ -53,6 +55,7 @@ class Context:
         self.font = Font(world.machine)
         #: The addresses that are more than plain memory. PEEK and POKE test this set and no more.
         self.watched = {*VOLATILE, BANK_M}
+        self.guard: Guard | None = None  # if there is one, it watches all but the screen
         self.namespace: dict[str, object] = {}  # the globals of the program's module
         #: The arguments of the running DEF FN, where that is not a Python function.
         self.arguments: dict[str, object] = {}
@@ -120,7 +123,7 @@ class Context:
         if self._routines is None:
             from zxruntime.z80.routines import Routines  # most programs never need it
 
-            self._routines = Routines(world)
+            self._routines = self.guard.routines(world) if self.guard else Routines(world)
         return self._routines
 
     def renew_credit(self) -> None:

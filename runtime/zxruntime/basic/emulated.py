@@ -3,6 +3,8 @@
 import re
 import struct
 from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
 from zxruntime.basic import markers, workspace
 from zxruntime.basic.context import current
@@ -17,6 +19,9 @@ from zxruntime.machine import rom
 from zxruntime.machine import sysvars as sv
 from zxruntime.machine.charset import TOKENS
 from zxruntime.machine.reports import BasicError, Report
+
+if TYPE_CHECKING:
+    from zxruntime.z80.routines import Routines
 
 _RUNNING = 0x80  # in FLAGS; without it the ROM only checks syntax
 _VAL, _VAL_STR = 0x1D, 0x18  # the calculator's codes for them
@@ -37,24 +42,35 @@ def usr(address: Numeric, *arguments: "tuple[str, Numeric | str]") -> int:
 
     `arguments` are the names and values of a DEF FN's parameters, which it finds through DEFADD.
     """
-    start, machine = word_of(address), current().machine
-    if _seeks_variables(start) or start == rom.MAIN_EXEC:
+    start, routines = word_of(address), current().rom()
+    if (_seeks_variables(start) or start == rom.MAIN_EXEC) and not current().guard:
         workspace.publish_variables()
+    with routines.for_usr():
+        return _call(routines, start, arguments)
+
+
+def _call(
+    routines: "Routines", start: int, arguments: Sequence["tuple[str, Numeric | str]"]
+) -> int:
+    machine = current().machine
     if arguments:
         laid_out, entries = lay_out_arguments(arguments, machine.word(sv.WORKSP))
         workspace.set_work(laid_out)
         machine.set_word(sv.DEFADD, entries)
     elif machine.word(sv.STKEND) != machine.word(sv.WORKSP):
         workspace.set_work(b"")  # an earlier call left something there
-    memory, routines, free = machine.memory, current().rom(), machine.word(sv.STKEND)
+    memory, free = machine.memory, machine.word(sv.STKEND)
     memory[sv.CH_ADD] = memory[sv.CH_ADD + 1] = 0
     place, memory[_PLACE] = memory[_PLACE], _NO_PLACE
     try:
-        return routines.call(
-            start, a=start & 255, f=_FLAGS_AT_USR, bc=start, de=free, hl=_STACK_BC
-        ).bc
-    except _NextStatement:
-        return NoResult(routines.emulator.cpu.bc)
+        try:
+            result = routines.call(
+                start, a=start & 255, f=_FLAGS_AT_USR, bc=start, de=free, hl=_STACK_BC
+            ).bc
+        except _NextStatement:
+            result = NoResult(routines.emulator.cpu.bc)
+        routines.check_return()
+        return result
     finally:
         memory[sv.DEFADD] = memory[sv.DEFADD + 1] = 0
         current().renamed = _renamed() if memory[_PLACE] != _NO_PLACE else {}
@@ -80,7 +96,8 @@ def _seeks_variables(start: int) -> bool:
     opening = bytes(memory[start : start + _OPENING_LENGTH])
     if opening not in known:
         if not known:
-            context.rom().emulator.observe(rom.STMT_RET, _notice_next_statement)
+            routines = context.rom()
+            routines.emulator.observe(rom.STMT_RET, partial(_notice_next_statement, routines))
         known[opening] = any(memory.find(way, PRINTER_BUFFER) >= 0 for way in _WAYS_TO_VARIABLES)
     return known[opening]
 
@@ -110,8 +127,8 @@ class _NextStatement(Exception):
     """Machine code that has lost its return address gets back to BASIC by jumping to STMT-RET."""
 
 
-def _notice_next_statement() -> None:
-    if not current().machine.word(sv.CH_ADD):  # otherwise the ROM has some BASIC of its own to run
+def _notice_next_statement(routines: "Routines") -> None:
+    if routines.is_at_usr():
         raise _NextStatement
 
 
@@ -159,6 +176,7 @@ def find_mistake(typed: bytes) -> int | None:
 def interpret_from(line: int) -> Report:
     """Have the ROM run the program that is in memory, to its end."""
     machine, emulator = current().machine, current().rom().emulator
+    emulator.world.interrupt_routine = None  # from now on the processor takes every interrupt
     machine.set_word(sv.NEWPPC, line)
     machine.memory[sv.NSPPC] = 0
     emulator.notice_changes()

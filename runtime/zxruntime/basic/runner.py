@@ -18,7 +18,7 @@ from zxruntime.basic.io.tapes import Chain, Program
 from zxruntime.basic.numbers.results import forget_results
 from zxruntime.basic.scope import forget_variables
 from zxruntime.machine.models import MODELS
-from zxruntime.machine.reports import BasicError, Report, report_code
+from zxruntime.machine.reports import BasicError, InterpreterNeeded, Report, report_code
 from zxruntime.machine.sysvars import ERR_NR
 from zxruntime.machine.world import RunEnded, World
 
@@ -41,7 +41,7 @@ def prepare(
     main = _as_program(program).main
     if isinstance(main, FunctionType):
         with _deep_calls, _without_collecting():
-            add_bookkeeping(main)
+            add_bookkeeping(main, _as_program(program).guarded)
     for part in tape:
         blocks += part.blocks() if isinstance(part, Program) else [part]
     return Loaded(partial(play, _as_program(program)), blocks)
@@ -158,6 +158,11 @@ def _play_one(program: Program, on_report: Callable[[Exception], None] | None) -
     except RunEnded as ended:
         context.stop_in(markers.place_of(ended, context.namespace)[0])
         raise
+    except InterpreterNeeded as needed:
+        needed.place = markers.place_of(needed, context.namespace)
+        if on_report:
+            on_report(needed)
+        raise
     except (BasicError, NameError, RecursionError, MemoryError, ZeroDivisionError) as error:
         code, place = _code_for(error), markers.place_of(error, context.namespace)
         if on_report and code != "0":
@@ -166,7 +171,10 @@ def _play_one(program: Program, on_report: Callable[[Exception], None] | None) -
         code, place = "0", markers.last_place(program.main.__code__)
     # A program can choose its last report by a POKE to ERR NR.
     chosen = report_code(context.memory[ERR_NR], context.machine.model)
-    return Report(chosen if code == "0" else code, *context.renamed.get(place, place))
+    report = Report(chosen if code == "0" else code, *context.renamed.get(place, place))
+    if context.guard:
+        context.guard.check_report(report)
+    return report
 
 
 def _code_for(error: Exception) -> str:
@@ -181,10 +189,16 @@ def _code_for(error: Exception) -> str:
 
 
 def _install(program: Program) -> None:
-    machine = current().machine
+    context, machine = current(), current().machine
     for address, data in program.memory.items():
         machine.write(address, data)
     if program.ramtop is not None:
         machine.set_ramtop(program.ramtop)
     workspace.set_program(program.listing)
     forget_variables()
+    if program.guarded and not context.guard:
+        from zxruntime.basic.guard import Guard  # few programs need one
+
+        context.guard = Guard(context)
+    if context.guard:
+        context.guard.start(program.listing)

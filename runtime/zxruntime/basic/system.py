@@ -11,7 +11,7 @@ from zxruntime.basic.scope import forget_variables
 from zxruntime.basic.screen.channels import cls, empty_printer_buffer
 from zxruntime.basic.workspace import set_variables
 from zxruntime.machine.charset import FIRST_KEYWORD, FIRST_UDG
-from zxruntime.machine.reports import BasicError
+from zxruntime.machine.reports import BasicError, InterpreterNeeded
 from zxruntime.machine.rom import ROM_SIZE
 from zxruntime.machine.sysvars import P_RAMT, RAMTOP, STKEND, UDG
 from zxruntime.machine.world import VOLATILE, RunEnded
@@ -30,6 +30,8 @@ def peek(address: Numeric) -> int:
     if address in context.watched:
         if address in VOLATILE:
             return context.world().peek(address)
+        if context.guard:
+            context.guard.check_read(address)
         address = context.machine.home(address)
     return context.memory[address]
 
@@ -42,10 +44,28 @@ def poke(address: Numeric, value: Numeric) -> None:
     context = current()
     if address in context.watched:
         context.world()  # or frames that have already passed would be added to the new FRAMES
-        context.memory[context.machine.home(address)] = value
+        if context.guard:
+            context.guard.write(address, bytes([value]))
+        else:
+            context.memory[context.machine.home(address)] = value
         follow_paging()
     elif address >= ROM_SIZE:
         context.memory[address] = value
+
+
+def store(address: int, data: bytes) -> None:
+    """Write to memory for a LOAD."""
+    context = current()
+    (context.guard or context.machine).write(address, data)
+    follow_paging()
+
+
+def fetch(address: int, size: int) -> bytes:
+    """Read memory for a SAVE or a VERIFY."""
+    context = current()
+    if context.guard:
+        context.guard.check_read(address, size)
+    return context.machine.read(address, size)
 
 
 def udg(letter: str) -> int:
@@ -111,6 +131,11 @@ def copy() -> None:
 def fail(code: str) -> NoReturn:
     """Give a report, such as "P". Unlike `raise`, this can stand in an expression."""
     raise BasicError(code)
+
+
+def needs_interpreter(reason: str) -> NoReturn:
+    """Stop with an error, before a statement that Python cannot do."""
+    raise InterpreterNeeded(reason)
 
 
 def stop() -> NoReturn:

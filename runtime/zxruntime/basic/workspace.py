@@ -7,11 +7,11 @@ from zxruntime.machine.reports import BasicError
 from zxruntime.machine.sysvars import E_LINE, PROG, RAMTOP, STKBOT, STKEND, VARS, WORKSP
 
 _END_OF_VARIABLES = b"\x80\r\x80"  # and an empty editing line
-_STACK_ROOM = 80
+STACK_ROOM = 80  # what the ROM keeps free for its stack
 
 
 def _write(address: int, data: bytes) -> int:
-    if address + len(data) + _STACK_ROOM > current().machine.word(RAMTOP):
+    if address + len(data) + STACK_ROOM > current().machine.word(RAMTOP):
         raise BasicError("4")
     current().machine.write(address, data)
     return address + len(data)
@@ -39,6 +39,14 @@ def publish_variables(initials: str | None = None) -> None:
         if initials is None or name[0] in initials
     }
     set_variables(variables.encode(stored))
+
+
+def pad_variables(size: int) -> None:
+    """Make the variables area longer by so many bytes, as far as there is room."""
+    machine = current().machine
+    room = machine.word(RAMTOP) - machine.word(WORKSP) - 2 * STACK_ROOM
+    area = machine.read(machine.word(VARS), machine.word(E_LINE) - 1 - machine.word(VARS))
+    set_variables(area + bytes([variables.END_MARKER]) * min(size, room))
 
 
 def set_work(text: bytes, stacked: bytes = b"") -> int:

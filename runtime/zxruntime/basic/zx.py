@@ -115,6 +115,7 @@ from zxruntime.basic.system import (
     end,
     fail,
     line_number,
+    needs_interpreter,
     new,
     pause,
     peek,
@@ -124,18 +125,20 @@ from zxruntime.basic.system import (
     udg,
     write_port,
 )
-from zxruntime.machine.reports import BasicError
+from zxruntime.machine.reports import BasicError, InterpreterNeeded
 
 __all__ = [
     "Array", "BLACK", "BLUE", "BasicError", "COMMA", "CONTRAST", "CYAN", "Data", "GREEN",
-    "IntArray", "MAGENTA", "NEWLINE", "Number", "Numeric", "PI", "Program", "RED", "RESET_COLOURS",
+    "IntArray", "InterpreterNeeded", "MAGENTA", "NEWLINE", "Number", "Numeric", "PI", "Program",
+    "RED", "RESET_COLOURS",
     "Spectrum", "StringArray", "TRANSPARENT", "Timings", "WHITE", "YELLOW", "acs", "arc", "asn",
     "at", "atn", "attr", "beep", "border", "bright", "character", "chr", "circle", "clear",
     "close_stream", "cls", "code", "copy", "cos", "delay", "digit", "dimension", "disk", "draw",
     "drawing_colours", "end", "exp", "fail", "file_name", "fit", "flash", "floor", "graphics",
     "ink", "inkey", "input", "input_line", "input_nothing", "input_number", "input_string",
     "inverse", "join", "keep_channel_colours", "line_number", "list", "ln", "load_array",
-    "load_code", "load_program", "load_string_array", "lock", "lprint", "new", "open_stream",
+    "load_code", "load_program", "load_string_array", "lock", "lprint", "needs_interpreter", "new",
+    "open_stream",
     "over", "overwrite", "paper", "pass_program", "pause", "peek", "play", "plot", "point",
     "poke", "print",
     "random_below", "randomize", "read_port", "rnd", "run", "save_code", "save_data",

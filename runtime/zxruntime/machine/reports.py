@@ -89,3 +89,16 @@ class BasicError(Exception):
     def __init__(self, code: str) -> None:
         super().__init__(_describe(code))
         self.code = code
+
+
+class InterpreterNeeded(Exception):
+    """Stops a program in Python, which is about to do what only the interpreter can."""
+
+    def __init__(self, reason: str, place: tuple[int, int] | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason  # a clause, such as "it reads E LINE"
+        self.place = place  # the line and statement, which whoever catches it can fill in
+
+    def __str__(self) -> str:
+        subject = "line {}:{}".format(*self.place) if self.place else "this statement"
+        return f"{subject} needs the interpreter, which Python does not have: {self.reason}"

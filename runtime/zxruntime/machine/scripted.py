@@ -106,7 +106,7 @@ class ScriptedWorld(World):
 
     def catch_up(self) -> None:
         super().catch_up()
-        if self.clock_is_frozen and not self.on_frames:
+        if self.clock_is_frozen and not (self.on_frames or self.interrupt_routine):
             self.due = self.deadline  # nothing else can happen as time passes
 
     def poll_editor_key(self) -> int:

@@ -59,6 +59,8 @@ class World(ABC):
         self.on_frames: list[Callable[[int], None]] = []  # called as frames pass
         # Called with a register and its value when the sound changes. The clock says when that is.
         self.on_ay_write: list[Callable[[int, int], None]] = []
+        #: For `catch_up`, the program's own routine. It says whether it has taken the interrupt.
+        self.interrupt_routine: Callable[[], bool] | None = None
         self.stopped_in: int | None = None  # the BASIC line, once the run is over
         self.notes: list[str] = []  # for the user, when the run is over
         self.start_timing()
@@ -103,6 +105,8 @@ class World(ABC):
     def catch_up(self) -> None:
         """Pass the frames that are due, and count them in FRAMES as the interrupt would."""
         frames = self.pass_frames()
+        while frames and self.interrupt_routine and self.interrupt_routine():
+            frames -= 1
         if frames and not self.clock_is_frozen:
             memory, clock = self.machine.memory, slice(sv.FRAMES, sv.FRAMES + 3)
             total = int.from_bytes(memory[clock], "little") + frames

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import starmap, takewhile
 from types import CodeType, FunctionType
@@ -141,6 +142,10 @@ class Cpu(Registers):
             for start in [*code.path_times]:  # any of them may run through the address
                 code.forget_path(start)
 
+    def watch(self, addresses: range, is_watched: bool) -> None:
+        """Send computed reads of these addresses to the bus too, from any code that it watches."""
+        self._watched[addresses.start : addresses.stop] = [is_watched] * len(addresses)
+
     def select_rom(self, number: int) -> None:
         """Call this when another ROM has been put in memory."""
         self.cells["rom"].cell_contents, self._code = number, self._code_by_rom[number]
@@ -257,10 +262,14 @@ class Cpu(Registers):
         spare = (self.limit - PATH_TSTATES - now) // 21
         if count > spare:
             count = spare
+        if count <= 0 or self._watched[source]:
+            return 0
+        with suppress(ValueError):  # it stops short of the first byte that is watched
+            count = self._watched[source : max(source + way * count, 0) : way].index(True)
         gap = (target - source) * way
         if way < 0:
             source, target = source - count + 1, target - count + 1
-        if count <= 0 or not (0 < source < 0x10000 - count and 0 < target < 0x10000 - count):
+        if not (0 < source < 0x10000 - count and 0 < target < 0x10000 - count):
             return 0
         if True in self._guarded[target : target + count] or target - 2 < pc < target + count:
             return 0

@@ -1,5 +1,7 @@
 """Calls to machine code, in the ROM or in RAM, from a program that is not itself emulated."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 from zxruntime.machine import rom
 from zxruntime.machine import sysvars as sv
 from zxruntime.machine.reports import BasicError
@@ -8,14 +10,14 @@ from zxruntime.z80.emulator import Emulator
 from zxruntime.z80.registers import Registers
 
 _RETURNED = 0x3C00  # unused ROM
-_INTERPRETER_STACK = 14  # how much of the stack the interpreter has in use at a USR
+INTERPRETER_STACK = 14  # how much of the stack the interpreter has in use at a USR
 
 
 class Routines:
     """Keep one of these for a whole run, because it remembers its translations."""
 
-    def __init__(self, world: World) -> None:
-        self.emulator = Emulator(world)
+    def __init__(self, world: World, emulator: Emulator | None = None) -> None:
+        self.emulator = emulator or Emulator(world)
         self.emulator.stop_at(_RETURNED)
         cpu = self.emulator.cpu
         cpu.i, cpu.im, cpu.iff1, cpu.iff2 = 0x3F, 1, 1, 1
@@ -39,10 +41,24 @@ class Routines:
         cpu.iy, cpu.hl_, cpu.pc = sv.ERR_NR, rom.CALCULATOR_RETURN, address
         cpu.sp = machine.word(sv.ERR_SP) + 2 & 0xFFFF
         cpu.push(rom.MAIN_4)
-        cpu.sp = cpu.sp - _INTERPRETER_STACK & 0xFFFF
+        cpu.sp = cpu.sp - INTERPRETER_STACK & 0xFFFF
         cpu.push(_RETURNED)
-        if emulator.run() != _RETURNED:
+        if self._run() != _RETURNED:
             code = emulator.report().code
             machine.memory[sv.ERR_NR] = 255
             raise BasicError(code)
         return cpu
+
+    def for_usr(self) -> AbstractContextManager[None]:
+        """Surrounds a USR. Like `check_return`, it is for a subclass that watches the code."""
+        return nullcontext()
+
+    def check_return(self) -> None:
+        """Call this when a USR has gone back to BASIC."""
+
+    def is_at_usr(self) -> bool:
+        """Whether CH ADD is as a USR found it. If not, the ROM has some BASIC of its own to run."""
+        return not self.emulator.machine.word(sv.CH_ADD)
+
+    def _run(self) -> int:
+        return self.emulator.run()

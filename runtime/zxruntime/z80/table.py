@@ -148,7 +148,7 @@ _WIDE = (
 _INTERRUPT_FLAGS = "f = CARRY[f] + SZ[a] + iff2 * 4"
 _DIGIT_FLAGS = "f = CARRY[f] + SZP[a]; wz = hl + 1"
 _MOVE = (
-    "v = m[hl]; store(de, v); hl = WORD[hl {w} 1]; de = WORD[de {w} 1]; bc = WORD[bc - 1]; "
+    "v = load(hl); store(de, v); hl = WORD[hl {w} 1]; de = WORD[de {w} 1]; bc = WORD[bc - 1]; "
     "f = (f & 193) + BLOCK_XY[a + v] + (4 if bc else 0)"
 )
 #: All but the last pass of LDIR or LDDR, as far as that can be done in one copy.
@@ -157,14 +157,14 @@ _MOVE_MANY = (
     "t = t + 21 * x; r = r + 2 * x; wz = here + 1 if x else wz; "
 )
 _COMPARE = (
-    "bc = WORD[bc - 1]; f = compare_flags(f, a, m[hl], bc); hl = WORD[hl {w} 1]; wz = wz {w} 1"
+    "bc = WORD[bc - 1]; f = compare_flags(f, a, load(hl), bc); hl = WORD[hl {w} 1]; wz = wz {w} 1"
 )
 _INPUT = (
     "v = port_in(bc, here, t); wz = bc {w} 1; store(hl, v); hl = WORD[hl {w} 1]; "
     "b = BYTE[b - 1]; f = transfer_flags(b, v, BYTE[c {w} 1])"
 )
 _OUTPUT = (
-    "v = m[hl]; b = BYTE[b - 1]; port_out(bc, v, t); wz = bc {w} 1; hl = WORD[hl {w} 1]; "
+    "v = load(hl); b = BYTE[b - 1]; port_out(bc, v, t); wz = bc {w} 1; hl = WORD[hl {w} 1]; "
     "f = transfer_flags(b, v, l)"
 )
 _REPEAT = "wz = here + 1; f = f & 215 | here >> 8 & 40"
@@ -189,12 +189,12 @@ AFTER_ED = (
     Row(  # RRD
         "01100111",
         18,
-        "v = m[hl]; store(hl, a << 4 & 240 | v >> 4); a = a & 240 | v & 15; " + _DIGIT_FLAGS,
+        "v = load(hl); store(hl, a << 4 & 240 | v >> 4); a = a & 240 | v & 15; " + _DIGIT_FLAGS,
     ),
     Row(  # RLD
         "01101111",
         18,
-        "v = m[hl]; store(hl, v << 4 & 240 | a & 15); a = a & 240 | v >> 4; " + _DIGIT_FLAGS,
+        "v = load(hl); store(hl, v << 4 & 240 | a & 15); a = a & 240 | v >> 4; " + _DIGIT_FLAGS,
     ),
     Row("1010w000", 16, _MOVE),  # LDI, LDD
     Row("1010w001", 16, _COMPARE),  # CPI, CPD

@@ -168,17 +168,16 @@ def test_python_lets_code_search_the_variables_and_no_more():
     look = "ld hl,(VARS); inc hl; inc hl; inc hl; "
     find = "ld hl,(VARS)\n_next: ld a,(hl); inc hl; cp 'n'; jr nz,_next; inc hl; inc hl"
     assert_same(with_code(f"{find}; ld c,(hl); ld b,0; ret", "PRINT USR 60000;n"), ["python"])
-    with pytest.raises(CompileError, match="line 30: the machine code reads the variables"):
+    with pytest.raises(CompileError, match=r"line 30: .* code reads the variables"):
         translate(read_text(with_code(f"{look}ld c,(hl); ret")))
-    with pytest.raises(CompileError, match="line 30: the machine code changes the variables"):
+    with pytest.raises(CompileError, match=r"line 30: .* code changes the variables"):
         translate(read_text(with_code(f"{find}; inc (hl); ret")))
 
 
 def test_an_address_is_followed_into_a_function():
     word = "10 DEF FN p(a)=PEEK a+256*PEEK (a+1)"
     listing = f"{word}\n20 PRINT FN p(23670)\n30 {LATE}PRINT FN p(23641)"
-    with pytest.raises(CompileError, match="E LINE"):
-        translate(read_text(listing))
+    assert any("E LINE" in each.message for each in translate(read_text(listing)).warnings)
 
 
 @pytest.mark.parametrize("ending", ["ret", "rst 8; defb 2"])
@@ -191,14 +190,8 @@ def test_python_lets_the_last_usr_take_over_and_end_in_the_editor():
     outcome = on_target(with_code(code), "python", keys="\xf5n\n")  # PRINT n
     assert outcome.text.strip().endswith("7") and outcome.report.code == "0"
     assert "30 PRINT" in on_target(with_code(code), "python").text  # the oracle lists nothing
-    with pytest.raises(CompileError, match="DATADD"):
-        translate(read_text(with_code(code) + "9000 READ a"))
-
-
-def test_python_refuses_an_interrupt_routine():
-    table = "POKE 65023,56: POKE 65024,0: "
-    with pytest.raises(CompileError, match=r"line 30: .* interrupt"):
-        translate(read_text(with_code("ld a,253; ld i,a; im 2; ret", "PRINT USR 6e4: STOP", table)))
+    (warning,) = translate(read_text(with_code(code) + "9000 READ a")).warnings[-1:]
+    assert "DATADD" in warning.message
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,9 @@ _SUM = "+".join(f"SIN (a*{n})*PEEK (15616+a+{n})" for n in range(6))
 LONG_LINES = f"""10 INPUT a: DIM b(9): DEF FN f(x)={_SUM}
 20 PRINT "{_WORDS}": PRINT AT 0,0;"{_WORDS}";{_SUM}: LET b(a)=FN f({_SUM})
 30 IF {_SUM}>1 AND a<{_SUM} THEN IF b(a+{_SUM}) THEN FOR i=1 TO {_SUM}: PRINT i: NEXT i
-40 PRINT (1<2)<5: LET u=u
+34 LET k$=CHR$ (64+a)
+35 IF (k$="A" OR k$="{"b" * 30}") AND a<123456 AND a>-123456 THEN PRINT k$
+40 PRINT (1<2)<5;"" AND PEEK a: LET u=u
 """
 
 

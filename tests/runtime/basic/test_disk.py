@@ -67,4 +67,4 @@ def test_merge_is_refused_with_its_line_and_reason():
     with pytest.raises(CompileError) as refusal:
         pipeline.translate(read_text('10 SAVE !"p"\n20 MERGE !"p"'))
     [error] = refusal.value.diagnostics
-    assert error.line == 20 and "MERGE adds lines" in error.message
+    assert error.line == 20 and "it MERGEs" in error.message

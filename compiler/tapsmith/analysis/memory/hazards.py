@@ -40,11 +40,13 @@ class Hazards:
     for_tape: bool
 
     def found(self) -> list[Diagnostic]:
-        """The first error or warning of each kind, errors first."""
+        """The first error or warning of each kind, errors first. Python gets every error."""
         found = self.all_found()
-        errors = _first_of_each((x for x in found if x.severity == "error"), "line", "statement")
-        warnings = (each for each in found if each.severity != "error")
-        return _first_of_each([*errors, *warnings], "message")
+        errors = [each for each in found if each.severity == "error"]
+        warnings = _first_of_each((each for each in found if each.severity != "error"), "message")
+        if self.for_tape:
+            errors = _first_of_each(_first_of_each(errors, "line", "statement"), "message")
+        return [*errors, *warnings]
 
     def all_found(self) -> list[Diagnostic]:
         found = [each for access in self.accesses for each in self._of_access(access)]
@@ -66,7 +68,7 @@ class Hazards:
                 )
                 found.append(_warning(origin, message, "it is right if it finds them by name"))
         if self.findings.interrupts and not self.for_tape:
-            message = "the machine code takes over the interrupt, which Python does not have"
+            message = "the machine code takes over the interrupt, and may watch the interpreter"
             found.append(_error(self.findings.interrupts, message, "make a tape with bas2tap"))
         found += [each for touch in self._touches() for each in self._of_touch(touch)]
         return found

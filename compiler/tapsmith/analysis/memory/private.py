@@ -3,30 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from tapsmith.analysis.memory.claims import overlap
-from zxruntime.machine import rom, sysvars
+from zxruntime.machine import pointers, rom, sysvars
 
-
-def _named(size: int, *names: str) -> dict[str, range]:
-    starts = {name: getattr(sysvars, name.replace(" ", "_")) for name in names}
-    return {name: range(start, start + size) for name, start in starts.items()}
-
-
-#: They say where the interpreter is, or where its variables are.
-PLACES = {
-    **_named(2, "VARS", "DEST", "NXTLIN", "DATADD", "E LINE", "CH ADD", "PPC", "NEWPPC", "OLDPPC"),
-    **_named(1, "SUBPPC", "OSPPC"),
-}
-#: Compiled code keeps these valid for the ROM's routines, but with other values.
-WORKING = {
-    **_named(2, "ERR SP", "WORKSP", "STKBOT", "STKEND", "TVDATA", "T ADDR", "STRLEN"),
-    **_named(1, "FLAGX"),
-}
-#: A change to one of these changes how the interpreter goes on.
-STEERING = {
-    **_named(2, "DEFADD", "ERR SP", "NEWPPC", "PPC", "VARS", "PROG", "NXTLIN", "DATADD", "E LINE"),
-    **_named(2, "CH ADD"),
-    **_named(1, "NSPPC", "SUBPPC"),
-}
+PLACES, WORKING, STEERING = pointers.PLACES, pointers.WORKING, pointers.STEERING
 
 #: Each lies just past the variables, so it tells how much memory is in use.
 ENDS_OF_VARIABLES = (sysvars.E_LINE, sysvars.WORKSP, sysvars.STKBOT, sysvars.STKEND)

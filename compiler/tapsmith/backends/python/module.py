@@ -169,11 +169,13 @@ def _program(unit: Unit, main: str, blobs: _Blobs, is_named: bool) -> str:
         details.append(f"memory={{{', '.join(areas)}}}")
     if listing.ramtop is not None:
         details.append(f"ramtop={listing.ramtop}")
+    if unit.is_guarded:
+        details.append("guarded=True")
     return f"zx.Program({', '.join([main, *details])})" if details else main
 
 
 def _listing_needed(unit: Unit) -> bytes:
     """As much of the tokenised program as it can look at, list or save."""
-    if unit.program.uses(*WHOLE_PROGRAM):
+    if unit.is_guarded or unit.program.uses(*WHOLE_PROGRAM):
         return unit.listing.to_bytes()
     return unit.use.resident.text

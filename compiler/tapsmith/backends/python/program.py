@@ -1,6 +1,6 @@
 """Translates one BASIC program into the definitions of a module."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from tapsmith.backends.python.emit.expressions import Expressions
 from tapsmith.backends.python.emit.kinds import Kinds
 from tapsmith.backends.python.emit.timesheet import Timesheet
 from tapsmith.backends.python.emit.writer import FunctionWriter, Surroundings, deep_parts
+from tapsmith.backends.python.guarding import insert_stops
 from tapsmith.backends.python.structure.arguments import pass_arguments, unread_variables
 from tapsmith.backends.python.structure.decided import keep_every_if
 from tapsmith.backends.python.structure.destinations import narrow_computed_jumps
@@ -42,6 +43,8 @@ class Unit(NamedTuple):
     program: ir.Program
     use: MemoryUse
     paced: PacedLoops | None
+    stops: Mapping[ir.Origin, str]  # the statements that Python cannot do, each with the reason
+    is_guarded: bool  # the runtime is to check every address that it uses
 
 
 class Translation(NamedTuple):
@@ -60,7 +63,8 @@ def own_passes(unit: Unit) -> list[Pass]:
         narrow_computed_jumps,
         mark_reopenings,
         partial(keep_what_is_saved, lines=unit.lines),
-        drop_unused_saved_variables,
+        partial(drop_unused_saved_variables, is_guarded=unit.is_guarded),
+        partial(insert_stops, stops=unit.stops),
     ]
 
 
@@ -92,6 +96,7 @@ def translate(unit: Unit, names: Names, main: str, timesheet: Timesheet) -> Tran
         headings,
         prices,
         timesheet,
+        unit.is_guarded,
     )
     bound: set[str] = set()
     for routine, nodes in outlines.items():

@@ -24,7 +24,7 @@ class MissingSourceError(RuntimeError):
     """The module was piped to Python, given to `exec`, or shipped without its `.py` file."""
 
 
-def add_bookkeeping(main: FunctionType) -> None:
+def add_bookkeeping(main: FunctionType, is_guarded: bool = False) -> None:
     """Does nothing unless the module has a table of `TIMINGS`, or if this has been done before."""
     namespace, file_name = main.__globals__, main.__code__.co_filename
     timings = namespace.get("TIMINGS")
@@ -38,7 +38,7 @@ def add_bookkeeping(main: FunctionType) -> None:
             )
         module = ast.parse("".join(rows), file_name)
         functions = [each for each in module.body if isinstance(each, ast.FunctionDef)]
-        to_note = statements_to_note(module, rows)
+        to_note = statements_to_note(module, rows, is_guarded)
         add_timing(functions, rows, timings, changed := set[ast.FunctionDef]())
         note_variables(functions, to_note, changed)
         for function in changed:

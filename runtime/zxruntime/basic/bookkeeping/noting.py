@@ -12,10 +12,12 @@ from zxruntime.basic.bookkeeping.snippets import Row, suites
 from zxruntime.basic.scope import OUTCOME, VARIABLE_NAME
 
 _ASKING = {"input", "input_number", "input_string", "digit"}  # the runtime's readers of the notes
+#: A guard reads them for these, to tell what the interpreter would have among its variables.
+_GUARDED = {"peek", "poke", "usr", "load_code", "save_code", "verify_code"}
 _WORD = re.compile(r"\w+")
 
 
-def statements_to_note(module: ast.Module, rows: Sequence[str]) -> set[ast.stmt]:
+def statements_to_note(module: ast.Module, rows: Sequence[str], is_guarded: bool) -> set[ast.stmt]:
     """The outermost statements of functions, after or during which the notes may be read.
 
     It goes by the words in the text, so a mention in a string or a comment only notes too much.
@@ -26,7 +28,7 @@ def statements_to_note(module: ast.Module, rows: Sequence[str]) -> set[ast.stmt]
 
     functions = {each.name: each for each in module.body if isinstance(each, ast.FunctionDef)}
     mentions = {name: words(each) for each in module.body for name in _defined(each)}
-    asking = set(_ASKING)
+    asking = _ASKING | (_GUARDED if is_guarded else set())
     while more := {name for name in mentions.keys() - asking if mentions[name] & asking}:
         asking |= more
     pending: list[ast.stmt] = []

@@ -8,12 +8,13 @@ from zxruntime.basic.arrays import Array, StringArray
 from zxruntime.basic.context import current
 from zxruntime.basic.io import disk_files, tapes
 from zxruntime.basic.numbers.exact import Numeric, word_of
-from zxruntime.basic.paging import follow_paging, in_128_basic, require_128
+from zxruntime.basic.paging import in_128_basic, require_128
 from zxruntime.basic.scope import AnyArray
 from zxruntime.basic.screen.channels import select
 from zxruntime.basic.screen.colours import reset_temporary
 from zxruntime.basic.screen.output import send
 from zxruntime.basic.strings import to_codes
+from zxruntime.basic.system import store
 from zxruntime.machine import tape
 from zxruntime.machine.reports import BasicError
 from zxruntime.machine.rom import ROM_SIZE
@@ -57,6 +58,8 @@ def save_code(name: str, start: Numeric, length: Numeric) -> None:
     require_128()
     header = tapes.code_header(name, start, length)
     disk_files.page_home()
+    if guard := current().guard:
+        guard.check_read(header.start, header.length)
     # The editor's ROM does the copying, so that is the ROM that gets saved.
     machine = current().machine
     memory = machine.roms[0] + machine.read(ROM_SIZE, 0x10000 - ROM_SIZE)
@@ -69,8 +72,7 @@ def load_code(name: str, start: Numeric = 0, length: Numeric = 0) -> None:
     header, data = _load(tape.CODE, name)
     if 0 < most < header.length:
         raise BasicError("c")
-    current().machine.write(address or header.start, data)
-    follow_paging()
+    store(address or header.start, data)
 
 
 def save_data(name: str, variable: str, array: AnyArray | str) -> None:

@@ -8,11 +8,11 @@ from zxruntime.basic import variables, workspace
 from zxruntime.basic.arrays import Array, StringArray
 from zxruntime.basic.context import current, spend
 from zxruntime.basic.numbers.exact import Numeric, word_of
-from zxruntime.basic.paging import follow_paging
 from zxruntime.basic.scope import AnyArray, live_characters, live_numbers, stored_array
 from zxruntime.basic.screen.channels import SCREEN_STREAM, select
 from zxruntime.basic.screen.output import prompt, send
 from zxruntime.basic.strings import to_codes
+from zxruntime.basic.system import fetch, store
 from zxruntime.machine import tape
 from zxruntime.machine.deck import Wanted
 from zxruntime.machine.reports import BasicError
@@ -33,6 +33,7 @@ class Program:
     listing: bytes = b""  # the program area, for LIST, SAVE, PEEK and the FNs that VAL may call
     memory: Mapping[int, bytes] = field(default_factory=dict)
     ramtop: int | None = None
+    guarded: bool = False  # stop with an error if it uses what only the interpreter has
 
     def blocks(self) -> list[bytes]:
         """The program's place on a tape."""
@@ -108,7 +109,7 @@ def code_header(name: str, start: Numeric, length: Numeric) -> Header:
 
 def save_code(name: str, start: Numeric, length: Numeric) -> None:
     header = code_header(name, start, length)
-    _save(header, current().machine.read(header.start, header.length))
+    _save(header, fetch(header.start, header.length))
 
 
 def _find_code(name: str, start: Numeric, length: Numeric, is_verify: bool = False) -> Header:
@@ -122,13 +123,12 @@ def _find_code(name: str, start: Numeric, length: Numeric, is_verify: bool = Fal
 def load_code(name: str = "", start: Numeric = 0, length: Numeric = 0) -> None:
     """`LOAD name$ CODE`. A start or length of 0 is the one on the tape."""
     header = _find_code(name, start, length)
-    current().machine.write(header.start, _read(header))
-    follow_paging()
+    store(header.start, _read(header))
 
 
 def verify_code(name: str = "", start: Numeric = 0, length: Numeric = 0) -> None:
     header = _find_code(name, start, length, is_verify=True)
-    _verify(header, current().machine.read(header.start, header.length))
+    _verify(header, fetch(header.start, header.length))
 
 
 def array_contents(array: AnyArray | str) -> tuple[int, bytes]:

@@ -291,7 +291,7 @@ class Expressions:
             if both.is_bool:
                 return both
         given = self.value(value)
-        if may_swap(value, test):
+        if may_swap(value, test) and given.text not in ('""', "0"):  # as in `"" AND USR a`
             nothing = Code('""', Kind.TEXT) if node.type is Type.TEXT else code.integer(0)
             return code.choice(given, self.condition(test), nothing)
         given = convert(given, Kind.NUMBER) if given.kind is Kind.NUMERIC else given

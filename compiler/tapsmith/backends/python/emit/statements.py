@@ -11,6 +11,7 @@ from tapsmith.backends.python.emit.kinds import Kind
 from tapsmith.backends.python.emit.literals import colour, duration, literal
 from tapsmith.backends.python.emit.ordering import can_report, could_fail_second, may_go_first
 from tapsmith.backends.python.emit.wrapping import packed
+from tapsmith.backends.python.guarding import NEEDS_INTERPRETER
 from tapsmith.backends.python.structure.arguments import may_outgrow_memory
 from tapsmith.backends.python.structure.saving import DISK_SAVE_PROGRAM, SAVE_PROGRAM, WHOLE_PROGRAM
 from tapsmith.ir import primitives as op
@@ -49,6 +50,7 @@ _SAME_NAME = (
     *(op.OPEN_STREAM, op.CLOSE_STREAM, op.LOAD_PROGRAM, op.PASS_PROGRAM, *WHOLE_PROGRAM),
     *(op.PLAY, op.SPECTRUM, op.DISK_CATALOGUE, op.DISK_ERASE, op.DISK_PROGRAM["LOAD"]),
     *op.DISK_CODE.values(),
+    NEEDS_INTERPRETER,
 )
 _COMMANDS = {each: "zx." + each.name.replace("disk_", "disk.") for each in _SAME_NAME}
 _COMMANDS[op.OUT] = "zx.write_port"
@@ -123,7 +125,7 @@ class Statements:
             arguments[0] = duration(*operands) or arguments[0]
         if primitive in _SAVES and could_fail_second(operands[0], _FILE_NAMES, operands[1:]):
             arguments[0] = call("zx.file_name", arguments[0])
-        return Line(call(name, *arguments).text, can_report(node))
+        return Line(call(name, *arguments).text, can_report(node) or primitive is NEEDS_INTERPRETER)
 
     def _dim(self, dim: Dim) -> Line:
         kind = self.expressions.kinds.type_name(dim.variable)

@@ -21,7 +21,7 @@ _LOOSEST_FIRST = [
     for level in ("if else", "or", "and", "== != < > <= >=", "|", "&", "+ -", "* / // %")
 ]
 _TOKEN = re.compile(rf"{LITERAL}|[()\[\]{{}}]|, | (?:and|or|if|else|in|[-+*/%&|=!<>]+) ")
-_ASSIGNS = (" = ", " += ", " -= ", " *= ", " /= ", " in ")
+_ASSIGNS = (" = ", " += ", " -= ", " *= ", " /= ")
 _KEYWORD = re.compile(r"(?:(?:if|elif|while|return) )?")
 _CALLED = re.compile(r"[\w.]+[(\[]")
 _SIGNATURE = re.compile(r"(def \w+\()(.+)(\) -> .*)")
@@ -49,7 +49,8 @@ def _statement_rows(statement: str, room: int) -> list[str]:
     if signature := _SIGNATURE.fullmatch(statement):
         rows = [f"{INDENT}{each}," for each in _split(signature[2], [", "])[::2]]
         return [signature[1], *rows, signature[3]]
-    signs = [each for each in _outermost(statement) if each[0] in _ASSIGNS]
+    leads = (" in ",) if statement.startswith("for ") else _ASSIGNS
+    signs = [each for each in _outermost(statement) if each[0] in leads]
     lead = signs[0] if signs else _KEYWORD.match(statement)
     assert lead
     value = statement[lead.end() :].removesuffix(":")

@@ -73,7 +73,8 @@ from tapsmith.ir.ranges import Range
 
 _LINE_NUMBERS = Range(0, 61439)
 _GLOBALS_ROW = WIDTH - len(INDENT + "global ")
-_LEAVING = ("zx.new(", "zx.load_program(", "zx.disk.load_program(")
+_LEAVING = ("zx.new(", "zx.load_program(", "zx.disk.load_program(", "zx.needs_interpreter(")
+_GUARDED = ("zx.peek(", "zx.poke(")
 _ENDINGS = {"0": "zx.end()", "9": "zx.stop()"}
 
 
@@ -88,6 +89,7 @@ class Surroundings:
     headings: dict[int, list[str]]  # the REMs that never run, by the line that they come before
     prices: Prices
     timesheet: Timesheet
+    is_guarded: bool  # so any PEEK or POKE may stop the program
 
 
 class FunctionWriter:
@@ -188,6 +190,7 @@ class FunctionWriter:
         """Gives whether it marked the row: if it starts a BASIC line, or a report needs that."""
         self.count += 1
         self.has_left = text.startswith(_LEAVING)
+        fails |= self.around.is_guarded and any(each in text for each in _GUARDED)
         if origin == START and not fails:
             origin = None
         if origin and (not self.marker or origin.line != self.marker.line):

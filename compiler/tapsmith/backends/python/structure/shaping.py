@@ -101,11 +101,11 @@ def _nest(routine: Routine) -> list[Node]:
     return nodes
 
 
-def drop_unused_saved_variables(program: ir.Program) -> None:
+def drop_unused_saved_variables(program: ir.Program, is_guarded: bool) -> None:
     """A tape often holds the variables of the last run, and its program sets them all afresh."""
     start = program.blocks[0]
     saved = {each for each in start.body if each.origin == START and _is_constant_setting(each)}
-    peers = program.uses(op.USR)
+    peers = is_guarded or program.uses(op.USR)
     if saved and (not peers or any(map(is_clear, start.body))):
         liveness = Liveness(program)
         unused = {
