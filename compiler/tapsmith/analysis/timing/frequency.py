@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from math import sqrt
 
-from tapsmith.analysis.flow.calls import Subroutine, subroutines
+from tapsmith.analysis.flow.calls import Subroutine, entries, subroutines
 from tapsmith.analysis.flow.graph import local_successors, reachable, reverse_postorder
 from tapsmith.analysis.flow.loops import Loop, Loops
 from tapsmith.analysis.flow.usage import Usage
@@ -21,6 +21,7 @@ _RECURSIONS = 600  # for each call from outside
 _RAREST = 0.2  # a block's least share of the trips of its loop
 _MOST_MISSED = 8  # how many times more often than was counted the estimate can make a block run
 _HEAVIEST = 1e12
+_ROUNDS = 10  # of a loop that waits
 
 
 @contract(needs=Property.RANGES | Property.FOR_LOOPS, gives=Property.WEIGHTS)
@@ -72,6 +73,12 @@ def _corrected(block: Block, loop: Loop | None, counts: dict[Block, float]) -> f
         return max(count, block.weight)
     between = min(sqrt(count * block.weight), count * _MOST_MISSED)
     return max(count, between, min(block.weight, HOT))
+
+
+def expected_runs(program: Program) -> dict[Block, float]:
+    """Weights count from the last wait. This allows for loops and subroutines going on after it."""
+    repeated = reachable(entries(program)[1:], local_successors).union(Loops(program).innermost)
+    return {block: block.weight * (_ROUNDS if block in repeated else 1) for block in program.blocks}
 
 
 def usual_blocks(program: Program) -> set[Block]:

@@ -7,12 +7,11 @@ system variables that nothing will see.
 import re
 from collections.abc import Iterator
 
-from tapsmith.analysis.flow.calls import Flow, entries
-from tapsmith.analysis.flow.graph import local_successors, reachable
-from tapsmith.analysis.flow.loops import Loops
+from tapsmith.analysis.flow.calls import Flow
 from tapsmith.analysis.memory.accesses import addresses
 from tapsmith.analysis.memory.claims import MemoryUse, overlap
 from tapsmith.analysis.memory.use import spare_memory
+from tapsmith.analysis.timing.frequency import expected_runs
 from tapsmith.ir import primitives as op
 from tapsmith.ir.contracts import contract
 from tapsmith.ir.expressions import action_of, applies, derive, effects
@@ -26,7 +25,6 @@ from zxruntime.machine import sysvars
 
 MOST_STAMP_BYTES = 4000
 
-_ROUNDS = 10  # weights count from the last wait, but a loop goes on after it
 # Rough bytes, and T-states saved, for a stamp and for each character that is written out.
 _STAMP_SIZE, _STAMP_SAVING, _CELL_SIZE, _CELL_SAVING = 80, 300, 30, 60
 _SAVING_A_BYTE = 30  # T-states, much as for the library's tables
@@ -44,9 +42,8 @@ def stamp_items(program: Program, use: MemoryUse, hot: float) -> None:
     if not program.uses(op.OPEN_PRINT):
         return
     flow, least = Flow(program), _STAMP_SIZE * _SAVING_A_BYTE / _STAMP_SAVING
-    looping = reachable(entries(program)[1:], local_successors).union(Loops(program).innermost)
-    runs = {block: block.weight * (_ROUNDS if block in looping else 1) for block in flow.order}
-    busy = sorted((each for each in runs if runs[each] >= least or not hot), key=lambda b: -runs[b])
+    runs = expected_runs(program)
+    busy = sorted((b for b in flow.order if runs[b] >= least or not hot), key=lambda b: -runs[b])
     for block in busy:
         block.body = [x for each in _with_openings_late(block.body) for x in _split_at_codes(each)]
     stamper, modes = _Stamper(program, flow, use), modes_at_start(flow)

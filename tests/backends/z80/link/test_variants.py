@@ -20,6 +20,11 @@ def linked(listing):
         ("float_divide", "10 BEEP .1,RND: GO TO 10", "10 BEEP .1,PEEK 0: GO TO 10"),
         ("significant_digits", "10 PRINT RND: GO TO 10", "10 PRINT PEEK 0: GO TO 10"),
         ("arc_sides", "10 CIRCLE 99,99,RND*9: GO TO 10", "10 CIRCLE 99,99,PEEK 1: GO TO 10"),
+        (
+            "glyph_table",
+            '10 GO SUB 30: PAUSE 0: GO TO 10\n30 PRINT "Thirty characters, or about so": RETURN',
+            '10 PRINT "Thirty characters, or about so"',
+        ),
         ("clear_pairs", "10 CLS: PRINT AT 0,0;1: GO TO 10", "10 CLS: POKE 16384,1: GO TO 10"),
     ],
 )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tapsmith.analysis.flow.loops import Loops
+from tapsmith.analysis.timing.frequency import expected_runs
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import action_of
 from tapsmith.ir.nodes import Apply, Program
@@ -11,7 +11,6 @@ from tapsmith.ir.ranges import exactly
 from zxruntime.machine import sysvars
 
 _ROWS = 22
-_ROUNDS = 10  # weights count from the last wait, but a loop goes on after it
 _USUAL_TEXT, _USUAL_NUMBER = 16, 2  # characters, where the length is not known
 _LISTED_ROWS = 100
 _CONTRAST = 9
@@ -32,10 +31,8 @@ _COLOURS = {each[name]: name for each in (op.TEMPORARY, op.PERMANENT) for name i
 def indirect_calls(program: Program) -> dict[str, float]:
     """By the blocks' weights, like the calls that the code generator counts."""
     calls: defaultdict[str, float] = defaultdict(float)
-    looping = Loops(program).innermost
-    for block in program.blocks:
+    for block, runs in expected_runs(program).items():
         actions = [action for action in map(action_of, block.body) if action]
-        runs = block.weight * (_ROUNDS if block in looping else 1)
         for name, share in _needs(actions):
             calls[name] += runs * share
         calls["scroll_screen"] += runs * _feeds(actions) / _ROWS
