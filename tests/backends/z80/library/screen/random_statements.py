@@ -36,6 +36,7 @@ _POKES = {
     23743: (83, 83, 80, 87),  # channel S's letter
     23739: (244, 244, 111),  # silences channel S
 }
+_LOWER_ENDINGS = (b"", b"\6", b"\x10\2a", b"\x08\x15\1'", b"\x08" * 7 + b"b")
 _AFTER_OPENING = ("print_at", "print_inline", "print_plain", "print_line")
 
 
@@ -160,7 +161,7 @@ def lower_printing(rng):
     row, column = rng.choice((0, 0, 1, 1, 2)), rng.randrange(32)
     items = [(f"AT {row},{column}", [call("print_at", d=row, e=column)])]
     items += [item for item in (print_item(rng), print_item(rng)) if item[0][0] not in 'A"']
-    shown = bytes(character(rng) for _ in range(5)) + rng.choice((b"", b"\6", b"\x10\2a"))
+    shown = bytes(character(rng) for _ in range(5)) + rng.choice(_LOWER_ENDINGS)
     items.append((quoted(shown), [_text_call(rng, shown)]))
     calls = [call("print_open"), call("print_stream", a=1)]
     calls += [each for _, item_calls in items for each in item_calls]

@@ -8,7 +8,7 @@ print_lower:
 _run:   ld a,(bc)
         sub ' '
         cp FIRST_TOKEN-' '
-        jr nc,_by_rom
+        jr nc,_control
         call lower_room
         jr c,_by_rom
         if WITH_GROW_LOWER
@@ -47,6 +47,22 @@ _fits:  push de
         pop af
         ret z
         ld d,a
+        jp print_codes
+_control:
+        cp BACK_CONTROL-' '+256 ; with OVER, this is how an accent is put on a letter
+        jr nz,_by_rom
+        call is_not_lower
+        jr c,_by_rom
+        ld hl,(S_POSNL)
+        ld a,l
+        dec a
+        cp 32
+        jr nc,_by_rom
+        inc l
+        call lower_position
+        inc bc
+        dec d
+        ret z
         jp print_codes
 _by_rom:
         call enter_rom

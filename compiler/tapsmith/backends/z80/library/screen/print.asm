@@ -193,9 +193,12 @@ _row_start:
 _off_screen:
         if WITH_PRINT_LOWER
         ld a,e
+        cp BACK_CONTROL
+        jr z,_as_text
         sub ' '
         cp FIRST_TOKEN-' '
         jr nc,_by_rom
+_as_text:
         ld hl,keyword_text
         ld (hl),e
         ld d,1
