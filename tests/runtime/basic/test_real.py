@@ -8,6 +8,7 @@ from fractions import Fraction
 import pytest
 
 from tests.oracle.differential import assert_same
+from zxruntime.basic import zx
 from zxruntime.basic.zx import BasicError, Number
 
 
@@ -68,3 +69,9 @@ def test_it_mixes_with_other_numbers_and_with_nothing_else():
     for operation in (operator.add, operator.lt, operator.truediv):
         with pytest.raises(TypeError):
             operation(one, "1")
+
+
+@pytest.mark.parametrize("wrong", ["red", None, [1]])
+def test_what_is_no_number_is_a_mistake_in_the_python_and_not_a_report(wrong):
+    with zx.Spectrum(), pytest.raises(TypeError, match="a number is needed"):
+        zx.set_ink(wrong)

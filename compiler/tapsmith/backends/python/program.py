@@ -16,6 +16,7 @@ from tapsmith.backends.python.structure.arguments import pass_arguments, unread_
 from tapsmith.backends.python.structure.decided import keep_every_if
 from tapsmith.backends.python.structure.destinations import narrow_computed_jumps
 from tapsmith.backends.python.structure.names import Names, name_from
+from tapsmith.backends.python.structure.numerals import spell_numerals
 from tapsmith.backends.python.structure.pacing import in_delays, pace_loops
 from tapsmith.backends.python.structure.prices import Prices
 from tapsmith.backends.python.structure.purposes import name_functions
@@ -60,6 +61,7 @@ def own_passes(unit: Unit) -> list[Pass]:
     """The passes over the IR that only this back end wants. They come just before `translate`."""
     return [
         partial(keep_every_if, listing=unit.listing, lines=unit.lines),
+        spell_numerals,
         narrow_computed_jumps,
         mark_reopenings,
         partial(keep_what_is_saved, lines=unit.lines),

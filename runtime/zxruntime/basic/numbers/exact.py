@@ -268,7 +268,11 @@ def raw(number: Numeric) -> Value:
         return number.value
     if isinstance(number, int):
         return +number
-    return _literal(number)
+    if isinstance(number, float):
+        return _literal(number)
+    if (value := _operand(number)) is None:
+        raise TypeError(f"a number is needed, not {type(number).__name__}: {number!r}")
+    return value
 
 
 @lru_cache(maxsize=4096)

@@ -131,11 +131,10 @@ class Statements:
         kind = self.expressions.kinds.type_name(dim.variable)
         sizes = self.expressions.in_turn(dim.operands, "zx.dimension", _SIZES)
         text = f"{self.name_of(dim.variable)} = {call(kind, *sizes).text}"
-        if isinstance(dim.contents, str):
-            contents = dim.contents.rstrip(" ")
+        if isinstance(dim.contents, str) and (contents := dim.contents.rstrip(" ")):
             pieces = [contents[at : at + _PIECE] for at in range(0, len(contents), _PIECE)]
-            rows = packed(f"{text}.fill(", [*map(quoting.string, pieces)] or ['""'], " ", ")")
-        elif dim.contents and any(dim.contents):
+            rows = packed(f"{text}.fill(", [*map(quoting.string, pieces)], " ", ")")
+        elif not isinstance(dim.contents, str) and dim.contents and any(dim.contents):
             numbers = [literal(Constant(each)).text for each in dim.contents]
             rows = packed(f"{text}.fill([", numbers, ", ", "])")
         else:
