@@ -35,7 +35,7 @@ def test_it_does_what_the_rom_does(listing):
 @pytest.mark.parametrize(
     "listing",
     [
-        f"10 LET i=PEEK 23672: {TO_60}i\n{LINE_60}",
+        f"10 LET i=PEEK 0: {TO_60}i\n{LINE_60}",
         "10 POKE 23618,60: GO SUB 60: POKE 23619,0: POKE 23620,1\n60 RETURN",
         tape('10 GO SUB 100: MERGE "": GO TO 100\n100 RETURN', "100 PRINT 1"),
         tape('10 GO TO 50\n60 MERGE "": STOP', "50 PRINT 1"),
