@@ -35,8 +35,8 @@ def weigh_blocks(program: Program, profile: Profile | None = None) -> None:
             loops = _estimate(program)
         for block in program.blocks:
             block.weight = block.weight if block in profile.counts else estimates[block]
-    for block in program.blocks:
-        block.weight = _corrected(block, loops.innermost.get(block), profile.counts)
+    if profile.counts:
+        _correct(program, loops, profile)
 
 
 @contextmanager
@@ -66,13 +66,28 @@ def _estimate(program: Program) -> Loops:
     return loops
 
 
-def _corrected(block: Block, loop: Loop | None, counts: dict[Block, float]) -> float:
-    """A short run counts too little, so it can make a block hot but cannot make one cold."""
-    count = counts.get(block, 0)
-    if max(count, counts.get(loop.header, 0) if loop else 0) < HOT:
-        return max(count, block.weight)
-    between = min(sqrt(count * block.weight), count * _MOST_MISSED)
-    return max(count, between, min(block.weight, HOT))
+def _correct(program: Program, loops: Loops, profile: Profile) -> None:
+    """A short run counts too little, so it can make a block hot but cannot make one cold.
+
+    An estimate can be far too high, as when a jump that is never taken seems to close a loop.
+    So a block that was not reached is scaled down as much as those that lead to it were.
+    """
+    scales: defaultdict[Block, float] = defaultdict(float)
+    for block in reverse_postorder(program.blocks[:1]):
+        estimate, count = block.weight, profile.counts.get(block, 0)
+        loop = loops.innermost.get(block)
+        if max(count, profile.counts.get(loop.header, 0) if loop else 0) >= HOT:
+            likely = min(sqrt(count * estimate), count * _MOST_MISSED)
+        elif count:
+            likely = min(
+                estimate, count * (_MOST_TRIPS if profile.made_up_answers else _MOST_MISSED)
+            )
+        else:
+            likely = estimate * scales[block]
+        block.weight = max(count, likely, min(estimate, HOT))
+        scale = min(max(count, likely) / estimate, 1) if count and estimate else scales[block]
+        for target in block.end.targets:
+            scales[target] = max(scales[target], scale)
 
 
 def expected_runs(program: Program) -> dict[Block, float]:
