@@ -76,7 +76,9 @@ def _correct(program: Program, loops: Loops, profile: Profile) -> None:
     for block in reverse_postorder(program.blocks[:1]):
         estimate, count = block.weight, profile.counts.get(block, 0)
         loop = loops.innermost.get(block)
-        if max(count, profile.counts.get(loop.header, 0) if loop else 0) >= HOT:
+        if count and profile.is_complete:
+            likely = count
+        elif max(count, profile.counts.get(loop.header, 0) if loop else 0) >= HOT:
             likely = min(sqrt(count * estimate), count * _MOST_MISSED)
         elif count:
             likely = min(

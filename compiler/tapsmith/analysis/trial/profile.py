@@ -38,5 +38,6 @@ class Profile:
     #: How often each computed jump asked for each line.
     lines: dict[Dispatch, Counter[int]] = field(default_factory=dict)
     numerals: Seen | None = None  # what VAL gave. It counts as whole only if it was all digits
+    is_complete: bool = False  # a run went from the start to the end, with no loop cut short
     is_repeatable: bool = False  # nothing depended on the keys or the clock
     made_up_answers: bool = False  # the keys were random, so a person's may lead anywhere

@@ -41,7 +41,7 @@ from zxruntime.machine.world import RunEnded
 
 #: A step is about one node of the IR. The interpreter takes a frame for 50 or so, which makes these
 #: two minutes of a Spectrum's time, and an hour for a recording.
-_STEPS_A_FRAME, _STEPS, _RECORDED_STEPS = 50, 300_000, 9_000_000
+_STEPS_A_FRAME, _STEPS, _RECORDED_STEPS = 50, 3_000_000, 9_000_000
 _MOST_RUNS = 8  # of a program that depends on the keys or the clock
 _PATIENCE = 1 / 4  # the share of the steps left that may go by with no new code
 _FALSE_STARTS = 1 / 2  # the share of the steps to spend on finding a run that ends in no error
@@ -184,6 +184,7 @@ class _Run:
             profile.numerals = numerals
         for jump, lines in self._lines.items():
             profile.lines.setdefault(jump, Counter()).update(lines)
+        profile.is_complete |= not (self._was_cut or self.failed or self.was_asked)
         profile.made_up_answers |= self.was_asked and not self.trial.training.recording
 
     def _follow(self) -> None:
