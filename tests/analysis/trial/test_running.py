@@ -56,6 +56,9 @@ def test_it_sees_values_sizes_and_counts():
         ("POKE 40000,9: LET r=PEEK 40000", 9),
         ('PRINT AT 3,4; INK 2;"ab": LET r=ATTR (3,5)+CODE SCREEN$ (3,5)', 58 + 98),
         ("PLOT 5,5: DRAW 9,0: LET r=POINT (8,5)+2*POINT (8,6)", 1),
+        ("PLOT 5,5: PLOT 6,5: PLOT INVERSE 1;5,5: LET r=POINT (5,5)+2*POINT (6,5)", 2),
+        ("PLOT 5,5: OVER 1: DRAW 4,0: DRAW -2,0: LET r=POINT (7,5)+2*POINT (9,5)", 2),
+        ('PRINT AT 1,1;"L": LET r=POINT (9,165)+2*POINT (10,165)', 1),
         ("RANDOMIZE 1: LET r=INT (RND*65536)", 149),
         ('LET a$="\');import os#": LET r=LEN a$', 13),
     ],
@@ -124,3 +127,12 @@ def test_a_loop_that_its_shape_hides_is_found_to_be_hot():
         weigh_blocks(trial.program, profile)
         weights.append(max(block.weight for block in trial.program.blocks))
     assert weights[0] < HOT < weights[1]
+
+
+def test_a_jump_that_could_close_a_loop_does_not_outweigh_the_real_one():
+    trial = Trial(
+        "10 FOR g=1 TO 8\n20 IF PEEK 15616 THEN GO TO 20\n30 IF PEEK 15616 THEN GO TO 20\n"
+        "40 IF PEEK 15616 THEN GO TO 10\n50 NEXT g\n60 FOR i=1 TO 500\n70 LET t=i: NEXT i"
+    )
+    weigh_blocks(trial.program, trial.profile)
+    assert max(trial.program.blocks, key=lambda block: block.weight).end.origin.line == 70

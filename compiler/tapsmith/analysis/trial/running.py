@@ -40,8 +40,8 @@ from zxruntime.machine.scripted import Script
 from zxruntime.machine.world import RunEnded
 
 #: A step is about one node of the IR. The interpreter takes a frame for 50 or so, which makes these
-#: two minutes of a Spectrum's time, and an hour for a recording.
-_STEPS_A_FRAME, _STEPS, _RECORDED_STEPS = 50, 3_000_000, 9_000_000
+#: a quarter of an hour of a Spectrum's time, and an hour for a recording.
+_STEPS_A_FRAME, _STEPS, _RECORDED_STEPS = 50, 2_400_000, 9_000_000
 _MOST_RUNS = 8  # of a program that depends on the keys or the clock
 _PATIENCE = 1 / 4  # the share of the steps left that may go by with no new code
 _FALSE_STARTS = 1 / 2  # the share of the steps to spend on finding a run that ends in no error
@@ -84,7 +84,10 @@ def run_trial(program: Program, training: Training | None, profile: Profile) -> 
             if false_starts < _STEPS * _FALSE_STARTS and all(each.failed for each in runs):
                 continue
         runs.append(run)
-        if not run.surroundings.varies:
+        # Once a run has finished, another that would have to be cut short would only mislead.
+        if not run.surroundings.varies or (
+            run.is_complete and run.steps > trial.steps_left * _PATIENCE
+        ):
             break
     # A run that ended in an error was probably given answers that make no sense.
     runs = [each for each in runs if not each.failed] or runs or [run]
@@ -114,7 +117,7 @@ class _Trial:
             clues = clues_by_line(Source("", [training.listing]))
             self.script = RandomPlayer(clues, "trial", GAME_SECONDS)
         self.reads_cells, self.reads_pixels = (
-            program.uses(op.SCREEN, op.ATTR),
+            program.uses(op.SCREEN, op.ATTR, op.POINT),
             program.uses(op.POINT),
         )
         self.translator: Translator | None = None
@@ -170,6 +173,10 @@ class _Run:
             self.trial.script.program_stopped()
         self._end_stretch()
 
+    @property
+    def is_complete(self) -> bool:
+        return not (self._was_cut or self.failed or self.was_asked)
+
     def add_to(self, profile: Profile) -> None:
         for block, total in self._totals.items():
             profile.counts[block] = max(
@@ -184,7 +191,7 @@ class _Run:
             profile.numerals = numerals
         for jump, lines in self._lines.items():
             profile.lines.setdefault(jump, Counter()).update(lines)
-        profile.is_complete |= not (self._was_cut or self.failed or self.was_asked)
+        profile.is_complete |= self.is_complete
         profile.made_up_answers |= self.was_asked and not self.trial.training.recording
 
     def _follow(self) -> None:

@@ -16,6 +16,7 @@ from tapsmith.ir import primitives as op
 from tapsmith.syntax.program import Program as Listing
 from zxruntime.basic.numbers import arithmetic, digits, functions
 from zxruntime.basic.numbers.arithmetic import rounded, to_word
+from zxruntime.basic.screen.font import Font
 from zxruntime.machine import sysvars
 from zxruntime.machine.keyboard import code_for, is_joystick_port, port_value
 from zxruntime.machine.recording import Entry, Recording
@@ -33,6 +34,7 @@ _WANTS_NUMBER = 0x40  # in FLAGS
 _LONGEST_ANSWER = 200
 #: The bits of an attribute that each colour statement sets, and the lowest of them.
 _COLOUR_BITS = {"INK": (7, 1), "PAPER": (56, 8), "BRIGHT": (64, 64), "FLASH": (128, 128)}
+_SWITCHES = ("OVER", "INVERSE")
 
 Action = Callable[..., Any]
 
@@ -96,6 +98,8 @@ class Surroundings:
         self._seed = 0
         self._cells = bytearray(_BLANK)
         self._pixels: set[tuple[int, int]] = set()
+        self._switches, self._permanent_switches = (dict.fromkeys(_SWITCHES, 0.0) for _ in "ab")
+        self._font = Font(self._machine)
         self._cursor, self._pen = 0, (0, 0)
         self._colours = self._permanent = self._memory[sysvars.ATTR_P]
 
@@ -122,11 +126,11 @@ class Surroundings:
             op.REOPENED: lambda text: text,
             op.SCREEN: self._character_at,
             op.ATTR: lambda row, column: self._memory[ATTRIBUTES + _cell(row, column)],
-            op.POINT: lambda x, y: int(_pixel(x, y) in self._pixels),
+            op.POINT: self._point,
         }
 
     def printing(self) -> dict[op.Primitive, Action]:
-        """The further actions for a program that reads characters or colours from the screen."""
+        """The further actions for a program that reads from the screen."""
         return {
             op.OPEN_PRINT: lambda: self._colour(False, 255, 1, self._permanent),
             op.PRINT_TEXT: self._print,
@@ -142,7 +146,15 @@ class Surroundings:
 
     def drawing(self) -> dict[op.Primitive, Action]:
         """The further actions for a program that uses POINT."""
-        return {op.PLOT: self._plot, op.DRAW: self._draw, op.CLS: self._cls}
+        return {
+            op.OPEN_GRAPHICS: lambda: self._switches.update(self._permanent_switches),
+            op.PLOT: self._plot,
+            op.DRAW: self._draw,
+            **{op.TEMPORARY[n]: partial(self._switches.__setitem__, n) for n in _SWITCHES},
+            **{
+                op.PERMANENT[n]: partial(self._permanent_switches.__setitem__, n) for n in _SWITCHES
+            },
+        }
 
     def _rnd(self) -> float:
         self._seed = functions.next_seed(self._seed)
@@ -242,15 +254,30 @@ class Surroundings:
         self._cursor = 0
         self._machine.write(ATTRIBUTES, bytes([self._permanent]) * _ROWS * _COLUMNS)
 
+    def _point(self, x: float, y: float) -> int:
+        """A character's pixels are taken to be drawn over the others."""
+        across, up = _pixel(x, y)
+        row, line = divmod(_HEIGHT - 1 - up, 8)
+        shape = self._font.lines()[line][self._cells[row * _COLUMNS + across // 8]]
+        return int((across, up) in self._pixels or shape << across % 8 & 128 > 0)
+
     def _plot(self, x: float, y: float) -> None:
         self._pen = _pixel(x, y)
-        self._pixels.add(self._pen)
+        self._mark({self._pen})
 
     def _draw(self, across: float, up: float) -> None:
         (x, y), across, up = self._pen, *map(arithmetic.to_signed_byte, (across, up))
-        steps = max(abs(across), abs(up), 1)
-        self._pixels.update((x + across * n // steps, y + up * n // steps) for n in range(steps))
-        self._plot(x + across, y + up)
+        self._pen, steps = _pixel(x + across, y + up), max(abs(across), abs(up))
+        self._mark({(x + across * n // steps, y + up * n // steps) for n in range(1, steps + 1)})
+
+    def _mark(self, pixels: set[tuple[int, int]]) -> None:
+        over, inverse = map(self._switches.get, _SWITCHES)
+        if not (over or inverse):
+            self._pixels |= pixels
+        elif not over:
+            self._pixels -= pixels
+        elif not inverse:
+            self._pixels ^= pixels
 
 
 def _pixel(x: float, y: float) -> tuple[int, int]:
