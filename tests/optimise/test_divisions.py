@@ -8,6 +8,8 @@ from tests.oracle.differential import assert_same
 #: Listings whose whole IR is kept as a snapshot.
 CHANGED = {
     "in one statement": "10 LET n=PEEK 1*9999: LET d=PEEK 2+1: LET r=n-d*INT (n/d)+INT (n/d)",
+    "on either side of a guard": "10 LET q=PEEK 15616: FOR i=1 TO 999: LET n=q*i+999\n"
+    "20 LET q=INT (n/(i+40)): POKE 16384,(n-q*(i+40))>9: NEXT i",
     "through a variable": "10 DIM a(2): LET n=PEEK 1*9999: LET q=INT (n/1000)\n"
     "20 LET a(PEEK 1-174)=n-q*1000",
 }

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from tapsmith.analysis.flow.graph import predecessors
 from tapsmith.analysis.flow.usage import is_clear, written_variable
 from tapsmith.ir import primitives as op
 from tapsmith.ir.contracts import contract
@@ -20,6 +21,7 @@ from tapsmith.ir.facts import known_as, stand_in
 from tapsmith.ir.nodes import (
     Assign,
     Block,
+    Branch,
     Dim,
     Element,
     Expression,
@@ -46,16 +48,34 @@ class _Division:
 
 @contract(needs=Property.RANGES)
 def pair_divisions(program: Program) -> None:
-    for block in program.blocks:
-        for division in _divisions(block):
+    for run in _runs(program):
+        for division in _divisions(run):
             if len({applies(node, *_REMAINDERS) for node in division.nodes}) == 2:
-                _divide_once(block, division)
+                _divide_once(run, division)
 
 
-def _divisions(block: Block) -> list[_Division]:
+def _runs(program: Program) -> Iterator[list[Block]]:
+    """Each block with those that follow it while its guards hold."""
+    before = predecessors(program.blocks)
+    guards = (b for b in program.blocks if isinstance(b.end, Branch) and b.end.guards)
+    following = {b: b.end.targets[0] for b in guards if len(before[b.end.targets[0]]) == 1}
+    followers = set(following.values())
+    for block in program.blocks:
+        if block not in followers:
+            run = [block]
+            while run[-1] in following:
+                run.append(following[run[-1]])
+            yield run
+
+
+def _statements(run: list[Block]) -> list[Statement]:
+    return [statement for block in run for statement in block.statements]
+
+
+def _divisions(run: list[Block]) -> list[_Division]:
     found: list[_Division] = []
     current: dict[Hashable, _Division] = {}
-    for statement in block.statements:
+    for statement in _statements(run):
         for node, can_lead in _mentions(statement):
             name: Hashable = tuple(map(key, node.operands[:2]))
             if name not in current and can_lead:
@@ -102,7 +122,7 @@ def _is_costly(node: Expression) -> bool:
     return not (bottom.constant and is_cheap)
 
 
-def _divide_once(block: Block, division: _Division) -> None:
+def _divide_once(run: list[Block], division: _Division) -> None:
     """Divides before the first statement, and has each mention read one of the two results."""
     operands = [clone(each) for each in division.nodes[0].operands[:2]]
     quotient = derive(op.DIVIDE_KEEPING, *operands)
@@ -118,7 +138,8 @@ def _divide_once(block: Block, division: _Division) -> None:
             return node
         return stand_in(results[applies(node, *_REMAINDERS)].variable, node.range, statement.origin)
 
-    place = block.statements.index(division.first)
-    for statement in block.statements[place:]:
+    for statement in _statements(run):
         rewrite_operands(statement, result)
+    block = next(each for each in run if division.first in each.statements)
+    place = block.statements.index(division.first)
     block.body[place:place] = results
