@@ -104,6 +104,14 @@ TRAPS = {
         "10 DIM a(9): LET m=5: FOR j=1 TO 60: FOR i=1 TO 9: LET a(i)=a(i)*(j<2)+INT (RND*m)\n"
         "20 NEXT i: IF IN 31=255 AND j=30 THEN LET m=m*m*m*m*m*m*m\n30 NEXT j: PRINT a(1),RND"
     ),
+    **{
+        f"a sum with an element fails its guard, {way}": (
+            f"10 DIM d(3): LET d(1)=1: LET d(2)=-1: LET x=PEEK 15616+9: FOR j=1 TO 900\n"
+            f"20 LET k=1+(j/2=INT (j/2)): IF IN 31=255 AND j>600 THEN LET k={k}\n"
+            "30 LET x=d(k)+x: IF x>999 THEN STOP\n40 NEXT j: PRINT x"
+        )
+        for way, k in (("upwards", "1"), ("downwards", "2"), ("or its subscript is wrong", "4"))
+    },
     "a subscript is within the padding but past the DIM": (
         "10 LET n=PEEK 8195: DIM a(n,n): FOR i=1 TO n: FOR j=1 TO n+(IN 31=255 AND i=9)\n"
         "20 LET a(i,j)=j: NEXT j: NEXT i"

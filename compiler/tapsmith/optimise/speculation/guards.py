@@ -15,7 +15,7 @@ from tapsmith.ir.expressions import (
     load,
     may_rest_on,
 )
-from tapsmith.ir.facts import narrowed, pinned
+from tapsmith.ir.facts import narrowed, pinned, stand_in
 from tapsmith.ir.linear import Linear, is_modular, linear
 from tapsmith.ir.nodes import (
     Apply,
@@ -36,6 +36,7 @@ from tapsmith.ir.nodes import (
 from tapsmith.ir.ranges import WORD, Range
 from tapsmith.optimise.speculation.copying import Exit, FastCopy
 from tapsmith.optimise.speculation.fixed_point import unscaled
+from tapsmith.optimise.speculation.widths import Width, width
 
 
 def add_guards(copy: FastCopy) -> None:
@@ -98,6 +99,8 @@ class _Guarder:
                     infer(node)
             narrowed(value, bounds)
             return
+        if _shows_in_a_byte(value, bounds) and isinstance(statement, Assign):
+            self._hold_terms(value, statement)
         if not _is_tested_in_place(value, bounds):
             holding = Assign(statement.origin, [value], Variable("value", role=Role.TEMPORARY))
             self.blocks[-1].body.append(holding)
@@ -108,6 +111,16 @@ class _Guarder:
             value = pinned(load(holding.variable, value.range), statement.origin)
         self._test(value, bounds, way, statement)
         statement.operands[-1] = narrowed(value, bounds)
+
+    def _hold_terms(self, total: Expression, statement: Statement) -> None:
+        """Works out the terms of a sum first, in their order, so that the sum is plain."""
+        for index, operand in enumerate(total.operands):
+            if is_modular(operand):
+                self._hold_terms(operand, statement)
+            elif operand.reports or not isinstance(operand, Load | Constant):
+                term = Variable("term", role=Role.TEMPORARY)
+                self.blocks[-1].body.append(Assign(statement.origin, [operand], term))
+                total.operands[index] = stand_in(term, operand.range, statement.origin)
 
     def _check_first(self, store: Store) -> None:
         """The subscripts are checked before the value is worked out, if the order could matter."""
@@ -145,10 +158,15 @@ def _is_tested_in_place(value: Expression, bounds: Range) -> bool:
     if isinstance(value, Load):
         return not value.reports
     is_plain = all(isinstance(x, Load | Constant) or is_modular(x) for x in walk(value))
+    return is_plain and is_removable(value) and _shows_in_a_byte(value, bounds)
+
+
+def _shows_in_a_byte(value: Expression, bounds: Range) -> bool:
+    """Whether it is a sum whose low byte can tell if it is in bounds, and is better tested so."""
     is_inside = value.range.low < bounds.low and value.range.high > bounds.high
-    return (
-        is_plain and is_inside and is_removable(value) and value.range.shows_in_a_byte(*bounds[:2])
-    )
+    is_wide = is_inside or width(value.range) > Width.BYTE
+    is_sum = is_modular(value) and not effects(value)
+    return is_sum and is_wide and value.range.shows_in_a_byte(*bounds[:2])
 
 
 def _coarse(allowed: Range, known: Range, bounds: Range) -> Range:
