@@ -48,3 +48,11 @@ def test_a_narrow_result_is_widened_rightly(x, y):
     ]
     listing = "\n".join(f"{number} {line}" for number, line in enumerate(lines, 1))
     assert_same(listing, ["z80-s", "z80-all-hot"])
+
+
+@pytest.mark.parametrize("value", ["PEEK 1*200", "65534-PEEK 1", "PEEK 1-32767", "-PEEK 1*99"])
+def test_an_undefined_word_is_told_from_the_values_near_its_own(value):
+    listing = (
+        f"10 IF PEEK 1 THEN LET x={value}\n20 IF PEEK 1=0 THEN LET y={value}\n30 PRINT x: PRINT y"
+    )
+    assert_same(listing, ["z80-s", "z80-all-hot"])

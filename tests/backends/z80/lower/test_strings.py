@@ -11,6 +11,12 @@ LISTINGS = {
         20 LET c$=a$(1): LET a$=a$(2 TO ): LET a$=a$+c$+CHR$ (65+i-26*INT (i/26))
         30 LET b$=a$+a$: IF i/3=INT (i/3) THEN LET a$=a$(3+z TO )
         40 NEXT i: PRINT LEN a$;a$;b$( TO 40)""",
+    "first characters that are dropped, from a block of several pages and from a constant": """
+        10 LET a$="abcdefghi": FOR i=1 TO 6: LET a$=a$+a$: NEXT i: LET b$="the quick brown fox"
+        20 FOR i=1 TO 580: LET a$=a$(2 TO ): LET b$=b$(2 TO ): LET c$=STR$ i+a$
+        30 IF b$="" THEN LET b$="jumps over the dog": PRINT LEN a$;(a$+"  ")( TO 2);
+        40 IF i=256 THEN LET a$=a$+"!"
+        50 NEXT i: FOR i=1 TO 99: LET u$=u$(2 TO ): NEXT i""",
     "a string that is narrowed to nothing, and across pages": """
         10 LET a$="xy": FOR i=1 TO 9: LET a$=a$+a$(LEN a$)+a$(2 TO ): NEXT i
         20 FOR i=1 TO 99: LET a$=a$(i+z TO ): LET b$=a$+"!": PRINT LEN a$;a$( TO LEN a$>0);: NEXT i

@@ -10,7 +10,7 @@ from tapsmith.backends.z80.lower.pixels import coordinates
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import derive
 from tapsmith.ir.nodes import Apply, Constant, Expression
-from tapsmith.ir.ranges import BYTE
+from tapsmith.ir.ranges import BYTE, SIGNED_BYTE
 
 _ROWS = 176
 _PEN_UNKNOWN = 0x80  # as in screen/pen.asm
@@ -28,11 +28,22 @@ def draw(lower: Lowering, node: Apply) -> None:
 def _distances(lower: Lowering, node: Apply) -> list[Operand]:
     """Their magnitudes, and then both signs."""
     distances = arguments(lower, node)
-    if any(each.range.low < 0 < each.range.high for each in distances):
+    unsure = [each for each in distances if each.range.low < 0 < each.range.high]
+    if unsure and not (lower.out.hot and all(x.range.within(SIGNED_BYTE) for x in unsure)):
         parts = lower.call("split_signs", *map(lower.word, distances))
         return [parts[:1], parts[1:2], parts[2:]]
-    sizes = [lower.byte(derive(op.NEGATE, x) if x.range.low < 0 else x) for x in distances]
-    return [*sizes, tuple(255 if each.range.low < 0 else 1 for each in distances)]
+    (across, first), (up, second) = (_size_and_sign(lower, each) for each in distances)
+    return [across, up, first + second]
+
+
+def _size_and_sign(lower: Lowering, distance: Expression) -> tuple[Operand, Operand]:
+    if distance.range.low >= 0:
+        return lower.byte(distance), (1,)
+    if distance.range.high <= 0:
+        return lower.byte(derive(op.NEGATE, distance)), (255,)
+    out, value = lower.out, lower.byte(distance)
+    sign = out.compute(low.Opcode.OR, out.compute(low.Opcode.SIGN_BYTE, value), (1,))
+    return out.compute(low.Opcode.ABSOLUTE, value), sign
 
 
 def ready_plot(lower: Lowering, node: Apply) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from tapsmith.backends.z80.link.objects import UNDEFINED
+from tapsmith.backends.z80.link.objects import UNDEFINED, Form
 from tapsmith.backends.z80.low import nodes as low
 from tapsmith.backends.z80.low.builder import equal
 from tapsmith.backends.z80.low.nodes import Opcode, Operand
@@ -30,8 +30,11 @@ from tapsmith.ir.expressions import applies, is_removable
 from tapsmith.ir.interop import SLOT_WORD, WORD_AT
 from tapsmith.ir.linear import PRODUCTS, SUMS, fits_word
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Invoke, Load
-from tapsmith.ir.ranges import BOOLEAN, BYTE, SIGNED_BYTE
+from tapsmith.ir.ranges import BOOLEAN, BYTE, SIGNED_BYTE, Range
 from zxruntime.machine import sysvars
+
+#: The words whose high byte is not that of the value which means "undefined".
+_APART_FROM_UNSET = {Form.WORD: Range(0, 0xFEFF), Form.SIGNED_WORD: Range(-0x7F00, 0x7FFF)}
 
 _Rule = Callable[[Lowering, Apply, int], Operand]
 
@@ -70,7 +73,10 @@ def _variable(lower: Lowering, node: Load, size: int) -> Operand:
         return lower.load_fixed(place.symbol, size)
     value = low.lanes_of(lower.scope.virtuals(place))
     if node.reports:
-        lower.out.check(equal(value, tuple(UNDEFINED[place.form])), general.undefined_report(node))
+        unset = tuple(UNDEFINED[place.form])
+        is_apart = len(unset) == 2 and node.range.within(_APART_FROM_UNSET[place.form])
+        first = int(is_apart)  # then the high byte alone tells
+        lower.out.check(equal(value[first:], unset[first:]), general.undefined_report(node))
     return value
 
 

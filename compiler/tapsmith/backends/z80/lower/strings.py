@@ -23,7 +23,7 @@ from tapsmith.backends.z80.lower.routines import COPY_DOWN, COPY_UP
 from tapsmith.backends.z80.lower.views import PARTS, has_view, view
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, derive, effects, is_removable, variables
-from tapsmith.ir.nodes import Assign, Element, Expression, Load, Variable
+from tapsmith.ir.nodes import Assign, Constant, Element, Expression, Load, Variable
 from tapsmith.ir.ranges import TRUE as ONE
 from tapsmith.ir.ranges import Range
 
@@ -83,12 +83,39 @@ def _assign_piece(lower: Lowering, variable: Variable, piece: Expression) -> Non
     owner = lower.storage.scalars[variable].symbol
     if _is_itself(piece, variable):
         lower.discard(piece)
+    elif _is_tail(piece, variable):
+        _drop_first(lower, owner, piece)
     elif _is_part(piece, variable):
         lower.call("text_narrow", low.constant(owner), lower.text(piece))
     elif lasts(lower, piece) and piece.range.high > _LONGEST_COPIED:
         _assign_by_library(lower, variable, piece)
     else:
         _replace(lower, owner, lower.text(piece), piece.range)
+
+
+def _drop_first(lower: Lowering, owner: Symbol, tail: Expression) -> None:
+    """Does text_narrow's work, if only the low bytes of the length and the capacity change."""
+    out = lower.out
+    unusual, owns, shares = out.rare_block(), out.new_block(), out.new_block()
+    onward, done = out.new_block(), out.new_block()
+    lower.discard(tail.operands[0])
+    length = lower.load_fixed(owner + _LENGTH, 1)
+    _go_on_if(lower, ~below(length, (2,)), unusual)
+    capacity = lower.load_fixed(owner + _CAPACITY, 1)
+    out.branch(is_zero(capacity), shares, owns)
+    out.start(shares)
+    out.branch(is_zero(lower.load_fixed(owner + (_CAPACITY + 1), 1)), onward, unusual)
+    out.start(owns)
+    lower.store_fixed(owner + _CAPACITY, out.add(capacity, -1))
+    out.jump(onward)
+    out.start(onward)
+    lower.store_fixed(owner + _LENGTH, out.add(length, -1))
+    lower.store_fixed(owner, out.add(lower.load_fixed(owner, 2), 1))
+    out.jump(done)
+    out.start(unusual)
+    lower.call("text_narrow", low.constant(owner), lower.text(tail))
+    out.jump(done)
+    out.start(done)
 
 
 def _replace(lower: Lowering, owner: Symbol, text: Operand, lengths: Range) -> None:
@@ -233,6 +260,13 @@ def _is_one_character(pieces: list[Expression]) -> bool:
 
 def _is_itself(node: Expression, variable: Variable) -> bool:
     return isinstance(node, Load) and node.variable is variable
+
+
+def _is_tail(node: Expression, variable: Variable) -> bool:
+    """Whether it is `a$(2 TO )`."""
+    if not (applies(node, op.SLICE_FROM) and _is_itself(node.operands[0], variable)):
+        return False
+    return isinstance(start := node.operands[1], Constant) and start.value == 2
 
 
 def _is_part(node: Expression, variable: Variable) -> bool:

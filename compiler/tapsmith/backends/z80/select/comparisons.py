@@ -50,6 +50,9 @@ def _below(
         is_half = any(owner.size > 1 for owner in low.owners(left))
         out.add(table.TEST_SIGN if is_half else table.TEST_BYTE, left)
         return Condition.NZ if is_half else Condition.M
+    if order is Order.UNSIGNED and right == (1, 0):
+        _equality(out, left, (0, 0), None)
+        return Condition.Z
     holds = Condition.M if order is Order.CLOSE else Condition.C
     if len(left) > 1 or order is Order.SIGNED:
         out.add(table.compare_order(len(left), order is Order.SIGNED), left, right)
