@@ -43,7 +43,8 @@ JUMPS = ("jp", "jump")
 ARITHMETIC = ("add", "adc", "sub", "sbc", "and", "or", "xor", "cp")
 EXCHANGE = Instruction("ex", (DE, HL))
 
-_BLOCK = MASKS[BC] | MASKS[DE] | MASKS[HL]
+_SEARCH = MASKS[BC] | MASKS[HL]
+_BLOCK = _SEARCH | MASKS[DE]
 #: Those that ignore or keep a register that they name. `and a` is only ever to clear the carry.
 _IDIOMS = {
     Instruction("xor", (A,)): (0, MASKS[AF]),
@@ -62,6 +63,7 @@ _IMPLIED = {
     **dict.fromkeys(("rlca", "rrca"), (MASKS[A], MASKS[A] | CARRY, False)),
     **dict.fromkeys(BLOCK_MOVES, (_BLOCK | CARRY, _BLOCK | FLAGS, False)),
     **dict.fromkeys(("push", "call", "ret", *JUMPS), (0, 0, False)),
+    "cpir": (MASKS[A] | _SEARCH, _SEARCH | OTHER_FLAGS, False),
     "cp": (MASKS[A], FLAGS, False),
     "cpl": (MASKS[A], MASKS[A], False),
     "bit": (0, OTHER_FLAGS, False),

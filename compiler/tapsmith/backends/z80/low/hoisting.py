@@ -31,7 +31,7 @@ class _Hoister:
         ]
         self.changing = {virtual for each in operations for virtual in each.results}
         self.may_change_variables = any(call.reads is not None for call in calls)
-        self.may_change_memory = bool(calls)
+        self.may_change_memory = not all(call.routine.keeps_memory for call in calls)
         self.stored: set[Hashable] = {x.area for x in operations if isinstance(x, low.Store)}
 
         self.copies: dict[low.Byte, low.Byte] = {}  # the temporaries that are now hoisted values
@@ -75,7 +75,10 @@ class _Hoister:
         terms = list(zip(operation.operands, operation.factors, strict=True))
         fixed = [term for term in terms if self._is_constant(term[0])]
         is_near = isinstance(constant, int) and abs(constant) <= _NEAR
-        if not fixed or (is_near and [factor for _, factor in fixed] in ([1], [-1])):
+        is_lone = [factor for _, factor in fixed] in ([1], [-1])
+        # A variable may be in a register already, but a hoisted value takes a constant for nothing.
+        is_free = constant and is_lone and fixed[0][0] in self.hoisted.values()
+        if not fixed or (is_near and is_lone and not is_free):
             return operation
         part = self._hoisted(simplified(Virtual(result.size), fixed, constant))
         return simplified(result, [*(term for term in terms if term not in fixed), (part, 1)], 0)

@@ -145,6 +145,7 @@ class Routine:
     pure: bool = False  # its results depend only on its operands, and it does nothing else
     pops: int = 0  # the words that it takes from the stack
     code: str = ""  # instructions to use in place of a call
+    keeps_memory: bool = False  # it changes no string or array, though it may read them
 
 
 @dataclass(eq=False, slots=True)

@@ -37,7 +37,7 @@ _OUT = Routine("out", "bc, a ->", code="out (c),a")
 _FORGET_IF_VARIABLE = Routine(
     "screen_forget", "a ->", code=f"cp {sysvars.STRMS // 256} / call z,screen_forget"
 )
-_POLL = Routine("poll_held", code="ld a,(held_rows) / or a / call nz,poll_held")
+_POLL = Routine("poll_held", code="ld a,(held_rows) / or a / call nz,poll_held", keeps_memory=True)
 _LONG_BLOCK = 200  # bytes, from which a quick routine repays its start
 # As in pacing.asm: a spin, a unit of pace_wait, and the call of that.
 _SPIN_TSTATES, _WAIT_TSTATES, _WAIT_OVERHEAD = 26, 2064, 500

@@ -16,12 +16,14 @@ _LOOK_UP = Routine(
     "e, l ->",
     code="ld h,high pixel_tables / ld d,(hl) / inc h / ld a,(hl) / inc h / ld l,e / or (hl)"
     " / ld e,a / inc h / ld a,(de) / and (hl)",
+    keeps_memory=True,
 )
 _ATTR = Routine(
     "attr",
     "a, e -> a",
     code="rrca / rrca / rrca / ld h,a / and 224 / xor e / ld l,a / ld a,h / and 3 / or 88"
     " / ld h,a / ld a,(hl)",
+    keeps_memory=True,
 )
 _FONT = Range(32, 127)
 

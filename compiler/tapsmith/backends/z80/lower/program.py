@@ -19,6 +19,7 @@ from tapsmith.backends.z80.lower.expressions import Expressions
 from tapsmith.backends.z80.lower.lifetimes import makes_temporaries
 from tapsmith.backends.z80.lower.routines import TEXT, N, routine
 from tapsmith.backends.z80.lower.scope import Scope
+from tapsmith.backends.z80.lower.searches import Search, search_of, skip_ahead
 from tapsmith.ir import nodes as ir
 from tapsmith.ir.expressions import walk_calls
 from tapsmith.ir.primitives import Type
@@ -146,9 +147,26 @@ class _Statements:
             out.start(way_in)
             self._enter(block, way_in)
         out.start(self.blocks[block])
+        loop = self.loops.get(block)
+        if loop and (search := search_of(lower, loop, self.preheaders[block].weight)):
+            self._lower_search(block, search)
+            return
         for statement in block.statements:
             out.site, lower.scratch_used = Site(*statement.origin), 0
             self._statement(statement, block)
+
+    def _lower_search(self, header: ir.Block, search: Search) -> None:
+        """After a skip the loop makes one more trip, so it is left with two for each stop."""
+        lower, out = self.lower, self.lower.out
+        targets = [self._way_to(each, header) for each in header.end.targets]
+        step, out.block.weight = targets[search.miss], 2 * search.stops
+        step.weight, out.site = out.block.weight, Site(*header.end.origin)
+        for poll in header.body:
+            self._statement(poll, header)
+        targets[search.miss] = skip = out.new_block()
+        self._leave(header.end, targets)
+        out.start(skip)
+        skip_ahead(lower, search, step)
 
     def _enter(self, block: ir.Block, way_in: low.Block) -> None:
         lower, is_preheader = self.lower, way_in is self.preheaders.get(block)

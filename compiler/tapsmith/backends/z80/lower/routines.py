@@ -107,8 +107,12 @@ _OTHERS = {
 }
 _POPS = dict.fromkeys(("text_join", "text_compare", "text_overwrite", "text_slice"), 2)
 
+_KEEP_MEMORY = ("text_same", "text_equals_inline", "text_code", "point", "attr", "rnd_below_byte")
+
 ROUTINES = {
-    name: Routine(name, signature, signatures is _PURE, _POPS.get(name, 0))
+    name: Routine(
+        name, signature, signatures is _PURE, _POPS.get(name, 0), keeps_memory=name in _KEEP_MEMORY
+    )
     for signatures in (_PURE, _OTHERS)
     for names, signature in signatures.items()
     for name in names.split()
