@@ -92,12 +92,14 @@ STORE_NUMBER = _command("store_number", NUMBER)
 STORE_INTEGER = _command("store_integer_form", NUMBER)  # one whose form has not been noted
 STORE_CHARACTER = _command("store_character", BYTE)
 AIM_AT_STRING = _command("aim_at_string", WORD)  # a slot; it also retries if memory is short
-STORE_STRING = _command("store_string", TEXT)
+NEED_ROOM_FOR_ANY_TEXT = _command("need_room_for_any_text")
+STORE_STRING = _command("store_string", TEXT)  # it retries if there is no room for a long text
 AIM_AT_TEXT = _command("aim_at_text", WORD, WORD)  # an address and a length, which are fixed
 SLICE_TARGET = _command("slice_target", WORD, WORD)
 OVERWRITE_TARGET = _command("overwrite_target", TEXT)
-START_READING = _command("start_reading")
+START_READING = _command("start_reading")  # so that a retry reads the same items again
 STORE_DATUM = _command("store_datum")
+DATUM_TEXT = _value("datum_text", gives=ranges.BYTE, type=Type.TEXT, reports=ANY_REPORT)
 RESTORE_DATA = _command("restore_data", WORD)
 RETRY_FIRST_CALL = _command("retry_first_call")
 STORE_USR = _command("store_usr", WORD)

@@ -12,7 +12,7 @@ from tapsmith.pipeline import Options, compile_tape, translate
 from tapsmith.source.reader import read_text
 from tests.analysis.memory.test_use import use_of
 from tests.oracle.differential import assert_same, difference, on_target
-from tests.oracle.outcomes import on_rom
+from tests.oracle.outcomes import first_difference, on_rom
 
 #: No short run comes to what follows this, so only reading the program can judge it.
 LATE = "IF PEEK 0<>243 THEN "
@@ -80,6 +80,12 @@ def test_code_that_an_earlier_program_left_is_read_too():
     first = with_code("ld hl,(VARS); ld c,(hl); ret", 'LOAD ""')
     listing = f'#! Program "a"\n#! Auto 10\n{first}#! Program "b"\n#! Auto 5\n5 PRINT USR 60000'
     assert obstacle(listing)[0] == 5
+
+
+def test_machine_code_finds_ix_as_it_left_it():
+    calls = 'RANDOMIZE USR 60006: FOR i=1 TO 3: PRINT USR 60000;VAL "i/3": CIRCLE 9,9,i: NEXT i'
+    listing = with_code("inc ix; push ix; pop bc; ret; ld ix,9; ret", calls)
+    assert first_difference(on_rom(listing), on_target(listing, "z80-2")) is None
 
 
 def test_a_new_interrupt_routine_runs_before_the_program_reads_what_it_leaves():

@@ -41,6 +41,10 @@ LISTINGS = {
         "10 DATA 1: PRINT 2;\n20 RESTORE : READ a: PRINT a;: POKE 23764,a+1\n"
         "30 IF a=20 THEN POKE 23773,7\n40 IF a<23 THEN GO TO 10"
     ),
+    "code that keeps IX from one call to the next": with_code(
+        [221, 35, 221, 229, 193, 201, 221, 33, 9, 0, 201],
+        "10 RANDOMIZE USR 60006: FOR i=1 TO 4: PRINT USR 6e4;1+USR 6e4: LET r=USR 6e4: NEXT i",
+    ),
     "a POKE to a variable's name": (
         "10 LET a=1: LET b=2: FOR i=1 TO 9: LET b=b+1\n"
         "20 IF i=5 THEN POKE PEEK 23627+256*PEEK 23628,98\n30 NEXT i"
@@ -84,6 +88,16 @@ def test_the_program_may_take_the_memory_of_the_compiled_code(statement, label):
     listing = unforeseen(statement)
     address = mixed(listing).mixed[0].image.symbols[label]
     speed_up(listing, keys=f"{address}\nzq1\n")
+
+
+@pytest.mark.parametrize("value", ["z$", "z$(1+RND*0 TO )", "z$( TO 300)+z$( TO 9)"])
+def test_a_string_may_grow_over_the_compiled_code(value):
+    listing = (
+        f'10 INPUT m: DIM z$(m): LET a$=""\n20 FOR i=1 TO 3: LET a$={value}: NEXT i: PRINT LEN a$'
+    )
+    room = mixed(listing).mixed[0].image.origin - 23755
+    speed_up(listing, keys=f"{room * 2 // 5}\n")
+    speed_up(listing, keys=f"{room - 600}\n")
 
 
 def test_memory_runs_out_just_where_it_does_on_the_rom():

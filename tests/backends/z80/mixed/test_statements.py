@@ -44,6 +44,7 @@ BODIES = {
     "free memory": "FOR i=1 TO 3: LET a=USR 7962: LET b=USR 7962: LET a=a-b: LET b=0: NEXT i",
     "the ROM's stray values": 'PRINT AT 0,0;"Q";"a"+SCREEN$ (0,0);"b"+STR$ (k/4);"c"+STR$ k',
     "DATA of each kind": "READ a,t(k),b: PRINT a;b: IF k=2 THEN RESTORE 90",
+    "strings in DATA": "RESTORE 90+k: READ d$,a,b$(k),e$: READ c$(2 TO k): PRINT d$;a;e$",
     "system variables": "FOR a=23621 TO 23623: LET s=PEEK a: PRINT s;PEEK 23637: NEXT a",
     "drawing": "PLOT 9*k,9: DRAW INK k;9,k: CIRCLE 99,99,k*9: PRINT POINT (9,9);ATTR (20,1)",
 }
@@ -52,7 +53,9 @@ BODIES = {
 def looped(body):
     return (
         f'10 DIM t(3): DIM u(3,2): DIM b$(3,4): DIM c$(99): LET a$=""\n20 FOR k=1 TO 3: {body}\n'
-        "30 NEXT k\n90 DATA 1,2.5,3e9,-4, 5,k+1: DATA 7,8,9"
+        "30 NEXT k\n90 DATA 1,2.5,3e9,-4, 5,k+1: DATA 7,8,9\n"
+        '91 DATA "a",1,"b","c",""\n92 DATA "",2,"longer", "d": DATA "e"\n'
+        '93 DATA "f",3,"g","say ""h""","i"+"j"'
     )
 
 
@@ -72,6 +75,8 @@ def test_a_statement_does_what_the_rom_does(name):
         "GO TO -k",
         "LET c$(0 TO k)=a$",
         "NEXT t",
+        "READ a$",
+        "RESTORE 94: READ a$",
         "CLEAR k*9000-3000",
         "CLEAR -k",
         "CLEAR k*2e4: PRINT PEEK 23731;a",

@@ -1353,6 +1353,19 @@ _in_turn:
         and a
         endm
 
+; Moves DATADD to HL, or retries unless an item of DATA ends there. Changes AF.
+        macro end_datum
+        ld a,(hl)
+        cp ','
+        jr z,_datum_ended
+        cp ':'
+        jr z,_datum_ended
+        cp 13
+        jp nz,retry
+_datum_ended:
+        ld (DATADD),hl
+        endm
+
 ; In mixed running, sets the interpreter's place to the end of the current statement.
 ; Changes F, BC, DE, HL.
         macro set_place

@@ -113,6 +113,8 @@ class Builder:
     def _lower(self, statement: Statement) -> None:
         origin = statement.origin
         block = self._begin(origin, statement)
+        if isinstance(statement.node, tree.Read):  # before anything that can retry
+            _do(block, derive(interop.START_READING))
         for primitive, amount in self._waits.get(origin, ()):
             _do(block, ir.Apply(primitive, ir.Constant(amount)))
         work, count = _block(origin), len(self._blocks)
@@ -225,11 +227,11 @@ class Builder:
         if isinstance(statement.node, tree.Read):
             # Repeating the whole READ must give each target the same item again.
             targets = [*map(_target, steps)]
-            assigned = {each.variable for each in targets if isinstance(each, ir.Load | ir.Element)}
+            wholes = (x.operands[0] if isinstance(x, ir.Apply) else x for x in targets)
+            assigned = {each.variable for each in wholes if isinstance(each, ir.Load | ir.Element)}
             subscripts = [x for each in targets for x in each.operands]
             if effects(*subscripts) or (len(steps) > 1 and assigned & variables(*subscripts)):
                 raise NotCompiled
-            commands.insert(0, derive(interop.START_READING))
         if self._text.calls_code(statement) and statement.origin not in self._use.plain_callers:
             _do(block, derive(interop.RETRY_FIRST_CALL))
         if applies(commands[-1], interop.STORE_STRING) and self._text.is_watched(statement):

@@ -33,9 +33,16 @@ _LEAST_GROWTH, _USUAL_GROWTH = 3, 4  # bytes of code and records for each byte o
 _BYTES_A_STATEMENT = 32  # that can be checked in a fifth of the time that the ROM takes for one
 _WEIGHT = 1000  # of each compiled block, as all are in loops
 _OF_COUNTERS = ("num_add", "num_compare")  # what NEXT calls for a loop of fractions
-_SMALL = Plan(inf, Policy.BALANCED, outlined=True)
-#: To try in turn. After each of the small ones, fewer lines are compiled.
-_PLANS = (Plan(0, Policy.SPEED), _SMALL, _SMALL, _SMALL, SMALLEST, SMALLEST)
+#: To try in turn, each with the share of the rows' bytes that it is worth keeping to. The coldest
+#: rows are given up before the fast library is, as they matter less.
+_PLANS = {
+    Plan(0, Policy.SPEED): 1.0,
+    Plan(inf, Policy.SPEED, outlined=True): 1 / 2,
+    Plan(inf, Policy.BALANCED, outlined=True): 1 / 3,
+    SMALLEST: 0.0,
+}
+_ATTEMPTS = 3  # of one plan, with fewer rows each time
+_OVERSHOOT = 1.2  # the rows' sizes only estimate their code, so somewhat more are dropped
 
 
 @dataclass(frozen=True)
@@ -83,20 +90,27 @@ class Mixer:
             x for row in rows for x in text.rows[row]
         ):
             return None
-        rows += (row for row in heat.showing_rows(set(rows)) if not self._is_changed(text, row))
+        extra = [row for row in heat.showing_rows(set(rows)) if not self._is_changed(text, row)]
         is_meddled_with = (text.has_machine_code and self.use.is_meddled_with) or bool(
             self.use.changed_text
         )
         guesses = guess_integers(self.lines, self.listing.start, self.saved, is_meddled_with)
         budget = (len(room) - _LEAST_ROOM) // _LEAST_GROWTH
-        for plan in _PLANS[self.level != "2" :]:
-            chosen = list(_within(text, rows, budget))
-            try:
-                return self._build(text, chosen, room, plan, guesses) if chosen else None
-            except DoesNotFit as error:
-                size = sum(map(text.fixed_size, chosen))
-                if plan.outlined:  # otherwise smaller code may do for the same rows
-                    budget = max(size - error.shortfall // _USUAL_GROWTH - 1, size // 3)
+        for plan, share in _PLANS.items():
+            if plan.policy is Policy.SPEED and self.level != "2":
+                continue
+            chosen = list(_within(text, rows if plan.outlined else rows + extra, budget))
+            least = share * sum(map(text.fixed_size, chosen))
+            for _ in range(_ATTEMPTS if chosen else 0):
+                try:
+                    return self._build(text, chosen, room, plan, guesses)
+                except DoesNotFit as error:
+                    size = sum(map(text.fixed_size, chosen))
+                    size = max(
+                        size - int(_OVERSHOOT * error.shortfall / _LEAST_GROWTH) - 1, size // 3
+                    )
+                if size < least or not (chosen := list(_within(text, chosen, size))):
+                    break
         return None
 
     def _is_changed(self, text: Text, row: int) -> bool:
@@ -156,7 +170,7 @@ class Mixer:
         image = link(
             generated.code,
             [*tables.movable_items(), *checked_lines(text, builder.relied_on), *free_texts(text)],
-            tables.fixed_items(kinds, builder.entries),
+            tables.fixed_items(kinds, builder.entries, self.use.plain_callers),
             range(room.start, tables.start),
             symbols,
             small=variants.small,

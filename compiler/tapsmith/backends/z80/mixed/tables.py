@@ -4,10 +4,11 @@ The slots, the records and a few buffers lie at the top of the image, so that co
 their addresses.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from enum import IntFlag
 
-from tapsmith.backends.z80.asm.instructions import Bytes, Item, Label, Space, Words
+from tapsmith.backends.z80.asm.instructions import Bytes, Item, Label, Space, Symbol, Words
 from tapsmith.backends.z80.mixed.text import Statement, Text
 from tapsmith.ir.nodes import Origin
 from tapsmith.syntax.lexer import NUMBER_MARK
@@ -15,6 +16,7 @@ from tapsmith.syntax.lexer import NUMBER_MARK
 _LINK, _RECORD_SIZE = 2, 15
 _BUCKETS = 64
 _MOST_FREE_TEXTS = 8
+_MANY_CALLS = 129  # a count after which count_call is as far as it can be from the next check
 _FIRST_NAME = 0x40  # no variable starts with a lower byte
 _MOST_SLOTS, _LONGEST_NAME = 255, 250  # each is counted in a byte
 NUMBER_SIZE = 5
@@ -82,8 +84,13 @@ class Tables:
             raise NotCompiled
         return self._records - 2 * self._slots.setdefault(bytes(stored), len(self._slots) + 1)
 
-    def fixed_items(self, kinds: Mapping[Origin, Kind], entries: Sequence[Origin]) -> list[Item]:
-        """The slots, the records and the buffers, which start at `start`."""
+    def fixed_items(
+        self, kinds: Mapping[Origin, Kind], entries: Sequence[Origin], trusted: Collection[Origin]
+    ) -> list[Item]:
+        """The slots, the records and the buffers, which start at `start`.
+
+        The machine code of the `trusted` statements has the lines checked only now and then.
+        """
         items: list[Item] = [Label("slots"), Space(self.slots_size)]
         numbers = {origin: number for number, origin in enumerate(entries, 1)}
         links = self._links()[0]
@@ -92,7 +99,7 @@ class Tables:
                 Words((links[each.origin], each.origin.line)),
                 Bytes(bytes([each.origin.statement])),
                 Words((each.next_line, each.end, each.start, numbers.get(each.origin, 0))),
-                Bytes(bytes([kinds[each.origin], 0])),
+                Bytes(bytes([kinds[each.origin], _MANY_CALLS if each.origin in trusted else 0])),
             ]
         numerals = Bytes(self._numerals.ljust(len(self._numerals_room), b"\0"))
         return [*items, Label("loop_parts"), Space(_LOOP_PARTS_SIZE), numerals]
@@ -101,11 +108,19 @@ class Tables:
         """The tables that lead to those, which may lie anywhere."""
         numbers = {name: len(self._slots) + 1 - depth for name, depth in self._slots.items()}
         by_byte = bytes(numbers.get(bytes([first]), 0) for first in range(_FIRST_NAME, 256))
-        long = (bytes([len(x) + 2, number]) + x for x, number in numbers.items() if len(x) > 1)
+        lists: defaultdict[int, bytes] = defaultdict(bytes)
+        for name, number in numbers.items():
+            if len(name) > 1:
+                lists[name[0]] += bytes([len(name) + 1, number]) + name[1:]
+        starts, names = [], b"\0"  # the initials that have no long names share an empty list
+        for initial in range(_LONG_NUMBER, TEXT_ARRAY):
+            starts.append(Symbol("long_name_lists", len(names) if initial in lists else 0))
+            names += lists[initial] + b"\0" if initial in lists else b""
         return [
             *(Label("record_buckets"), Words(tuple(self._links()[1]))),
             *(Label("slot_numbers"), Bytes(by_byte)),
-            *(Label("long_names"), Bytes(b"".join(long) + b"\0")),
+            *(Label("long_names"), Words(tuple(starts))),
+            *(Label("long_name_lists"), Bytes(names)),
         ]
 
     def _links(self) -> tuple[dict[Origin, int], list[int]]:

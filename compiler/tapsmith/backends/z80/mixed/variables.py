@@ -26,7 +26,7 @@ from tapsmith.ir.nodes import (
     Variable,
 )
 from tapsmith.ir.primitives import Primitive, Type
-from tapsmith.ir.ranges import ANY, WORD, Range
+from tapsmith.ir.ranges import ANY, BYTE, WORD, Range
 from zxruntime.machine import sysvars
 
 _MOST_NOTED = 8  # the bits in the library's stack of forms
@@ -123,6 +123,8 @@ class Access:
         elif primitive is op.VAL:
             self._may_retry()
             primitive = interop.SMALL_NUMERAL
+        elif primitive is op.READ_TEXT:
+            primitive = interop.DATUM_TEXT
         elif primitive is op.JOIN:
             self._may_retry()  # there is room only for short results
         elif primitive.effects and primitive not in _OF_THE_MACHINE:
@@ -140,7 +142,10 @@ class Access:
         """The commands that assign to a string, a row of an array, or a slice of either."""
         if isinstance(target, Load):
             aim = derive(interop.AIM_AT_STRING, self._slots.slot(target.variable.name, tables.TEXT))
-            return [aim, derive(interop.STORE_STRING, self.value(value))]
+            text = self.value(value)
+            may_retry_late = self._is_repeatable or text.range.within(BYTE)
+            check = [] if may_retry_late else [derive(interop.NEED_ROOM_FOR_ANY_TEXT)]
+            return [aim, *check, derive(interop.STORE_STRING, text)]
         whole, *ends = target.operands if isinstance(target, Apply) else [target]
         if not isinstance(whole, Load | Element):
             raise NotCompiled

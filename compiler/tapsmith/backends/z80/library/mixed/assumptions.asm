@@ -244,20 +244,26 @@ _number:
         call _hide
 _value: ld de,6
         jr _add
-_long:  ld de,long_names        ; each has a link, a slot's number, and the name
+_long:  add a,a                 ; each initial has a list of links, slots' numbers and names
+        add a,low (long_names-$40)
+        ld e,a
+        adc a,high (long_names-$40)
+        sub e
+        ld d,a
+        ld a,(de)
+        ld c,a
+        inc de
+        ld a,(de)
+        ld d,a
+        ld e,c
 _name:  ld a,(de)
         and a
         jr z,_pass
         push de
         push hl
         inc de
-_letter:
         inc de
-        ld a,(de)
-        cp (hl)
-        jr nz,_other
         inc hl
-        inc de
 _rest:  ld a,(de)
         cp (hl)
         jr nz,_other

@@ -91,6 +91,7 @@ call_with_text:
         sum_pointers
         ld (state_before_call),hl
         ld (CH_ADD),ix
+        ld ix,(basic_ix)
         ld h,c
         ld l,USR_FLAGS
         push hl
@@ -101,6 +102,7 @@ call_with_text:
 _back:  ld iy,ERR_NR
         test_guards
         jp nz,STACK_BC
+        ld (basic_ix),ix
         ld a,(NSPPC)
         inc a
         ld hl,DEFADD+1

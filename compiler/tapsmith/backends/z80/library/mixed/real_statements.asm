@@ -46,7 +46,14 @@ retry:
         ld sp,mixed_stack
         call enter_rom
         call SET_WORK
-        ld ix,(current_record)
+        ld hl,(reading_record)
+        ld de,(current_record)
+        and a
+        sbc hl,de
+        jr nz,_start
+        ld hl,(reading_from)
+        ld (DATADD),hl
+_start: ld ix,(current_record)
         ld l,(ix+RECORD_START)
         ld h,(ix+RECORD_START+1)
         ld (CH_ADD),hl
@@ -417,18 +424,24 @@ poke_setting:
         ld (hl),a
         jp screen_forget
 
-; reading_from: DATADD at the start of the current READ.
+; reading_record: the last READ that compiled code began, and DATADD at its start.
+reading_record:
+        defs 2
 reading_from:
         defs 2
 
 ; start_reading: begin a READ.
+; Changes: HL.
 start_reading:
+        ld hl,(current_record)
+        ld (reading_record),hl
         ld hl,(DATADD)
         ld (reading_from),hl
         ret
 
-; store_datum: assign the next item of DATA to the target, or retry if it is more than a numeral.
-store_datum:
+; next_datum: find the next item of DATA, or retry if there is none.
+; Out: HL = its first character, which is also in A.
+next_datum:
         ld hl,(DATADD)
         ld a,(hl)
         cp ','
@@ -439,7 +452,7 @@ store_datum:
         ld a,(hl)
         ld d,a
         and $c0
-        jr nz,_retry
+        jp nz,retry
         inc hl
         ld e,(hl)
         ld (NEWPPC),de
@@ -453,39 +466,57 @@ store_datum:
 _search:
         ld de,DATA_TOKEN
         call LOOK_PROG
-        jr c,_retry
+        jp c,retry
 _item:  inc hl
         ld a,(hl)
         cp ' '
         jr z,_item
+        ret
+
+; store_datum: assign the next item of DATA to the target, or retry if it is more than a numeral.
+store_datum:
+        call next_datum
         cp '.'
         jr z,_numeral
         sub '0'
         cp 10
-        jr nc,_retry
+        jp nc,retry
 _numeral:
         ld a,NUMBER_MARK
         ld b,a                  ; enough for any line that was typed
         cpir
-        jr nz,_retry
+        jp nz,retry
         ex de,hl
         ld hl,5
         add hl,de
-        ld a,(hl)
-        cp ','
-        jr z,_plain
-        cp ':'
-        jr z,_plain
-        cp 13
-        jr nz,_retry
-_plain: ld (DATADD),hl
+        end_datum
         ld hl,(DEST)
         inc hl
         ex de,hl
         jp num_copy
-_retry: ld hl,(reading_from)
-        ld (DATADD),hl
+
+; datum_text: the next item of DATA, or retry unless it is a short literal with no quotes inside.
+; Out: DE, BC.
+datum_text:
+        call next_datum
+        cp '"'
+        jp nz,retry
+        inc hl
+        ld d,h
+        ld e,l
+        ld bc,0
+_next:  ld a,(hl)
+        inc hl
+        cp '"'
+        jr z,_closed
+        cp 13
+        jp z,retry
+        inc c
+        jr nz,_next
         jp retry
+_closed:
+        end_datum
+        ret
 
 ; restore_data: RESTORE.
 ; In: HL.

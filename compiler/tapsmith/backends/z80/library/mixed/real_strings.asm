@@ -1,32 +1,52 @@
 ; Compiled code's assignments to the interpreter's strings. ir/interop.py describes them.
 
-LONGEST_TEMPORARY equ 600       ; with the ROM's own margin; no literal is longer either
+STRING_MARGIN equ 600           ; for a short text, with the ROM's own margin
 
 ; string_slot: the slot of the string that is the target.
 string_slot:
         defs 2
 
-; aim_at_string: make a whole string the target, if there is room for any value that it may get.
+; aim_at_string: make a whole string the target, or retry unless there is room for a short text.
 ; In: HL = its slot.
 aim_at_string:
         ld (string_slot),hl
         call word_at
         need_found
         ld hl,(STKEND)
+
+; need_room_to: retry unless the workspace can grow to an address, and by a margin more.
+; In: HL.  Changes: F, HL.
+need_room_to:
+        push de
+        ld de,STRING_MARGIN-low_guard
+        add hl,de
+        pop de
+        ret nc
+        jp retry
+
+; need_room_for_any_text: retry unless there is room for a copy of any text among the variables.
+need_room_for_any_text:
+        ld hl,(STKEND)
         ld de,(VARS)
         and a
-        sbc hl,de               ; no text among the variables is longer than this
-        ld de,(STKEND)
-        add hl,de
-        jp c,retry
-        ld de,LONGEST_TEMPORARY-low_guard
-        add hl,de
-        ret nc
+        sbc hl,de
+        ld b,h
+        ld c,l
+
+; need_room_for_text: retry unless there is room for a text.
+; In: BC = its length.  Changes: F, HL.
+need_room_for_text:
+        ld hl,(STKEND)
+        add hl,bc
+        jr nc,need_room_to
         jp retry
 
 ; store_string: assign to that string. Like the ROM, it makes a new variable after all the others.
 ; In: DE, BC.
 store_string:
+        ld a,b
+        and a
+        call nz,need_room_for_text
         push de
         ld hl,(string_slot)
         call word_at

@@ -67,6 +67,10 @@ basic_stack:
 current_record:
         defs 2
 
+; basic_ix: IX, which only machine code and the tape would change under the interpreter.
+basic_ix:
+        defs 2
+
 ; mixed_start: where the loader goes once the program has loaded.
 mixed_start:
         ld de,mixed_variables
@@ -82,6 +86,7 @@ mixed_start:
 bare_return:
         test_guards
         jp nz,STMT_RET
+        ld (basic_ix),ix
 
 ; stack_changed: end a statement that has left the interpreter's stack as SP says.
 stack_changed:
@@ -349,6 +354,7 @@ _on_bare_stack:
         ld hl,bare_return
         push hl
         ld b,0
+        ld ix,(basic_ix)
         jp STATEMENT_IN_A
 _give_up:
         ld sp,(basic_stack)

@@ -130,7 +130,9 @@ usr:
         pop af
         ld de,(STKEND)
         ld hl,STACK_BC
+        ld ix,@usr_ix           ; the interpreter leaves IX as the last machine code did
         call _enter
+        ld (usr_ix),ix
         and a
 _back:  ld iy,ERR_NR
         push af
