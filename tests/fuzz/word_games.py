@@ -10,7 +10,8 @@ _ROUTINES = 3
 
 def word_game(rng):
     def steps(most):
-        return [rng.choice(_steps(rng)) for _ in range(rng.randint(1, most))]
+        chosen = (rng.choice(_steps(rng)) for _ in range(rng.randint(1, most)))
+        return [line for step in chosen for line in step.splitlines()]
 
     words = ("3141592653", "the cat sat", "7 22 105  9", "abba", "0909")
     setting = [
@@ -71,4 +72,18 @@ def _steps(rng):
         f"LET t({rng.choice(('j', 'j+1'))})={element}: NEXT j",
         "LET q=INT ((i+k-1)/3)+1: LET u(q)=i+k-3*(q-1)",
         "RESTORE: FOR j=1 TO k: READ u(j+8): NEXT j",
+        _search(rng),
+        _search(rng),
+    )
+
+
+def _search(rng):
+    test = rng.choice(
+        ("l$(j)=c$", "l$(j)=a$(i)", "l$(j TO j+1)=b$", "CODE l$(j+1)=48+i", "t(j)=i", "k=u(j)")
+    )
+    tops = ("LEN l$", "LEN l$-1", "LEN l$-k", "LEN l$-y") if "$" in test else ("12", "12+(y>9)")
+    found = rng.choice(("LET n=n+j", "LET n=n+j: LET j=j+k", "LET j=99", 'LET l$(j)="?"'))
+    return (
+        f'LET l$=a$+"abcdefghijklmnopq"+b$: FOR j={rng.choice("12k")} TO {rng.choice(tops)}\n'
+        f"IF {test} THEN {found}\nNEXT j: LET n=n+j"
     )
