@@ -7,6 +7,7 @@ from math import inf
 
 from tapsmith.analysis.memory.claims import MemoryUse
 from tapsmith.analysis.memory.deferring import Deferred, defer
+from tapsmith.analysis.memory.findings import Hazard
 from tapsmith.analysis.memory.use import memory_use, preloaded_use
 from tapsmith.analysis.timing.chart import Chart, markers
 from tapsmith.analysis.timing.real_time import (
@@ -172,7 +173,8 @@ def _cut_short(listing: Program, program: ir.Program) -> Iterator[Diagnostic]:
     is_reached = any(each.origin.line == last.number for each in program.statements())
     if is_open and is_reached and not _fails_before_its_end(last):
         message = "the last line is cut short, so it runs on into the variables"
-        yield Diagnostic("error", message, "look for a whole copy of the program", last.number)
+        help = "look for a whole copy of the program"
+        yield Hazard("error", message, help, last.number, stop_reason=message)
 
 
 def _runs_on(listing: Program, program: ir.Program) -> Iterator[Diagnostic]:

@@ -7,20 +7,10 @@ the module is written, and stops with an error only if the program does need the
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from tapsmith.analysis.memory.findings import VARIABLES, Hazard
 from tapsmith.diagnostics import Diagnostic
 from tapsmith.ir import nodes as ir
 
-#: Words of the errors that the runtime's guard cannot see, each with the reason to stop there.
-_UNGUARDED = {
-    "MERGE": "it MERGEs other lines",
-    "damaged statement": "the ROM makes some sense of this damaged statement",
-    "cut short": "the line is cut short, so it runs on into the variables",
-    "font or the UDGs": "it puts a font or the UDGs among the variables",
-    "temporary colours": "it PEEKs the temporary colours as they are reset",
-    "interpreter's calculator stack": "it reads the rest of the expression",
-    "code reads the interpreter's workspace": "machine code reads the workspace",
-}
-_SEARCHES = "code reads the variables"  # in a warning, as it may do so by name
 _STOPS = "the module stops with an error if it comes to this; a tape from bas2tap runs it"
 _CHECKS = "the module checks this as it runs, and stops with an error if Python cannot do it"
 
@@ -43,12 +33,14 @@ def defer(hazards: Iterable[Diagnostic], program: ir.Program) -> Deferred:
     result, origins = Deferred(), sorted({each.origin for each in program.statements()})
     told: set[object] = set()
     for error in hazards:
+        subject, reason = (
+            (error.subject, error.stop_reason) if isinstance(error, Hazard) else ("", "")
+        )
         if error.severity != "error":
             result.found.append(error)
-            result.is_guarded |= _SEARCHES in error.message
+            result.is_guarded |= subject == VARIABLES  # all is well if it finds them by name
             continue
-        reason = next((why for words, why in _UNGUARDED.items() if words in error.message), None)
-        if reason is None:
+        if not reason:
             result.is_guarded = True
         elif origin := _first_at(error, origins):
             result.stops.setdefault(origin, reason)

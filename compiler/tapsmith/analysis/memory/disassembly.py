@@ -2,7 +2,7 @@
 
 from tapsmith.analysis.memory import private
 from tapsmith.analysis.memory.claims import PROGRAM_START
-from tapsmith.analysis.memory.findings import Findings
+from tapsmith.analysis.memory.findings import Findings, Intrusion
 from tapsmith.analysis.memory.instructions import (
     block,
     block_step,
@@ -49,9 +49,8 @@ class CodeReader:
             elif memory[address] != _REPORT and (name := private.interpreter_routine(address)):
                 self._findings.enters_editor |= address == MAIN_EXEC
                 deed = f"USR leads to the interpreter's {name} routine"
-                self._findings.intrude(
-                    origin, deed, name in private.SUIT_PYTHON, name in private.TAKE_ITEMS
-                )
+                intrusion = Intrusion(origin, name, deed, suits_python=name in private.SUIT_PYTHON)
+                self._findings.intrude(intrusion, name in private.TAKE_ITEMS)
 
     def _read_straight_on(self, address: int) -> list[int]:
         """Reads as far as a jump that is always taken, and gives the places that it may go to."""
@@ -114,7 +113,8 @@ class CodeReader:
         for name in private.names_among(private.STEERING if writes else _WATCHED, addresses):
             if name != "ERR SP" or not self._was_run:  # it is often put back
                 deed = f"the machine code {'changes' if writes else 'reads'} {name}"
-                findings.intrude(origin, deed, name in (private.REPORTED if writes else ("VARS",)))
+                suits_python = name in (private.REPORTED if writes else ("VARS",))
+                findings.intrude(Intrusion(origin, name, deed, writes, suits_python))
 
     def _follow_constants(self, address: int, opcode: int, known: dict[str, int]) -> None:
         instruction = decode(opcode)

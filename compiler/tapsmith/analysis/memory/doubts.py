@@ -12,7 +12,7 @@ from tapsmith.analysis.memory.claims import (
     PROGRAM_START,
     overlap,
 )
-from tapsmith.analysis.memory.findings import Findings
+from tapsmith.analysis.memory.findings import ANY_ADDRESS, LINES, VARIABLES, Findings, Intrusion
 from tapsmith.analysis.memory.provenance import Provenance, Sources
 from tapsmith.analysis.memory.watch import STACK_LITTER
 from tapsmith.ir.nodes import Program
@@ -58,16 +58,24 @@ class Doubts:
         origin, span, verb = access.origin, access.addresses, _VERBS[access.kind]
         sources = self._sources(access)
         if any(_follows(sources, each) for each in private.ENDS_OF_VARIABLES):
-            findings.intrude(origin, f"this {verb} uses an address that follows the variables")
+            findings.intrude(
+                Intrusion(
+                    origin, VARIABLES, f"this {verb} uses an address that follows the variables"
+                )
+            )
         elif _follows(sources, sysvars.VARS):
             if not _follows(sources, sysvars.PROG):  # with both, it is measuring the lines
-                findings.intrude(origin, f"this {verb} uses an address among the variables")
+                findings.intrude(
+                    Intrusion(origin, VARIABLES, f"this {verb} uses an address among the variables")
+                )
         elif sources.is_typed and not (sources.bases or sources.pointers or sources.is_stored):
             if access.kind is not Kind.SAVE and not access.bounded:
-                findings.intrude(origin, f"this {verb} uses whatever address is typed")
+                findings.intrude(
+                    Intrusion(origin, ANY_ADDRESS, f"this {verb} uses whatever address is typed")
+                )
         elif access.kind is not Kind.SAVE and self._may_use_all(access, sources):
             for name in private.names_among(private.PLACES | private.WORKING, span):
-                findings.intrude(origin, f"this {verb} comes to {name}")
+                findings.intrude(Intrusion(origin, name, f"this {verb} comes to {name}"))
             if span.stop > PROGRAM_START:
                 swept = range(max(span.start, PROGRAM_START), span.stop)
                 findings.touch(origin, swept, access.kind is Kind.POKE)
@@ -79,13 +87,15 @@ class Doubts:
         lines, verb = range(PROGRAM_START, self._text_end), _VERBS[access.kind]
         if _follows(sources, sysvars.PROG) or any(base in lines for base in sources.bases):
             if access.kind is Kind.POKE and not access.bounded:
-                findings.intrude(access.origin, "this POKE uses an address among the lines")
+                findings.intrude(
+                    Intrusion(access.origin, LINES, "this POKE uses an address among the lines")
+                )
             elif access.kind is not Kind.POKE:
                 findings.touch(access.origin, lines, False)
         pointers = private.STEERING if access.kind is Kind.POKE else private.PLACES
         for base in sorted(sources.bases):
             for name in private.names_among(pointers, range(base, base + 1)):
-                findings.intrude(access.origin, f"this {verb} comes to {name}")
+                findings.intrude(Intrusion(access.origin, name, f"this {verb} comes to {name}"))
 
     def _may_use_all(self, access: Access, sources: Sources) -> bool:
         """Whether its range is what the program means, and not just all that could be proved."""

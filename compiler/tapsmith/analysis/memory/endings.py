@@ -10,25 +10,17 @@ from tapsmith.analysis.flow.graph import components, reachable
 from tapsmith.analysis.memory.accesses import Access, Kind
 from tapsmith.analysis.memory.claims import MemoryUse
 from tapsmith.analysis.memory.clashes import unfindable
+from tapsmith.analysis.memory.findings import VARIABLES, WORKSPACE, Hazard
 from tapsmith.analysis.memory.residence import with_whole_text
-from tapsmith.diagnostics import Diagnostic
 from tapsmith.ir import nodes as ir
 from tapsmith.ir.hand_overs import HandOvers
 from tapsmith.syntax.program import Program
 from zxruntime.basic.variables import find_damage
 
-#: Words that name what a hand-over does not restore: the order of the variables, and the traces of
-#: earlier statements.
+#: What a hand-over does not restore: the order of the variables, and traces of earlier statements.
 _NOT_RESTORED = (
-    "variable",
-    "workspace",
-    "VARS",
-    "DEST",
-    "E LINE",
-    "NEWPPC",
-    "NSPPC",
-    "OLDPPC",
-    "OSPPC",
+    *(VARIABLES, WORKSPACE, "LOOK-VARS", "VARS", "DEST", "E LINE"),
+    *("NEWPPC", "NSPPC", "OLDPPC", "OSPPC"),
 )
 
 
@@ -37,7 +29,7 @@ def until_its_code(
     program: ir.Program,
     source: Program,
     found: Sequence[Access],
-    errors: Sequence[Diagnostic],
+    errors: Sequence[Hazard],
 ) -> MemoryUse | None:
     """The use of the program if it hands over at each USR, when that answers all the `errors`."""
     calls = frozenset(each.origin for each in found if each.kind is Kind.USR)
@@ -71,6 +63,6 @@ def until_its_code(
     )
 
 
-def _is_answered(error: Diagnostic, calls: frozenset[ir.Origin]) -> bool:
-    is_restored = not any(word in error.message for word in _NOT_RESTORED)
+def _is_answered(error: Hazard, calls: frozenset[ir.Origin]) -> bool:
+    is_restored = error.subject not in ("", *_NOT_RESTORED)
     return is_restored and (error.line, error.statement) in calls

@@ -3,7 +3,13 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tapsmith.diagnostics import Diagnostic
 from tapsmith.ir.nodes import Origin
+
+#: The subjects of intrusions. A system variable or a routine of the ROM goes by its own name.
+LINES, VARIABLES, STATEMENT = "the lines", "the variables", "the rest of the statement"
+WORKSPACE, OPERANDS = "the interpreter's workspace", "the interpreter's calculator stack"
+STACK, ANY_ADDRESS = "the interpreter's machine stack", "any address"
 
 
 class Touch(NamedTuple):
@@ -18,8 +24,19 @@ class Intrusion(NamedTuple):
     """A use of something that only the interpreter has."""
 
     origin: Origin
-    deed: str  # a clause, such as "the machine code reads VARS"
+    subject: str  # what it uses
+    deed: str  # a clause for the user, such as "the machine code reads VARS"
+    writes: bool = False  # it is known to change its subject
     suits_python: bool = False  # the runtime can serve it too
+    escapes_guard: bool = False  # the runtime cannot tell when it happens
+
+
+@dataclass(frozen=True)
+class Hazard(Diagnostic):
+    """A diagnostic with what later stages must know of its cause, so that none reads its words."""
+
+    subject: str = ""  # as for an Intrusion, if it is one
+    stop_reason: str = ""  # if no guard can see it, why a module has to stop at its statement
 
 
 @dataclass
@@ -43,9 +60,7 @@ class Findings:
     def touch(self, origin: Origin, addresses: range, writes: bool) -> None:
         self.touches[Touch(origin, addresses, writes)] = None
 
-    def intrude(
-        self, origin: Origin, deed: str, suits_python: bool = False, takes_items: bool = False
-    ) -> None:
+    def intrude(self, intrusion: Intrusion, takes_items: bool = False) -> None:
         if not takes_items:
-            self.meddlers.add(origin)
-        self.intrusions[Intrusion(origin, deed, suits_python)] = None
+            self.meddlers.add(intrusion.origin)
+        self.intrusions[intrusion] = None

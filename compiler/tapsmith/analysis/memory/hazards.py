@@ -7,8 +7,15 @@ from operator import attrgetter
 from tapsmith.analysis.memory import private
 from tapsmith.analysis.memory.accesses import Access, Kind
 from tapsmith.analysis.memory.claims import PROGRAM_START, STEERING, MemoryUse, overlap
-from tapsmith.analysis.memory.findings import Findings, Touch
-from tapsmith.diagnostics import Diagnostic
+from tapsmith.analysis.memory.findings import (
+    LINES,
+    STACK,
+    VARIABLES,
+    Findings,
+    Hazard,
+    Intrusion,
+    Touch,
+)
 from tapsmith.ir import primitives as op
 from tapsmith.ir.nodes import Apply, Origin
 from tapsmith.ir.routes import POKED_JUMP
@@ -17,11 +24,8 @@ from tapsmith.syntax import tree
 from zxruntime.machine import sysvars
 
 _FIRST_NUMBER = range(PROGRAM_START, PROGRAM_START + 2)
-#: What machine code does to set BASIC up afresh. Python can allow it once it has no more to run.
-_RESTARTING_BASIC = (
-    *(f"changes {name}" for name in ("PROG", "VARS", "E LINE", "DATADD")),
-    *("changes the interpreter's machine stack", "LIST routine"),
-)
+#: What machine code changes to set BASIC up afresh. Python allows that if it has no more to run.
+_RESTARTING_BASIC = ("PROG", "VARS", "E LINE", "DATADD", STACK)
 _KEEP_APART = "pass values with POKE and PEEK, in memory that CLEAR has reserved"
 
 
@@ -39,7 +43,7 @@ class Hazards:
     filled: Sequence[range]  # where the program or its tape could put machine code
     for_tape: bool
 
-    def found(self) -> list[Diagnostic]:
+    def found(self) -> list[Hazard]:
         """The first error or warning of each kind, errors first. Python gets every error."""
         found = self.all_found()
         errors = [each for each in found if each.severity == "error"]
@@ -48,30 +52,31 @@ class Hazards:
             errors = _first_of_each(_first_of_each(errors, "line", "statement"), "message")
         return [*errors, *warnings]
 
-    def all_found(self) -> list[Diagnostic]:
+    def all_found(self) -> list[Hazard]:
         found = [each for access in self.accesses for each in self._of_access(access)]
         found += [*_of_statements(self.lines, self.accesses), *_of_tape(self.lines, self.nodes)]
         # What a rehearsal saw a POKE do no longer matters once that POKE has been translated.
         translated = {origin for origin, x in numbered(self.lines) if isinstance(x, tree.Empty)}
         translated |= _places_of(self.lines, POKED_JUMP)
-        for origin, deed, suits_python in self.findings.intrusions:
-            if origin in translated:
-                continue
-            if deed.endswith(private.REPORTED) and not self._ends_line(origin):
-                suits_python = False
-            suits_python |= deed.endswith(_RESTARTING_BASIC) and self._takes_over(origin)
-            if self.for_tape or not suits_python:
-                found.append(_error(origin, f"{deed}, which needs the interpreter", _KEEP_APART))
-            elif "read" in deed and "VARS" in deed:
-                message = (
-                    "the machine code reads the variables, which Python keeps in another order"
-                )
-                found.append(_warning(origin, message, "it is right if it finds them by name"))
+        for intrusion in self.findings.intrusions:
+            found += () if intrusion.origin in translated else self._of_intrusion(intrusion)
         if self.findings.interrupts and not self.for_tape:
             message = "the machine code takes over the interrupt, and may watch the interpreter"
             found.append(_error(self.findings.interrupts, message, "make a tape with bas2tap"))
         found += [each for touch in self._touches() for each in self._of_touch(touch)]
         return found
+
+    def _of_intrusion(self, intrusion: Intrusion) -> Iterator[Hazard]:
+        origin, subject, deed, writes, suits_python, escapes_guard = intrusion
+        if subject in private.REPORTED and not self._ends_line(origin):
+            suits_python = False
+        restarts = subject == "LIST" or (writes and subject in _RESTARTING_BASIC)
+        if self.for_tape or not (suits_python or (restarts and self._takes_over(origin))):
+            message = f"{deed}, which needs the interpreter"
+            yield _error(origin, message, _KEEP_APART, subject, deed if escapes_guard else "")
+        elif subject == "VARS" and not writes:
+            message = "the machine code reads the variables, which Python keeps in another order"
+            yield _warning(origin, message, "it is right if it finds them by name", VARIABLES)
 
     def _ends_line(self, origin: Origin) -> bool:
         later = (x for at, x in numbered(self.lines) if at.line == origin.line and at > origin)
@@ -97,16 +102,17 @@ class Hazards:
                 yield Touch(each.origin, addresses, each.kind in (Kind.POKE, Kind.LOAD))
         yield from self.findings.touches
 
-    def _of_touch(self, touch: Touch) -> Iterator[Diagnostic]:
+    def _of_touch(self, touch: Touch) -> Iterator[Hazard]:
         if self._rewrites(touch):
             yield _error(
                 touch.origin,
                 "this changes the program's own lines, which would not change the compiled code",
                 "keep the value in a variable",
+                LINES,
             )
         elif overlap(touch.addresses, self.variables):
             message = "this uses the memory where the interpreter keeps the variables"
-            yield _error(touch.origin, message, _KEEP_APART)
+            yield _error(touch.origin, message, _KEEP_APART, VARIABLES)
 
     def _rewrites(self, touch: Touch) -> bool:
         """Whether it writes to any part of the lines that the interpreter obeys."""
@@ -125,7 +131,7 @@ class Hazards:
         is_remark = PROGRAM_START in self.use.resident.remarks
         return is_remark and bool(values) and all(x.constant and not x.low for x in values)
 
-    def _of_access(self, access: Access) -> Iterator[Diagnostic]:
+    def _of_access(self, access: Access) -> Iterator[Hazard]:
         origin, addresses = access.origin, access.addresses
         match access.kind:
             case Kind.POKE:
@@ -143,7 +149,7 @@ class Hazards:
                 for name, span in (private.PLACES | private.WORKING).items():
                     if name != "VARS" and access.touches(span.start, len(span)):
                         message = f"this PEEKs {name}, which only the interpreter keeps"
-                        yield _error(origin, message, "remove the PEEK")
+                        yield _error(origin, message, "remove the PEEK", name)
             case Kind.USR if addresses.start >= self.use.text_end and not any(
                 overlap(addresses, each) for each in self.filled
             ):
@@ -173,20 +179,22 @@ class Hazards:
         return all(isinstance(each, tree.Print) for each in statements)
 
 
-def _first_of_each(found: Iterable[Diagnostic], *fields: str) -> list[Diagnostic]:
+def _first_of_each(found: Iterable[Hazard], *fields: str) -> list[Hazard]:
     """Leaves out any diagnostic that agrees with an earlier one in these fields."""
-    first: dict[object, Diagnostic] = {}
+    first: dict[object, Hazard] = {}
     for each in found:
         first.setdefault(attrgetter(*fields)(each), each)
     return list(first.values())
 
 
-def _error(origin: Origin, message: str, help: str) -> Diagnostic:
-    return Diagnostic("error", message, help, *origin)
+def _error(
+    origin: Origin, message: str, help: str, subject: str = "", stop_reason: str = ""
+) -> Hazard:
+    return Hazard("error", message, help, *origin, subject=subject, stop_reason=stop_reason)
 
 
-def _warning(origin: Origin, message: str, help: str = "") -> Diagnostic:
-    return Diagnostic("warning", message, help, *origin)
+def _warning(origin: Origin, message: str, help: str = "", subject: str = "") -> Hazard:
+    return Hazard("warning", message, help, *origin, subject=subject)
 
 
 def _places_of(lines: Sequence[tree.Line], *keywords: str) -> set[Origin]:
@@ -197,7 +205,7 @@ def _places_of(lines: Sequence[tree.Line], *keywords: str) -> set[Origin]:
     }
 
 
-def _of_statements(lines: Sequence[tree.Line], accesses: Sequence[Access]) -> Iterator[Diagnostic]:
+def _of_statements(lines: Sequence[tree.Line], accesses: Sequence[Access]) -> Iterator[Hazard]:
     continues, colours = _places_of(lines, "CONTINUE"), _places_of(lines, *op.COLOURS)
     for access in accesses:
         if continues and access.kind is Kind.POKE and access.touches(sysvars.OLDPPC, 3):
@@ -205,7 +213,8 @@ def _of_statements(lines: Sequence[tree.Line], accesses: Sequence[Access]) -> It
             yield _error(access.origin, message, "use GO TO")
         elif access.origin in colours and access.touches(sysvars.ATTR_T, 3):
             message = "this PEEKs the temporary colours, which the interpreter has just reset"
-            yield _error(access.origin, message, "PEEK the permanent ones, at 23693")
+            help, reason = "PEEK the permanent ones, at 23693", "it PEEKs the temporary colours"
+            yield _error(access.origin, message, help, stop_reason=f"{reason} as they are reset")
 
 
 def merges(lines: Sequence[tree.Line], nodes: Sequence[tuple[Origin, Apply]]) -> set[Origin]:
@@ -214,9 +223,7 @@ def merges(lines: Sequence[tree.Line], nodes: Sequence[tuple[Origin, Apply]]) ->
     return _places_of(lines, "MERGE") & {origin for origin, x in nodes if x.primitive in loads}
 
 
-def _of_tape(
-    lines: Sequence[tree.Line], nodes: Sequence[tuple[Origin, Apply]]
-) -> Iterator[Diagnostic]:
+def _of_tape(lines: Sequence[tree.Line], nodes: Sequence[tuple[Origin, Apply]]) -> Iterator[Hazard]:
     merging = merges(lines, nodes)
     for origin, node in nodes:
         if origin in merging:
@@ -224,6 +231,7 @@ def _of_tape(
                 origin,
                 "MERGE adds lines to a program, and compiled code cannot take new ones",
                 "join the two listings before compiling",
+                stop_reason="it MERGEs other lines",
             )
         elif node.primitive is op.VERIFY_PROGRAM:
             yield _warning(

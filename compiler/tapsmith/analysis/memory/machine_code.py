@@ -7,7 +7,7 @@ from itertools import pairwise
 from tapsmith.analysis.memory import private
 from tapsmith.analysis.memory.accesses import Access, Kind
 from tapsmith.analysis.memory.disassembly import CodeReader, is_empty
-from tapsmith.analysis.memory.findings import Findings
+from tapsmith.analysis.memory.findings import VARIABLES, Findings, Intrusion
 from tapsmith.ir import nodes as ir
 from zxruntime.machine import rom
 from zxruntime.machine.tape import CODE, DATA_FLAG, block_data, header_of
@@ -55,9 +55,11 @@ def read_other_calls(
         findings.pointers.update(int.from_bytes(x, "little") for x in _LOAD_ADDRESS.findall(piece))
         for name, span in private.PLACES.items():
             if any(load + span.start.to_bytes(2, "little") in piece for load in _LOAD_WORD):
-                findings.intrude(lost[0], f"the machine code seems to read {name}", name == "VARS")
+                deed = f"the machine code seems to read {name}"
+                findings.intrude(Intrusion(lost[0], name, deed, suits_python=name == "VARS"))
         if _CALL + rom.LOOK_VARS.to_bytes(2, "little") in piece:
-            findings.intrude(lost[0], "the machine code seems to look for a variable", True)
+            deed = "the machine code seems to look for a variable"
+            findings.intrude(Intrusion(lost[0], VARIABLES, deed, suits_python=True))
 
 
 def _data_as_code(program: ir.Program) -> Iterator[bytes]:

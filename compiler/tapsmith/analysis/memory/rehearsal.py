@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from tapsmith.analysis.memory.claims import DEFAULT_RAMTOP, FONTS
-from tapsmith.analysis.memory.findings import Findings
+from tapsmith.analysis.memory.findings import LINES, Findings, Intrusion
 from tapsmith.analysis.memory.instructions import block
 from tapsmith.analysis.memory.tracing import Tracer
 from tapsmith.analysis.memory.watch import Actor, Watch
@@ -199,7 +199,8 @@ class _Run:
         is_code = self._is_tracing or self._tracer.is_in_call
         if is_code and self._cpu.f & 1 and self._deck.played - 1 in self._programs:
             findings = self._result.findings
-            findings.intrude(self._watch.origin, "the machine code loads a BASIC program", True)
+            deed = "the machine code loads a BASIC program"
+            findings.intrude(Intrusion(self._watch.origin, LINES, deed, suits_python=True))
             findings.loses_control = True
 
     def _save(self) -> None:

@@ -6,7 +6,7 @@ from typing import NoReturn
 from tapsmith.analysis.memory import private
 from tapsmith.analysis.memory.claims import MEMORY_END
 from tapsmith.analysis.memory.disassembly import CodeReader, is_empty
-from tapsmith.analysis.memory.findings import Findings
+from tapsmith.analysis.memory.findings import STACK, Findings, Intrusion
 from tapsmith.analysis.memory.instructions import (
     block,
     block_step,
@@ -65,9 +65,10 @@ class Tracer:
                 name for name, value in self._steering().items() if value != steering[name]
             ):
                 deed = f"the machine code changes {name}"
-                self._findings.intrude(
-                    self._watch.origin, deed, name in private.REPORTED, name == "CH ADD"
+                intrusion = Intrusion(
+                    self._watch.origin, name, deed, True, name in private.REPORTED
                 )
+                self._findings.intrude(intrusion, takes_items=name == "CH ADD")
             self._findings.resumes[self._watch.origin] = self._machine.word(sysvars.CH_ADD)
         elif self._dull[start] < _COMPARED_CALLS:
             self._before = bytes(self._machine.memory)
@@ -158,9 +159,8 @@ class Tracer:
         """Ends the run, as the code has jumped into empty memory and nothing sound can follow."""
         origin = self._watch.origin
         if address < self._machine.word(sysvars.RAMTOP):
-            self._findings.intrude(
-                origin, f"USR runs through empty memory from {address} into the stack"
-            )
+            deed = f"USR runs through empty memory from {address} into the stack"
+            self._findings.intrude(Intrusion(origin, STACK, deed))
             self._findings.loses_control = True
         else:
             self._findings.touch(origin, range(address, MEMORY_END), False)

@@ -30,7 +30,7 @@ from tapsmith.analysis.memory.code_size import code_size, size_of_trees
 from tapsmith.analysis.memory.doubts import Doubts
 from tapsmith.analysis.memory.endings import until_its_code
 from tapsmith.analysis.memory.estimates import Estimates
-from tapsmith.analysis.memory.findings import Findings
+from tapsmith.analysis.memory.findings import LINES, Findings, Intrusion
 from tapsmith.analysis.memory.hazards import Hazards, merges
 from tapsmith.analysis.memory.loaders import is_loader, is_takeover
 from tapsmith.analysis.memory.machine_code import add_unloaded_files, read_other_calls
@@ -105,7 +105,8 @@ def memory_use(
     found = [each for each in found if not _is_another_file(each, run, text_end)]
     findings = run.findings
     for origin in sorted(damaged & run.obeyed):
-        findings.intrude(origin, "the ROM makes some sense of this damaged statement")
+        deed = "the ROM makes some sense of this damaged statement"
+        findings.intrude(Intrusion(origin, LINES, deed, escapes_guard=True))
     observed = set(findings.touches)
     doubts.judge(findings)
     needed = (x.addresses for x in findings.touches if x in observed or not x.writes)

@@ -4,7 +4,15 @@ from enum import Enum
 
 from tapsmith.analysis.memory import private
 from tapsmith.analysis.memory.claims import MEMORY_END, PROGRAM_START, STEERING, overlap
-from tapsmith.analysis.memory.findings import Findings
+from tapsmith.analysis.memory.findings import (
+    OPERANDS,
+    STACK,
+    STATEMENT,
+    VARIABLES,
+    WORKSPACE,
+    Findings,
+    Intrusion,
+)
 from tapsmith.ir.nodes import Origin
 from zxruntime.machine import sysvars
 from zxruntime.machine.state import Machine
@@ -12,7 +20,6 @@ from zxruntime.machine.state import Machine
 #: How far the ROM's routines and an interrupt leave their own bytes, below SP and above STKEND.
 STACK_LITTER, CALCULATOR_LITTER = 128, 64
 _END_MARKER = 2  # bytes at RAMTOP that end the GO SUB stack, and that only a RETURN looks at
-_VARIABLES, _STACK = "the variables", "the interpreter's machine stack"
 _NUMBER_MARK, _ARGUMENT_SIZE = 0x0E, 5
 
 
@@ -60,10 +67,10 @@ class Watch:
         if actor is Actor.CODE and overlap(addresses, self._rest_of_line):
             self._findings.meddlers.add(self.origin)
         if area := self._area_of(addresses, writes, actor):
-            if area == _STACK and actor is Actor.CODE:
+            if area == STACK and actor is Actor.CODE:
                 self._findings.stack_users.add(self.origin)
             self._searches |= addresses.start == self._variables.start and actor is not Actor.BASIC
-            self._intrude(actor, writes, area, area == _VARIABLES and self._searches and not writes)
+            self._intrude(actor, writes, area, area == VARIABLES and self._searches and not writes)
         elif not (self._is_scratch(addresses) and actor is not Actor.BASIC):
             self._findings.touch(self.origin, addresses, writes)
         if writes:
@@ -73,7 +80,8 @@ class Watch:
         """Notes a font or the UDGs. Only some are printed, so they may well overlap the stack."""
         word = self._machine.word
         if overlap(addresses, range(word(sysvars.VARS), word(sysvars.E_LINE) - 1)):
-            self._findings.intrude(self.origin, "this puts a font or the UDGs among the variables")
+            deed = "this puts a font or the UDGs among the variables"
+            self._findings.intrude(Intrusion(self.origin, VARIABLES, deed, escapes_guard=True))
         elif addresses.stop > PROGRAM_START:
             self._findings.touch(self.origin, addresses, False)
 
@@ -84,20 +92,20 @@ class Watch:
 
     def _area_of(self, addresses: range, writes: bool, actor: Actor) -> str | None:
         if overlap(addresses, self._variables):
-            return _VARIABLES
+            return VARIABLES
         if overlap(addresses, self._statement) and actor is not Actor.BASIC and len(addresses) < 3:
-            return "the rest of the statement"
+            return STATEMENT
         if overlap(addresses, self._operands):
-            return "the interpreter's calculator stack"
+            return OPERANDS
         if overlap(addresses, self._stack):
-            return _STACK
+            return STACK
         if writes or actor is Actor.ROM or 0 not in self._written[addresses.start : addresses.stop]:
             return None
         if overlap(addresses, self._workspace):
-            return "the interpreter's workspace"
+            return WORKSPACE
         is_return = actor is Actor.CODE and addresses.stop == self._stack.start
         if overlap(addresses, self._near_stack) and not is_return:
-            return _STACK
+            return STACK
         return None
 
     def _note_system_variables(self, addresses: range, writes: bool, actor: Actor) -> None:
@@ -123,7 +131,9 @@ class Watch:
 
     def _intrude(self, actor: Actor, writes: bool, what: str, suits_python: bool) -> None:
         deed = f"{actor.value} {'changes' if writes else 'reads'} {what}"
-        self._findings.intrude(self.origin, deed, suits_python, takes_items=actor is Actor.ROM)
+        escapes = what == OPERANDS or (what == WORKSPACE and actor is Actor.CODE)
+        intrusion = Intrusion(self.origin, what, deed, writes, suits_python, escapes)
+        self._findings.intrude(intrusion, takes_items=actor is Actor.ROM)
 
     def _is_argument(self, addresses: range) -> bool:
         return any(addresses.start in each and addresses[-1] in each for each in self._arguments)
