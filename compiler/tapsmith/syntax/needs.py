@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from tapsmith.syntax import lexer
@@ -73,10 +74,16 @@ def need_of(source: Source) -> Need:
 def seen_need(tape: Iterable[Program | bytes]) -> Need:
     """What the programs and the machine code on a tape show that they need."""
     parts = list(tape)
-    contents = [part if isinstance(part, bytes) else part.to_bytes() for part in parts]
+    contents = tuple(part if isinstance(part, bytes) else part.to_bytes() for part in parts)
+    programs = (part for part in parts if isinstance(part, Program))
+    return _need(contents, tuple((x.number, x.body) for each in programs for x in each.lines))
+
+
+@lru_cache(maxsize=1)  # it is asked again for each program of a tape
+def _need(contents: tuple[bytes, ...], lines: tuple[tuple[int, bytes], ...]) -> Need:
     if not any(map(_HINT.search, contents)):
         return Need()
-    statements = [each for part in parts if isinstance(part, Program) for each in _read(part)]
+    statements = list(_read(lines))
     signs = [each.line for each in statements if each.tokens[0].text in STATEMENTS_128K]
     # The hardware also works in 48 BASIC, which is the only place to print the last two graphics.
     if not signs and any(map(_has_last_graphics, statements)):
@@ -90,11 +97,11 @@ def seen_need(tape: Iterable[Program | bytes]) -> Need:
     return Need()
 
 
-def _read(program: Program) -> Iterator[_Statement]:
-    for line in program.lines:
-        for tokens in lexer.statements(line.body):
+def _read(lines: Iterable[tuple[int, bytes]]) -> Iterator[_Statement]:
+    for number, body in lines:
+        for tokens in lexer.statements(body):
             if tokens[0].type != "REM":
-                yield _Statement(line.number, tokens, "".join(token.text for token in tokens))
+                yield _Statement(number, tokens, "".join(token.text for token in tokens))
 
 
 def _has_last_graphics(statement: _Statement) -> bool:

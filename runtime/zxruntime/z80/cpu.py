@@ -262,14 +262,12 @@ class Cpu(Registers):
         spare = (self.limit - PATH_TSTATES - now) // 21
         if count > spare:
             count = spare
-        if count <= 0 or self._watched[source]:
-            return 0
-        with suppress(ValueError):  # it stops short of the first byte that is watched
-            count = self._watched[source : max(source + way * count, 0) : way].index(True)
+        if count > 0 and pc >= self._rom_size:  # the ROM's copies are not watched
+            count = self._unwatched(source, count, way)
         gap = (target - source) * way
         if way < 0:
             source, target = source - count + 1, target - count + 1
-        if not (0 < source < 0x10000 - count and 0 < target < 0x10000 - count):
+        if count <= 0 or not (0 < source < 0x10000 - count and 0 < target < 0x10000 - count):
             return 0
         if True in self._guarded[target : target + count] or target - 2 < pc < target + count:
             return 0
@@ -278,6 +276,14 @@ class Cpu(Registers):
         if 0 < gap < count:  # the copy reads its own output, so the first bytes repeat
             data = (data[::way][:gap] * (count // gap + 1))[:count][::way]
         memory[target : target + count] = data
+        return count
+
+    def _unwatched(self, start: int, count: int, way: int) -> int:
+        """How many of the bytes that a copy would read come before any that is watched."""
+        if self._watched[start]:
+            return 0
+        with suppress(ValueError):
+            return self._watched[start : max(start + way * count, 0) : way].index(True)
         return count
 
     def _run_cold(self, pc: int) -> int:
