@@ -130,3 +130,8 @@ def test_the_manual_shows_what_bas2py_writes():
         re.search(f"```{kind}\n(.*?)```", page, re.S)[1] for kind in ("basic", "python")
     )
     assert translate(Source("guess.bas", read_text(listing).parts)).text == shown
+
+
+@pytest.mark.parametrize("ramtop", [23900, 24010])
+def test_a_clear_with_no_room_for_the_lines_is_report_m(ramtop):
+    exact_python_of(f"10 REM {'x' * 150}\n20 CLEAR {ramtop}: STOP")

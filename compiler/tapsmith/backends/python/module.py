@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from tapsmith.analysis.flow.usage import written_variable
+from tapsmith.analysis.memory.claims import CLEAR_MARGIN
 from tapsmith.backends.python import quoting
 from tapsmith.backends.python.emit.literals import COLOURS, UDGS
 from tapsmith.backends.python.emit.timesheet import Timesheet
@@ -15,6 +16,7 @@ from tapsmith.backends.python.structure.names import Names
 from tapsmith.backends.python.structure.saving import VERIFY_PROGRAM, WHOLE_PROGRAM
 from tapsmith.ir import nodes as ir
 from tapsmith.ir import primitives as op
+from tapsmith.ir.expressions import applies
 from tapsmith.syntax.needs import Use, need_of
 from tapsmith.syntax.program import Source
 
@@ -176,6 +178,12 @@ def _program(unit: Unit, main: str, blobs: _Blobs, is_named: bool) -> str:
 
 def _listing_needed(unit: Unit) -> bytes:
     """As much of the tokenised program as it can look at, list or save."""
-    if unit.is_guarded or unit.program.uses(*WHOLE_PROGRAM):
+    if unit.is_guarded or unit.program.uses(*WHOLE_PROGRAM) or _may_clear_its_lines(unit):
         return unit.listing.to_bytes()
     return unit.use.resident.text
+
+
+def _may_clear_its_lines(unit: Unit) -> bool:
+    """Whether a CLEAR is known to come near them. Their length then decides if that is report M."""
+    tops = (x.operands[0].range for x in unit.program.expressions() if applies(x, op.CLEAR))
+    return any(0 < each.low < unit.use.text_end + CLEAR_MARGIN for each in tops)

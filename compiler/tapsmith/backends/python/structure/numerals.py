@@ -15,6 +15,6 @@ def spell_numerals(program: Program) -> None:
 
 
 def _numeral(node: Expression) -> Expression:
-    if not applies(node, *_OF_PI) or not all(applies(each, op.PI) for each in node.operands):
-        return node
-    return Constant(_OF_PI[node.primitive])
+    if applies(node, *_OF_PI) and all(applies(each, op.PI) for each in node.operands):
+        return Constant(_OF_PI[node.primitive])
+    return node
