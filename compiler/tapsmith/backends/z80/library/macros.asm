@@ -1342,11 +1342,11 @@ _in_turn:
         jp z,retry
         endm
 
-; Gives in A the number of the slot for the variable whose first byte is A, or else zero. Changes DE.
-        macro slot_number_of_name
-        add a,low (slot_numbers-$40)
+; Gives in A the byte at an offset A from a table, and leaves DE there. Zero if it is 0.
+        macro read_table,table
+        add a,low (table)
         ld e,a
-        adc a,high (slot_numbers-$40)
+        adc a,high (table)
         sub e
         ld d,a
         ld a,(de)

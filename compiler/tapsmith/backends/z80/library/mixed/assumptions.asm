@@ -245,12 +245,7 @@ _number:
 _value: ld de,6
         jr _add
 _long:  add a,a                 ; each initial has a list of links, slots' numbers and names
-        add a,low (long_names-$40)
-        ld e,a
-        adc a,high (long_names-$40)
-        sub e
-        ld d,a
-        ld a,(de)
+        read_table long_names-$40
         ld c,a
         inc de
         ld a,(de)
@@ -291,7 +286,7 @@ _pass:  inc hl
         jr z,_pass
         jr _value
 _hide:  ld c,a                  ; make the slot for the name in A say that there is no such variable
-        slot_number_of_name
+        read_table slot_numbers-$40
         ret z
         push hl
         ld hl,1                 ; its high byte says so, but the slot is taken
@@ -299,7 +294,7 @@ _hide:  ld c,a                  ; make the slot for the name in A say that there
         pop hl
         ret
 _note:  ld c,a                  ; fill the slot for the name in A, and keep that
-        slot_number_of_name
+        read_table slot_numbers-$40
         ld b,a
         ld a,c
         ret z
