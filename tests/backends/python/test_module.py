@@ -60,10 +60,16 @@ MIXED_TYPES = """10 LET v=PEEK 0>1: IF v THEN LET v=7
 40 GO SUB 50: STOP
 50 PRINT 1: POKE 70000,0: RETURN
 """
+TWO_TYPES = """#! Program "a"
+10 DEF FN f()=n: LET n=1: PRINT FN f(): LOAD ""
+#! Program "b"
+10 DEF FN f()=n: LET n=PI: PRINT FN f()
+"""
 
 
 def test_mypy_finds_no_mistake(examples, tmp_path):
     others = {"long": python_of(LONG_LINES), "mixed": exact_python_of(MIXED_TYPES)}
+    others["tape"] = python_of(TWO_TYPES)
     for name, text in (examples | others).items():
         (tmp_path / f"{name}.py").write_text(text, encoding="utf-8")
     arguments = [sys.executable, "-m", "mypy", "--config-file=", "--follow-imports=silent", "."]

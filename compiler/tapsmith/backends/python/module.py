@@ -8,6 +8,7 @@ from pathlib import PurePath
 from tapsmith.analysis.flow.usage import written_variable
 from tapsmith.analysis.memory.claims import CLEAR_MARGIN
 from tapsmith.backends.python import quoting
+from tapsmith.backends.python.emit.kinds import merged_types
 from tapsmith.backends.python.emit.literals import COLOURS, UDGS
 from tapsmith.backends.python.emit.timesheet import Timesheet
 from tapsmith.backends.python.emit.wrapping import INDENT, KEEP, WIDTH, fitted
@@ -64,7 +65,7 @@ def _module(source: Source, units: Sequence[Unit]) -> str:
     closing = _paragraphs([*blobs.definitions, timesheet.table(), start], 1)
     body = _paragraphs([*(lines for each in programs for lines in each.definitions), [closing]], 2)
     used = _names_in(f"{_paragraphs(tables, 1)}\n{body}")
-    variables = {name: kind for each in programs for name, kind in _globals_of(each).items()}
+    variables = merged_types(pair for each in programs for pair in _globals_of(each).items())
     unset = sorted(set(variables).difference(*(each.bound for each in programs)))
     head = [
         [_docstring(source, programs[0])],

@@ -59,11 +59,15 @@ class Kinds:
         self, variables: Iterable[Variable], name_of: Callable[[Variable], str]
     ) -> dict[str, str]:
         """The type of each of their names."""
-        types: dict[str, str] = {}
-        for variable in variables:
-            name, kind = name_of(variable), self.type_name(variable)
-            types[name] = kind if types.get(name, kind) == kind else MIXED
-        return types
+        return merged_types((name_of(each), self.type_name(each)) for each in variables)
+
+
+def merged_types(named: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """One type for each name, though it may come with several."""
+    types: dict[str, str] = {}
+    for name, kind in named:
+        types[name] = kind if types.get(name, kind) == kind else MIXED
+    return types
 
 
 _ARRAYS = {Kind.INT: "IntArray", Kind.NUMBER: "Array", Kind.TEXT: "StringArray"}
