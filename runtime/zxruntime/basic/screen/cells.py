@@ -4,12 +4,15 @@ from zxruntime.basic.context import current
 from zxruntime.basic.screen.colours import INVERSE_ON, OVER_ON, recolouring
 from zxruntime.basic.screen.font import BLOCKS
 from zxruntime.machine.charset import FIRST_BLOCK, FIRST_UDG
-from zxruntime.machine.screen import ATTRIBUTES, COLUMNS, ROWS, SCREEN, inverted
+from zxruntime.machine.rom import CHAR_SET
+from zxruntime.machine.screen import ATTRIBUTES, COLUMNS, ROWS, SCREEN, SCREEN_END, inverted
 from zxruntime.machine.sysvars import CHARS, P_FLAG, UDG
 
 #: The eight rows past the bottom are where the ROM strays when it backspaces off the top.
 ROW_ADDRESSES = [SCREEN + (row & 0x18) * 0x100 + (row & 7) * COLUMNS for row in range(32)]
 
+_CHARS_HIGH, _UDG_HIGH, _END_PAGE = CHARS + 1, UDG + 1, SCREEN_END >> 8
+_ROM_FONT = CHAR_SET - 8 * ord(" ")  # as CHARS has it
 _FEW = 4  # fewer cells than this are quicker one by one than a pixel line at a time
 
 
@@ -29,6 +32,10 @@ def pattern_of(memory: bytearray, code: int) -> bytes | bytearray:
 def paint(memory: bytearray, address: int, codes: bytes, stride: int = 0x100) -> None:
     """Draw characters side by side, with `stride` bytes from each pixel line to the next."""
     flags, count = memory[P_FLAG] & (OVER_ON | INVERSE_ON), len(codes)
+    font = memory[CHARS] | memory[_CHARS_HIGH] << 8
+    if _ROM_FONT < font < SCREEN_END or memory[_UDG_HIGH] < _END_PAGE:
+        _paint_in_turn(memory, address, codes, stride, flags)
+        return
     if count >= _FEW:
         text = bytearray(codes)  # since memory would make a bytearray of each line of bytes
         for table in current().font.lines():
@@ -42,6 +49,14 @@ def paint(memory: bytearray, address: int, codes: bytes, stride: int = 0x100) ->
             shape = _mixed(shape, memory[address:end:stride], flags)
         memory[address:end:stride] = shape
         address += 1
+
+
+def _paint_in_turn(memory: bytearray, address: int, codes: bytes, stride: int, flags: int) -> None:
+    """Goes a byte at a time as the ROM does, for shapes that may lie in the screen itself."""
+    for cell, code in enumerate(codes, address):
+        for line, at in enumerate(range(cell, cell + 8 * stride, stride)):
+            pixels = pattern_of(memory, code)[line : line + 1]
+            (memory[at],) = _mixed(pixels, memory[at : at + 1], flags)
 
 
 def _mixed(pattern: bytes | bytearray, old: bytearray, flags: int) -> bytes:

@@ -95,7 +95,7 @@ def test_curves_far_off_the_screen(statement):
 @pytest.mark.parametrize(("poke", "code"), [("23606,7", 127), ("23676,64", 144)])
 def test_scrolling_text_whose_shapes_lie_in_the_screen(poke, code):
     listing = f'10 POKE {poke}: FOR i=1 TO 40: PRINT "\\::";CHR$ {code};TAB 23+i/9;"\\::": NEXT i'
-    assert difference(listing, "z80-fast-library", "y") is None
+    assert [difference(listing, each, "y") for each in ("z80-fast-library", "python")] == [None] * 2
 
 
 def test_cls_under_an_interrupt_routine_that_draws():
