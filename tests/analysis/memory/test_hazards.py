@@ -95,6 +95,12 @@ def test_a_new_interrupt_routine_runs_before_the_program_reads_what_it_leaves():
     assert on_target(listing, "z80-2").text.split()[0] == on_rom(listing).text.split()[0] == "7"
 
 
+def test_a_program_with_no_peek_does_not_wait_for_its_interrupt_routine():
+    routine = "ld a,253; ld i,a; im 2; ret; push af; ld a,255; ld (16384),a; pop af; jp 56"
+    listing = with_code(routine, "RANDOMIZE USR 60000", "POKE 65023,103: POKE 65024,234: ")
+    assert on_target(listing, "z80-2").screen == on_rom(listing).screen
+
+
 def test_an_interrupt_routine_is_read_though_no_usr_calls_it():
     routine = "ld a,253; ld i,a; im 2; ret; push hl; ld hl,(PPC); ld (16384),hl; pop hl; jp 56"
     listing = with_code(routine, "RANDOMIZE USR 60000", "POKE 65023,103: POKE 65024,234: ")

@@ -9,7 +9,7 @@ from tapsmith.backends.z80.asm.instructions import Symbol
 from tapsmith.backends.z80.link.objects import Form
 from tapsmith.backends.z80.low import nodes as low
 from tapsmith.backends.z80.low.nodes import Operand, Routine
-from tapsmith.backends.z80.lower import data, drawing, general, texts
+from tapsmith.backends.z80.lower import data, drawing, functions, general, texts
 from tapsmith.backends.z80.lower.addresses import Address
 from tapsmith.backends.z80.lower.arguments import arguments, as_word, checked, plain_call
 from tapsmith.backends.z80.lower.assignments import store_at
@@ -207,6 +207,7 @@ def _randomize(lower: Lowering, node: Apply) -> None:
     (seed,) = node.operands
     if isinstance(seed, Apply) and applies(seed, op.USR):
         plain_call(lower, seed, "randomize_usr")
+        functions.after_machine_code(lower)
     else:
         plain_call(lower, node)
 

@@ -86,6 +86,12 @@ def call_with_parameters(lower: Lowering, name: str, node: Expression, operand: 
     return result
 
 
+def after_machine_code(lower: Lowering) -> None:
+    """A PEEK may want what a new interrupt routine leaves, as the ROM is too slow to beat it."""
+    if lower.scope.peeks:
+        lower.call("await_new_interrupt")
+
+
 def _parameter_list(lower: Lowering, function: Function) -> Symbol:
     """Fills in a copy of what DEF FN has between its brackets."""
     entries = [each.name.encode() + _NUMBER_MARK + bytes(5) for each in function.parameters]

@@ -149,7 +149,9 @@ def _peek(lower: Lowering, node: Apply, size: int) -> Operand:
 
 
 def _usr(lower: Lowering, node: Apply, size: int) -> Operand:
-    return functions.call_with_parameters(lower, "usr", node, as_word(lower, *node.operands))
+    result = functions.call_with_parameters(lower, "usr", node, as_word(lower, *node.operands))
+    functions.after_machine_code(lower)
+    return result
 
 
 def _usr_text(lower: Lowering, node: Apply, size: int) -> Operand:

@@ -15,6 +15,7 @@ from tapsmith.backends.z80.lower.data import DataTable
 from tapsmith.backends.z80.lower.forms import Forms
 from tapsmith.backends.z80.lower.stamp_code import Stamp
 from tapsmith.backends.z80.storage.places import PAGE, Scalar, Storage
+from tapsmith.ir import primitives as op
 from tapsmith.ir.nodes import Do, Expression, Origin, Program, Variable
 
 
@@ -22,6 +23,7 @@ class Scope:
     def __init__(self, program: Program, storage: Storage, use: MemoryUse, usage: Usage) -> None:
         self.storage, self.use, self.forms = storage, use, Forms(storage)
         self.data = DataTable(program)
+        self.peeks = program.uses(op.PEEK)
         self.is_fractional = Fractions(program).is_likely
         self.labels = (f"l_{number}" for number in count())
         self.scratch_sizes: dict[str, int] = {}

@@ -135,16 +135,14 @@ usr:
         ld (usr_ix),ix
         and a
 _back:  ld iy,ERR_NR
-        push af
-        call await_new_interrupt
         if WITH_BLANK_MARGIN
+        push af
         call is_rom_interrupt
         jr z,_usual
         xor a
         ld (blank_margin),a
-_usual:
+_usual: pop af
         endif
-        pop af
         pop hl
         pop hl
         ld (ERR_SP),hl
@@ -168,7 +166,6 @@ interrupt_page:
         defs 1
 
 ; await_new_interrupt: wait for an interrupt routine that machine code has just set up to run once.
-; A program may read what that leaves, as the interpreter is too slow to get there first.
 ; Changes: AF, HL.
 await_new_interrupt:
         ld a,i
