@@ -45,8 +45,15 @@ def usr(address: Numeric, *arguments: "tuple[str, Numeric | str]") -> int:
     start, routines = word_of(address), current().rom()
     if (_seeks_variables(start) or start == rom.MAIN_EXEC) and not current().guard:
         workspace.publish_variables()
-    with routines.for_usr():
-        return _call(routines, start, arguments)
+    # BASIC pages by BANK M once it has control again, which it never has if the run is ended.
+    try:
+        with routines.for_usr():
+            result = _call(routines, start, arguments)
+    except BasicError:
+        follow_paging()
+        raise
+    follow_paging()
+    return result
 
 
 def _call(
@@ -75,7 +82,6 @@ def _call(
         memory[sv.DEFADD] = memory[sv.DEFADD + 1] = 0
         current().renamed = _renamed() if memory[_PLACE] != _NO_PLACE else {}
         memory[_PLACE] = place
-        follow_paging()
 
 
 def _renamed() -> dict[tuple[int, int], tuple[int, int]]:

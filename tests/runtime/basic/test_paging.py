@@ -30,6 +30,13 @@ def test_statements(statements):
     assert_same_on_128(f"10 CLEAR 29999: {statements}")
 
 
+def test_bank_m_does_not_page_while_machine_code_has_control():
+    sets_bank_m_and_waits = "DATA 62,24,50,92,91,205,142,2,24,251,0,0"
+    listing = f"10 CLEAR 29999: PRINT 1: {POKE_CODE}: RANDOMIZE USR 30000: {sets_bank_m_and_waits}"
+    rom, python = (running.run(listing, each, machine=128) for each in ("rom", "python"))
+    assert (python.end, python.screen) == (rom.end, rom.screen)
+
+
 def test_the_last_graphics_are_keywords_only_in_128_basic():
     listing = '10 POKE 23611,208: PRINT "a\\u"'
     assert [running.run(listing, "python", machine=each).text for each in (48, 128, 48)] == [
