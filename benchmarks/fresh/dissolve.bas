@@ -1,0 +1,29 @@
+10 REM Shop window display with four kinds of wipe
+20 DIM p(240): DIM m$(4,12)
+30 FOR k=1 TO 4: READ m$(k): NEXT k
+40 DATA "SALE NOW ON ","HALF PRICE! ","ALL MUST GO ","OPEN SUNDAY "
+50 FOR i=1 TO 240: LET p(i)=i-1: NEXT i: LET n=0
+60 FOR s=1 TO 12: LET k=s-4*INT (s/4)+1: LET a$=m$(k): LET col=1+PEEK (11000+s)-4*INT (PEEK (11000+s)/4)
+70 IF k=1 THEN GO SUB 200
+80 IF k=2 THEN GO SUB 300
+90 IF k=3 THEN GO SUB 400
+100 IF k=4 THEN GO SUB 500
+110 NEXT s
+120 PRINT AT 19,6;n;" squares painted": STOP
+200 FOR i=240 TO 1 STEP -1: LET j=INT (RND*i)+1: LET t=p(j): LET p(j)=p(i): LET p(i)=t
+210 LET y=INT (t/20): LET x=t-20*y: GO SUB 700
+220 NEXT i: RETURN
+300 FOR r=0 TO 5
+310 FOR x=r TO 19-r: LET y=r: GO SUB 700: LET y=11-r: GO SUB 700: NEXT x
+320 FOR y=r+1 TO 10-r: LET x=r: GO SUB 700: LET x=19-r: GO SUB 700: NEXT y
+330 NEXT r: RETURN
+400 FOR r=0 TO 30: FOR y=0 TO 11
+410 IF r>=y AND r<y+20 THEN LET x=r-y: GO SUB 700
+420 NEXT y: NEXT r: RETURN
+500 FOR r=0 TO 3: FOR x=r TO 19 STEP 4
+510 FOR y=0 TO 11: GO SUB 700: NEXT y
+520 NEXT x: NEXT r: RETURN
+700 LET c=x+y+1
+710 IF c>12 THEN LET c=c-12: GO TO 710
+720 LET b=col: IF x=0 OR x=19 OR y=0 OR y=11 THEN LET b=0
+730 PRINT AT y+4,x+6; PAPER b; INK 7;a$(c): LET n=n+1: RETURN
