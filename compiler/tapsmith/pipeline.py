@@ -115,9 +115,8 @@ def compile_tape(
     options = options or Options()
     tape = Compiled(source, options.game_speed, is_forced=options.way is not None)
     units = () if options.way == "untouched" else units_for_tape(source, options, after_each_pass)
-    inherits = (
-        False  # the interpreter may leave state for the next program, which then needs it too
-    )
+    # The interpreter may leave state for the next program, which then needs it too.
+    inherits = False
     with _noting_obstacle(tape, options):
         for unit in units:
             if unit.use.pure_loader:

@@ -117,9 +117,8 @@ def fit(
     choices = list((planner or plans)(program, level))
     indirect = indirect_calls(program)
     shortfall = 0
-    codes: dict[
-        object, Generated
-    ] = {}  # neither the library nor the room for the heap changes these
+    # Neither the library nor the room for the heap changes these.
+    codes: dict[object, Generated] = {}
     for attempt in (use, *use.retreats()):
         draws_itself = draws_unguarded(attempt, program)
         for plan in _worth_trying(choices, attempt, use):
