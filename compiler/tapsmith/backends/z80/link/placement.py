@@ -71,10 +71,12 @@ def share_out(room: range, use: MemoryUse, needs: Needs) -> dict[str, int]:
         share = spare // _RECURSION_SHARE if use.room.is_open else spare - spare // _RECURSION_SHARE
         deep = max(share, min(use.room.stack, spare))
     lowest = room.start + min(_LEAST_WORKING + spare // 16, _MOST_WORKING) + deep
+    borrowed = 0  # from the room that the heap may grow into
     if needs.exports is not None:
-        lowest += min(
-            _EXPORT_ROOM + needs.exports, spare // 2 + min(use.heap_growth // 2, _LEAST_HEAP)
-        )
+        borrowed = min(use.heap_growth // 2, _LEAST_HEAP)
+        lowest += min(_EXPORT_ROOM + needs.exports, spare // 2 + borrowed)
+    # The shares of recursion and of VAL can add up to more than there is to spare.
+    lowest = min(lowest, room.start + _LEAST_WORKING + spare + borrowed)
     top = lowest
     if needs.heap_widens:
         fast = UNCONTENDED + _FAST_STACK + deep // 2
