@@ -120,7 +120,6 @@ def fit(
     # Neither the library nor the room for the heap changes these.
     codes: dict[object, Generated] = {}
     for attempt in (use, *use.retreats()):
-        draws_itself = draws_unguarded(attempt, program)
         for plan in _worth_trying(choices, attempt, use):
             if shortfall > _HOPELESS and plan is not choices[-1]:
                 continue
@@ -130,6 +129,8 @@ def fit(
             if kind not in codes:
                 codes[kind] = generate_by_plan(program, attempt, plan, observer)
             generated = codes[kind]
+            # Generating narrows some ranges, which may have taken the guard from a POKE.
+            draws_itself = draws_unguarded(attempt, program)
             calls = indirect | generated.calls | ({QUICK_FONT: 0} if plan.lean else {})
             choose = partial(choose_variants, calls, draws_itself=draws_itself)
             choose = partial(choose, paints_itself=attempt.paints_itself)

@@ -98,6 +98,17 @@ def test_scrolling_text_whose_shapes_lie_in_the_screen(poke, code):
     assert [difference(listing, each, "y") for each in ("z80-fast-library", "python")] == [None] * 2
 
 
+def test_cls_after_a_poke_of_pixels_that_loses_its_guard_late():
+    """Only the values that are stored in v show that the POKE stays on the screen."""
+    assert_same(
+        "10 LET c=1: FOR y=14 TO 17: FOR v=1 TO y^1\n20 IF v>SQR y THEN LET c=c+1\n"
+        "30 NEXT v: PRINT v;: NEXT y\n"
+        "40 FOR v=0 TO INT c-32*INT (INT c/32) STEP 3: POKE 20470+v,255-v: NEXT v\n"
+        "50 PAUSE 1: CLS",
+        ["z80-2"],
+    )
+
+
 def test_cls_under_an_interrupt_routine_that_draws():
     start = "62,234,237,71,237,94,201"  # IM 2, with the vector at 60159
     wipe = "245,197,213,229,33,0,72,17,1,72,1,0,4,54,0,237,176,225,209,193,241,195,56,0"
