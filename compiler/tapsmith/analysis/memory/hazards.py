@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from operator import attrgetter
 
 from tapsmith.analysis.memory import private
@@ -45,13 +46,14 @@ class Hazards:
 
     def found(self) -> list[Hazard]:
         """The first error or warning of each kind, errors first. Python gets every error."""
-        found = self.all_found()
+        found = self.all_found
         errors = [each for each in found if each.severity == "error"]
         warnings = _first_of_each((each for each in found if each.severity != "error"), "message")
         if self.for_tape:
             errors = _first_of_each(_first_of_each(errors, "line", "statement"), "message")
         return [*errors, *warnings]
 
+    @cached_property
     def all_found(self) -> list[Hazard]:
         found = [each for access in self.accesses for each in self._of_access(access)]
         found += [*_of_statements(self.lines, self.accesses), *_of_tape(self.lines, self.nodes)]

@@ -181,7 +181,7 @@ def memory_use(
     if not for_tape or is_pure:
         return use
     use = with_hand_overs(use, program, source, found, demand.open_dims(room), doubts)
-    errors = [each for each in hazards.all_found() if each.severity == "error"]
+    errors = [each for each in hazards.all_found if each.severity == "error"]
     return replace(use, until_its_code=until_its_code(use, program, source, found, errors))
 
 
