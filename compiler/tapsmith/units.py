@@ -36,10 +36,9 @@ from tapsmith.syntax import tree
 from tapsmith.syntax.needs import need_of
 from tapsmith.syntax.parser import mistakes, parse
 from tapsmith.syntax.program import Line, Program, Source
-from zxruntime.basic.variables import find_damage
+from zxruntime.basic.variables import FIRST_NAME, find_damage
 
 _DEEPEST_RECURSION = 200_000  # a line of 49,152 operators is lowered at three calls to each
-_FIRST_NAME = 0x40  # no variable starts with a lower byte
 _HIDDEN_NUMBER = 6  # bytes, of which a cut may have left too few
 
 
@@ -179,7 +178,7 @@ def _cut_short(listing: Program, program: ir.Program) -> Iterator[Diagnostic]:
 
 def _runs_on(listing: Program, program: ir.Program) -> Iterator[Diagnostic]:
     """The ROM knows the end of the lines only by a byte that no line starts with."""
-    if listing.start is None or not listing.variables or listing.variables[0] >= _FIRST_NAME:
+    if listing.start is None or not listing.variables or listing.variables[0] >= FIRST_NAME:
         return
     if any(isinstance(x.end, ir.Stop) and x.end.report == "0" for x in program.blocks):
         message = "the program runs on into more lines, which were saved as its variables"

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from zxruntime.basic.numbers.arithmetic import Value, from_bytes, to_bytes
 
+FIRST_NAME = 0x40  # no variable starts with a lower byte
 END_MARKER = 0x80
-_STRING, _NUMBER, _NUMBERS, _LONG_NAME, _CHARACTERS, _LOOP = range(0x40, 0x100, 0x20)
+_STRING, _NUMBER, _NUMBERS, _LONG_NAME, _CHARACTERS, _LOOP = range(FIRST_NAME, 0x100, 0x20)
 
 
 class LoopVariable(NamedTuple):

@@ -12,12 +12,12 @@ from tapsmith.backends.z80.asm.instructions import Bytes, Item, Label, Space, Sy
 from tapsmith.backends.z80.mixed.text import Statement, Text
 from tapsmith.ir.nodes import Origin
 from tapsmith.syntax.lexer import NUMBER_MARK
+from zxruntime.basic.variables import FIRST_NAME
 
 _LINK, _RECORD_SIZE = 2, 15
 _BUCKETS = 64
 _MOST_FREE_TEXTS = 8
 _MANY_CALLS = 129  # a count after which count_call is as far as it can be from the next check
-_FIRST_NAME = 0x40  # no variable starts with a lower byte
 _MOST_SLOTS, _LONGEST_NAME = 255, 250  # each is counted in a byte
 NUMBER_SIZE = 5
 _LOOP_PARTS_SIZE = 3 * NUMBER_SIZE  # FOR's start, limit and step, until all three are known
@@ -107,7 +107,7 @@ class Tables:
     def movable_items(self) -> list[Item]:
         """The tables that lead to those, which may lie anywhere."""
         numbers = {name: len(self._slots) + 1 - depth for name, depth in self._slots.items()}
-        by_byte = bytes(numbers.get(bytes([first]), 0) for first in range(_FIRST_NAME, 256))
+        by_byte = bytes(numbers.get(bytes([first]), 0) for first in range(FIRST_NAME, 256))
         lists: defaultdict[int, bytes] = defaultdict(bytes)
         for name, number in numbers.items():
             if len(name) > 1:
