@@ -1,6 +1,5 @@
 """The stages in order, and the Python API for compiling."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -37,6 +36,7 @@ from tapsmith.units import (
     units_for_tape,
     waits_of,
 )
+from zxruntime.collector import collecting_seldom
 from zxruntime.machine.models import MODELS
 from zxruntime.machine.pace import GAME_SPEED
 
@@ -47,8 +47,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Options", "Translated", "Way", "check", "compile_tape", "emit_ir", "translate"]
 
-_ALLOCATIONS_PER_COLLECTION = 50_000
-
 
 @dataclass
 class Translated:
@@ -57,18 +55,7 @@ class Translated:
     pacing: list[str]  # rows for under the summary
 
 
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """Most of what a compiler makes lasts, so Python's usual searches for cycles waste a sixth."""
-    usual = gc.get_threshold()
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@_collecting_seldom()
+@collecting_seldom()
 def check(source: Source) -> list[Diagnostic]:
     """The warnings. Like the rest of these, it raises CompileError if there are errors."""
     options = Options() if any(each.frame_rates for each in source.programs) else Options(speed=inf)
@@ -78,7 +65,7 @@ def check(source: Source) -> list[Diagnostic]:
     return [warning for unit in units for warning in unit.warnings]
 
 
-@_collecting_seldom()
+@collecting_seldom()
 def translate(source: Source, after_each_pass: Observer | None = None) -> Translated:
     """To a Python module."""
     from tapsmith.backends.python import Unit as Part
@@ -102,7 +89,7 @@ def translate(source: Source, after_each_pass: Observer | None = None) -> Transl
     return Translated(text, warnings, pacing)
 
 
-@_collecting_seldom()
+@collecting_seldom()
 def compile_tape(
     source: Source,
     options: Options | None = None,

@@ -5,8 +5,7 @@ import io
 import linecache
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from functools import partial
 from types import FunctionType
 from typing import Literal, NamedTuple
@@ -17,6 +16,7 @@ from zxruntime.basic.context import Context, current
 from zxruntime.basic.io.tapes import Chain, Program
 from zxruntime.basic.numbers.results import forget_results
 from zxruntime.basic.scope import forget_variables
+from zxruntime.collector import collecting_seldom
 from zxruntime.machine.models import MODELS
 from zxruntime.machine.reports import BasicError, InterpreterNeeded, Report, report_code
 from zxruntime.machine.sysvars import ERR_NR
@@ -40,23 +40,11 @@ def prepare(
     blocks = []
     main = _as_program(program).main
     if isinstance(main, FunctionType):
-        with _deep_calls, _without_collecting():
+        with _deep_calls, collecting_seldom():
             add_bookkeeping(main, _as_program(program).guarded)
     for part in tape:
         blocks += part.blocks() if isinstance(part, Program) else [part]
     return Loaded(partial(play, _as_program(program)), blocks)
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Setting up makes many objects and no garbage, so a search for cycles would waste time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _as_program(program: Program | Callable[[], object]) -> Program:
@@ -81,7 +69,7 @@ def run(
     if _LOADED in namespace:
         namespace[_LOADED] = loaded
         return
-    with _without_collecting():
+    with collecting_seldom():
         from zxruntime import session  # importing a program should not cost a command line
 
         gc.freeze()  # the process ends with the run, and what it has made so far lasts until then
