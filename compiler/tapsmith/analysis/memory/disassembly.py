@@ -11,7 +11,7 @@ from tapsmith.analysis.memory.instructions import (
     uses_of,
 )
 from tapsmith.ir.nodes import Origin
-from zxruntime.machine import sysvars
+from zxruntime.machine import pointers, sysvars
 from zxruntime.machine.rom import MAIN_EXEC, ROM_SIZE
 from zxruntime.z80.decode import HALVES, decode, opcode_at
 
@@ -22,7 +22,7 @@ _CALCULATE, _END_CALCULATION = 0x28, 0x38
 _LOAD_PAIR = {0x01: "bc", 0x11: "de", 0x21: "hl", 0x31: "sp", 0xDD21: "ix"}
 _LOAD_A, _LOAD_I, _USUAL_I = 0x3E, b"\xed\x47", 0x3F
 _IM_2, _LOAD_SP = 0xED5E, 0xED7B
-_WATCHED = private.PLACES | {"ERR SP": private.WORKING["ERR SP"]}
+_WATCHED = pointers.PLACES | {"ERR SP": pointers.WORKING["ERR SP"]}
 _POINTERS = ("hl", "de", "ix", "sp")
 
 
@@ -110,7 +110,7 @@ class CodeReader:
             findings.touch(
                 origin, range(max(addresses.start, PROGRAM_START), addresses.stop), writes
             )
-        for name in private.names_among(private.STEERING if writes else _WATCHED, addresses):
+        for name in private.names_among(pointers.STEERING if writes else _WATCHED, addresses):
             if name != "ERR SP" or not self._was_run:  # it is often put back
                 deed = f"the machine code {'changes' if writes else 'reads'} {name}"
                 suits_python = name in (private.REPORTED if writes else ("VARS",))

@@ -16,7 +16,7 @@ from tapsmith.analysis.memory.findings import ANY_ADDRESS, LINES, VARIABLES, Fin
 from tapsmith.analysis.memory.provenance import Provenance, Sources
 from tapsmith.analysis.memory.watch import STACK_LITTER
 from tapsmith.ir.nodes import Program
-from zxruntime.machine import sysvars
+from zxruntime.machine import pointers, sysvars
 
 _CHANNELS = range(sysvars.P_RAMT + 2, PROGRAM_START)
 _VARIABLES_ROOM = 2048  # above the lines; what lies further up is seldom reached by variables
@@ -35,7 +35,7 @@ class Doubts:
         self._text_end, self._ceiling = text_end, ceiling
         #: Where an address means something else to the interpreter than to compiled code.
         self._risky = [
-            *(private.PLACES | private.WORKING | private.STEERING).values(),
+            *(pointers.PLACES | pointers.WORKING | pointers.STEERING).values(),
             range(text_end, min(text_end + _VARIABLES_ROOM, ceiling)),
             range(ceiling - STACK_LITTER, ceiling + 1),
         ]
@@ -74,7 +74,7 @@ class Doubts:
                     Intrusion(origin, ANY_ADDRESS, f"this {verb} uses whatever address is typed")
                 )
         elif access.kind is not Kind.SAVE and self._may_use_all(access, sources):
-            for name in private.names_among(private.PLACES | private.WORKING, span):
+            for name in private.names_among(pointers.PLACES | pointers.WORKING, span):
                 findings.intrude(Intrusion(origin, name, f"this {verb} comes to {name}"))
             if span.stop > PROGRAM_START:
                 swept = range(max(span.start, PROGRAM_START), span.stop)
@@ -92,9 +92,9 @@ class Doubts:
                 )
             elif access.kind is not Kind.POKE:
                 findings.touch(access.origin, lines, False)
-        pointers = private.STEERING if access.kind is Kind.POKE else private.PLACES
+        watched = pointers.STEERING if access.kind is Kind.POKE else pointers.PLACES
         for base in sorted(sources.bases):
-            for name in private.names_among(pointers, range(base, base + 1)):
+            for name in private.names_among(watched, range(base, base + 1)):
                 findings.intrude(Intrusion(access.origin, name, f"this {verb} comes to {name}"))
 
     def _may_use_all(self, access: Access, sources: Sources) -> bool:

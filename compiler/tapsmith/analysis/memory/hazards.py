@@ -22,7 +22,7 @@ from tapsmith.ir.nodes import Apply, Origin
 from tapsmith.ir.routes import POKED_JUMP
 from tapsmith.ir.scope import numbered
 from tapsmith.syntax import tree
-from zxruntime.machine import sysvars
+from zxruntime.machine import pointers, sysvars
 
 _FIRST_NUMBER = range(PROGRAM_START, PROGRAM_START + 2)
 #: What machine code changes to set BASIC up afresh. Python allows that if it has no more to run.
@@ -148,7 +148,7 @@ class Hazards:
             case Kind.PEEK | Kind.USR if self._asks_for_free_memory(access):
                 yield _warning(origin, "a compiled program has a different amount of free memory")
             case Kind.PEEK:
-                for name, span in (private.PLACES | private.WORKING).items():
+                for name, span in (pointers.PLACES | pointers.WORKING).items():
                     if name != "VARS" and access.touches(span.start, len(span)):
                         message = f"this PEEKs {name}, which only the interpreter keeps"
                         yield _error(origin, message, "remove the PEEK", name)

@@ -9,7 +9,7 @@ from tapsmith.analysis.memory.accesses import Access, Kind
 from tapsmith.analysis.memory.disassembly import CodeReader, is_empty
 from tapsmith.analysis.memory.findings import VARIABLES, Findings, Intrusion
 from tapsmith.ir import nodes as ir
-from zxruntime.machine import rom
+from zxruntime.machine import pointers, rom
 from zxruntime.machine.tape import CODE, DATA_FLAG, block_data, header_of
 
 _FEW_ENTRIES = 4  # a USR whose address has no more values than this is read from each
@@ -53,7 +53,7 @@ def read_other_calls(
             lost.append(call.origin)
     for piece in [*_data_as_code(program), *pieces] if lost else ():
         findings.pointers.update(int.from_bytes(x, "little") for x in _LOAD_ADDRESS.findall(piece))
-        for name, span in private.PLACES.items():
+        for name, span in pointers.PLACES.items():
             if any(load + span.start.to_bytes(2, "little") in piece for load in _LOAD_WORD):
                 deed = f"the machine code seems to read {name}"
                 findings.intrude(Intrusion(lost[0], name, deed, suits_python=name == "VARS"))

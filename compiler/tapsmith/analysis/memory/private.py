@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from tapsmith.analysis.memory.claims import overlap
-from zxruntime.machine import pointers, rom, sysvars
-
-PLACES, WORKING, STEERING = pointers.PLACES, pointers.WORKING, pointers.STEERING
+from zxruntime.machine import rom, sysvars
 
 #: Each lies just past the variables, so it tells how much memory is in use.
 ENDS_OF_VARIABLES = (sysvars.E_LINE, sysvars.WORKSP, sysvars.STKBOT, sysvars.STKEND)

@@ -15,7 +15,7 @@ from tapsmith.analysis.memory.instructions import (
     uses_of,
 )
 from tapsmith.analysis.memory.watch import STACK_LITTER, Actor, Watch
-from zxruntime.machine import rom, sysvars
+from zxruntime.machine import pointers, rom, sysvars
 from zxruntime.machine.world import RunEnded
 from zxruntime.z80.decode import opcode_at
 from zxruntime.z80.emulator import Emulator
@@ -170,7 +170,7 @@ class Tracer:
         """Everything that decides how the interpreter goes on when the code returns."""
         machine = self._machine
         values: dict[str, object] = {
-            name: machine.read(span.start, len(span)) for name, span in private.STEERING.items()
+            name: machine.read(span.start, len(span)) for name, span in pointers.STEERING.items()
         }
         depth = machine.word(sysvars.STKEND) - machine.word(sysvars.STKBOT)
         return values | {"the calculator stack": depth}

@@ -14,7 +14,7 @@ from tapsmith.analysis.memory.findings import (
     Intrusion,
 )
 from tapsmith.ir.nodes import Origin
-from zxruntime.machine import sysvars
+from zxruntime.machine import pointers, sysvars
 from zxruntime.machine.state import Machine
 
 #: How far the ROM's routines and an interrupt leave their own bytes, below SP and above STKEND.
@@ -112,13 +112,13 @@ class Watch:
         """What machine code writes here is judged when it returns, as it may put it back."""
         if actor is Actor.ROM or (writes and actor is Actor.CODE):
             return
-        watched = private.PLACES
+        watched = pointers.PLACES
         if actor is Actor.BASIC:
-            watched = private.PLACES | private.WORKING
+            watched = pointers.PLACES | pointers.WORKING
             if writes and not any(overlap(addresses, each) for each in STEERING):
                 return
         for name in private.names_among(
-            private.STEERING | watched if writes else watched, addresses
+            pointers.STEERING | watched if writes else watched, addresses
         ):
             if name == "VARS" and not writes and actor is Actor.BASIC:
                 self._findings.touch(self.origin, self._variables_start(), False)
