@@ -65,6 +65,12 @@ def test_the_interpreters_memory_stops_the_program(monitor, keys, place, words):
 
 
 _FIND_N = "ld hl,(VARS)\n_next: ld a,(hl); inc hl; cp 'n'; jr nz,_next; inc hl; inc hl"
+#: Gives the small number of this name, or 999 once it has stepped on to the end marker.
+_SEARCH = (
+    "ld hl,(VARS)\n_next: ld a,(hl); cp '{}'; jr z,_found; call $19b8; ld hl,(E_LINE); scf;"
+    " sbc hl,de; ex de,hl; jr nz,_next; ld bc,999; ret\n"
+    "_found: inc hl; inc hl; inc hl; ld c,(hl); ld b,0; ret"
+)
 _HANDLER = "ld hl,(ERR_SP); ld (hl),0; inc hl; ld (hl),{}"
 
 
@@ -75,6 +81,8 @@ _HANDLER = "ld hl,(ERR_SP); ld (hl),0; inc hl; ld (hl),{}"
         guarded("rst $18; ld c,a; ld a,(SUBPPC); ld b,a; ret"),
         guarded("ld hl,20; call $196e; ld b,h; ld c,l; ret"),  # LINE-ADDR
         guarded(f"{_FIND_N}; ld c,(hl); ld b,0; ret"),
+        guarded(_SEARCH.format("z"), "LET z=42: PAUSE 0: PRINT USR 60000"),
+        guarded(_SEARCH.format("z")),
         guarded("ld (NEWPPC),bc; ld sp,(ERR_SP); jp $1b76", 'RANDOMIZE USR 60000: PRINT "on"'),
         guarded(f"{_HANDLER.format(0)}; ret", "PRINT USR 60000: PAUSE 0: PAUSE 0"),
         guarded("ld hl,(ERR_SP); ld (hl),$6a; inc hl; ld (hl),$ea; rst 8; defb 2; jp $1303"),
@@ -90,6 +98,7 @@ def test_what_is_harmless_runs_as_on_the_rom(listing):
     ("assembly", "words"),
     [
         ("ld hl,(DEST); ret", "reads DEST"),
+        ("ld hl,(VARS); ld a,(hl); ld bc,(E_LINE); ret", "reads E LINE"),
         ("ld hl,23000; ld de,40000; ld bc,600; ldir; ld bc,99; ldir; ret", "reads NEWPPC"),
         ("ld hl,(VARS); inc hl; ld c,(hl); ret", "reads the variables"),
         (f"{_FIND_N}; inc (hl); ret", "changes the variables"),

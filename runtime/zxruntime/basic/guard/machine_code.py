@@ -74,11 +74,13 @@ class GuardedRoutines(Routines):
         self._before = b""  # the memory when the call began, or nothing if none is being watched
         self._variables = self._stack = self._frames = range(0)
         self._is_running = self._is_usr = self._is_interrupt = False
-        self._has_read_vars = self._goes_by_name = False
+        self._has_read_vars = self._goes_by_name = self._steps_through_variables = False
+        self._unpadded_e_line = 0
         self._statement_end: int | None = None
         emulator.cpu.set_trap(_INTERPRETER, lambda: _stop("returns into the interpreter"))
         emulator.cpu.set_trap(_OWN_HANDLER, self._report)
         emulator.observe(rom.LOOK_VARS, self._note_search)
+        emulator.observe(rom.NEXT_ONE, self._note_step)
         emulator.observe_interpreter(rom.STATEMENT, self._check_statement)
         for address in (_GET_CHAR, _NEXT_CHAR):
             emulator.observe(address, self._give_ch_add)
@@ -90,6 +92,7 @@ class GuardedRoutines(Routines):
         """Lays out what a USR may look at, and judges what it has left changed."""
         with from_notes():
             workspace.publish_variables()
+            self._unpadded_e_line = self._machine.word(sv.E_LINE)
             workspace.pad_variables(LOOP_SIZE * sum(len(x) == 1 for x in visible_variables()))
         self._watch_variables(range(self._machine.word(sv.VARS), self._machine.word(sv.E_LINE)))
         self._is_usr, self._statement_end = True, None
@@ -109,7 +112,7 @@ class GuardedRoutines(Routines):
         if self._guard.has_own_handler:
             machine.set_word(bottom, _OWN_HANDLER)
         self._before, self._is_running = bytes(machine.memory), True
-        self._has_read_vars = self._goes_by_name = False
+        self._has_read_vars = self._goes_by_name = self._steps_through_variables = False
         cpu.watch(self._frames, True)
         try:
             return super()._run()
@@ -182,16 +185,22 @@ class GuardedRoutines(Routines):
             self._has_read_vars = True
         elif name == "E LINE" and self._is_usr and len(self._variables) == 1:
             pass  # with no variables but the end marker, it is where the interpreter has it
+        elif name == "E LINE" and self._is_usr and self._steps_through_variables:
+            self._set_unnoticed(name, self._unpadded_e_line)  # it is where the search must stop
         elif name == "CH ADD" and self._is_usr and (end := self._end_of_usr()):
             self._machine.set_word(sv.CH_ADD, end)
         elif name in _PLACE and self._is_usr:
             line, statement = self._place()
-            span = PLACES[name]
-            value = (line if name == "PPC" else statement).to_bytes(len(span), "little")
-            self._machine.write(span.start, value)
-            self._before = self._before[: span.start] + value + self._before[span.stop :]
+            self._set_unnoticed(name, line if name == "PPC" else statement)
         else:
             _stop(f"reads {name}")
+
+    def _set_unnoticed(self, name: str, value: int) -> None:
+        """Sets a system variable, and does not count that as a change by the machine code."""
+        span = PLACES[name]
+        data = value.to_bytes(len(span), "little")
+        self._machine.write(span.start, data)
+        self._before = self._before[: span.start] + data + self._before[span.stop :]
 
     def _end_of_usr(self) -> int | None:
         if not self._machine.word(sv.DEFADD):  # in a function, CH ADD is in its DEF FN
@@ -204,6 +213,9 @@ class GuardedRoutines(Routines):
 
     def _note_search(self) -> None:
         self._goes_by_name = True
+
+    def _note_step(self) -> None:
+        self._steps_through_variables |= self.emulator.cpu.hl in self._variables
 
     def _check_statement(self) -> None:
         is_own_line = self._machine.word(sv.CH_ADD) + 1 in self._guard.lines.area
