@@ -56,6 +56,9 @@ LISTINGS = {
         20 LET r$(k)=r$(k,2 TO )+r$(k,1): LET r$(2)=r$(k,5)+r$(k, TO 4): LET s$=s$(4)+s$( TO 3)
         30 PRINT r$(1);r$(2);s$: LET r$(2)=r$(2, TO 4)+CHR$ (48+i): LET r$(k)="*"+r$(k,2 TO )
         40 LET s$=s$(2 TO )+r$(2,i): PRINT r$(1);r$(2);s$: NEXT i""",
+    "digits that are put aside in the middle of a join": """
+        10 FOR i=100 TO 103: LET j=i*7: PRINT "abc"+(STR$ j)( TO LEN STR$ i-1)+"z"
+        20 PRINT "abcd"+("y" AND STR$ i<STR$ j)+"z": NEXT i""",
     "parts that overlap": """
         10 DIM r$(2,6): LET r$(1)="abcdef": FOR i=1 TO 3: LET r$(2)=r$(1+z)
         20 LET r$(2,i+1 TO i+3)=r$(2,i TO i+2): LET r$(1,i TO i+1)=r$(2,5 TO 6): PRINT r$(1);r$(2)

@@ -25,7 +25,10 @@ def makes_temporaries(lower: Lowering, *roots: Expression) -> bool:
 def uses_free_heap(lower: Lowering, *roots: Expression) -> bool:
     """Whether these may put anything in the free heap, as temporaries and VAL do."""
     users = op.JOIN, *op.EVALUATORS, *(op.READERS if lower.scope.data.computed else ())
-    return any(isinstance(node, Invoke) or applies(node, *users) for node in walk(*roots))
+    if any(isinstance(node, Invoke) or applies(node, *users) for node in walk(*roots)):
+        return True
+    # text_to_keep may copy the digits of one STR$ there, to save them from a second.
+    return any(sum(applies(node, op.STR) for node in walk(root)) > 1 for root in roots)
 
 
 def text_to_keep(lower: Lowering, node: Expression, *later: Expression) -> Operand:
