@@ -39,6 +39,14 @@ def test_every_layout_keeps_its_elements_apart(shapes):
     assert_same(filling(*shapes), targets=["z80-2", "z80-all-hot"])
 
 
+def test_only_the_first_axis_chooses_the_page():
+    assert_same(
+        "10 DIM a$(5,1,256): FOR k=1 TO 5: FOR i=1 TO 256: LET a$(k,1,i)=CHR$ (64+k): NEXT i\n"
+        "20 NEXT k: FOR k=1 TO 5: PRINT a$(k,1,7);: NEXT k",
+        ["z80-2"],
+    )
+
+
 def test_a_large_hot_array_has_a_page_for_each_row():
     arrays = generated(filling(("a", 12, 30))).storage.arrays.values()
     assert (256, 2) in [each.strides for each in arrays]

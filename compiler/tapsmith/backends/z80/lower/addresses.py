@@ -98,9 +98,10 @@ def _static(lower: Lowering, node: Element, array: Array, sizes: list[Expression
     address = Address(
         array.start, Constant(0), _area(array), Constant(0) if array.is_paged else None
     )
-    for subscript, stride in zip(subscripts, array.strides, strict=False):
+    for axis, (subscript, stride) in enumerate(zip(subscripts, array.strides, strict=False)):
         within = modular(op.ADD, subscript, -1)
-        if array.is_paged and stride == PAGE:
+        # A later axis can have a stride of a page too, but then its only subscript is 1.
+        if array.is_paged and stride == PAGE and PAGE not in array.strides[:axis]:
             address = address._replace(page=within)
         else:
             address = address.plus(modular(op.MULTIPLY, within, stride))
