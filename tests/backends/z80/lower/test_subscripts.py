@@ -28,3 +28,20 @@ def test_whole_numbers_are_read_in_line():
         "30 DATA 1,-1,249,250,300,0,7,32768",
         ["z80-2", "z80-all-hot"],
     )
+
+
+@pytest.mark.parametrize("unreached", ["DIM a$(5): DIM b$(2,2)", 'DIM a$(5,2,2): LET b$="x"'])
+def test_a_string_array_that_has_another_rank_only_in_code_that_never_runs(unreached):
+    assert_same(
+        '10 DIM a$(3,4): DIM b$(4): LET a$(2)="abcd": FOR i=1 TO 4: LET b$(i)=a$(2,5-i): NEXT i\n'
+        f"20 PRINT a$(2);b$;b$(2): STOP\n30 {unreached}",
+        ["z80-2", "z80-s"],
+    )
+
+
+@pytest.mark.parametrize("subscripts", ["9,1/z", "9,z-1", "1,2,1/z", "1,z-1"])
+def test_subscripts_are_checked_in_turn_though_the_rank_is_not_known(subscripts):
+    assert_same(
+        f"10 DIM a$(3,4): LET z=PEEK 30000: IF z THEN DIM a$(2,2,2)\n20 PRINT a$({subscripts})",
+        ["z80-2"],
+    )

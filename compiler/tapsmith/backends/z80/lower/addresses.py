@@ -153,6 +153,13 @@ def _subscripts_and_rank(
     return subscripts
 
 
+def row_subscript(lower: Lowering, array: Array, axis: int, node: Expression) -> Expression:
+    """Checks a whole subscript that a comma follows, in a string array whose rank is not known."""
+    node, rank = lower.settled(node), lower.load_fixed(array.descriptor + RANK, 1)
+    lower.out.check(below(rank, (axis + 2,)), "C")
+    return subscript(lower, node, word_at(array.descriptor + (DIMENSIONS + 2 * axis), _SIZES))
+
+
 def subscript(lower: Lowering, node: Expression, size: Expression | None) -> Expression:
     """Makes a subscript whole. Given a size, it gives report 3 unless it is from 1 to that."""
     if not fits_word(node.range):

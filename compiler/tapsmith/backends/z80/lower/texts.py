@@ -13,10 +13,10 @@ from tapsmith.backends.z80.lower.lowering import Lowering
 from tapsmith.backends.z80.lower.routines import TEXT
 from tapsmith.backends.z80.lower.views import has_view, view
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, commute
+from tapsmith.ir.expressions import applies, commute, is_removable
 from tapsmith.ir.linear import fits_word
 from tapsmith.ir.nodes import Apply, Constant, Element, Expression, Invoke, Load
-from tapsmith.ir.ranges import BYTE
+from tapsmith.ir.ranges import BYTE, WORD, rounded
 
 _LONGEST_INLINE = 255
 _TEMP_TOP = Symbol("temp_top")
@@ -46,13 +46,14 @@ def text(lower: Lowering, node: Expression) -> Operand:
 def _any_element(lower: Lowering, node: Element) -> Operand:
     """Of a name whose rank is not known, or that may be a plain string."""
     array, count = lower.storage.arrays[node.variable], len(node.operands)
-    if array.shape and not array.described:
-        addresses.element(lower, node)  # which reports the wrong rank
-        return low.constant(0, 4)
     if "2" in node.reports and node.operands:
         addresses.check_exists(lower, array.descriptor)
-    for subscript in node.operands:
-        lower.out.push(as_word(lower, subscript))
+    for axis, subscript in enumerate(node.operands):
+        whole = checked(lower, subscript, WORD)
+        later = node.operands[axis + 1 :]
+        if not all(is_removable(x) and rounded(x.range).within(WORD) for x in later):
+            whole = addresses.row_subscript(lower, array, axis, whole)
+        lower.out.push(lower.word(whole))
     code = f"{'scf' if node.sliced else 'and a'} / call text_array_index"
     called = Routine("text_array_index", f"hl, a -> {TEXT}", pops=count, code=code)
     return lower.out.call(called, low.constant(array.descriptor), (count,))

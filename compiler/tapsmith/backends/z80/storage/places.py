@@ -123,6 +123,8 @@ class Storage:
         self._names: Counter[str] = Counter()
         self._checked: set[Variable] = set()
         self._transferred: set[Variable] = set()
+        #: For each string array, the ranks that it would have if its elements were all rows.
+        self._row_ranks: defaultdict[Variable, set[int]] = defaultdict(set)
         nodes = list(program.expressions())
         self._survey(program, nodes, hot)
         evaluates = program.uses(*op.EVALUATORS, op.HAND_OVER)
@@ -150,6 +152,8 @@ class Storage:
                 self.use[node.variable] += 0
                 if {"1", "2", op.ANY_REPORT}.intersection(node.reports):
                     self._checked.add(node.variable)
+                if isinstance(node, Element) and node.type is Type.TEXT:
+                    self._row_ranks[node.variable].add(len(node.operands) + 1)
             elif isinstance(node, Invoke):
                 for parameter, argument in zip(
                     node.function.parameters, node.operands, strict=True
@@ -207,6 +211,8 @@ class Storage:
         rank = max([_LOADED_RANK * loaded, *(len(each.operands) for each in dims)])
         shapes = {_constant_shape(each) for each in dims}
         changing = loaded or len(shapes) != 1 or any(isinstance(each, Assign) for each in writers)
+        if self._row_ranks[variable] - {rank}:  # the library finds these by the descriptor
+            self._checked.add(variable)
         described = any(
             variable in each for each in (self._checked, self._transferred, self.exported)
         )
