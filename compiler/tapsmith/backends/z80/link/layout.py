@@ -49,7 +49,6 @@ RUN_AGAIN = "run_again"
 _HEAP_ONLY = ("heap_reset", "heap_lend", "text_assign_owner")
 _BLOCK_HEADER = 4
 _ZEROED_A_TURN = 16  # by start_up's loop
-_LONGEST_SHAPE = 32  # array_write borrows as many bytes before an array
 _STACK_DEPTH = 128  # that is_reserved allows for, below SP
 _PAGE = 256
 
@@ -224,9 +223,13 @@ class _Layout:
         nothing = library().constant("ROM_RETURN")
         assert isinstance(nothing, int)
         linked.constants |= dict.fromkeys(sorted(left_out), nothing)
-        if "array_write" in linked.sections:
-            linked.variables.append(Space(_LONGEST_SHAPE))
+        if borrowed := self._room_for_shape(linked):
+            linked.variables.append(Space(borrowed))
         return linked, tables
+
+    def _room_for_shape(self, linked: Linked) -> int:
+        """The bytes before an array that SAVE borrows. They cannot be stack or library."""
+        return 1 + 2 * self._code.highest_rank if "array_write" in linked.sections else 0
 
     def _table(self, name: str, labels: set[str]) -> list[Item]:
         """The table of this name, if it is one that the layout makes for the library."""
@@ -275,13 +278,14 @@ class _Layout:
         has_heap = "heap_end" in linked.missing
         saves = "resume_loader" in linked.wanted
         loader = sum(map(size_of, self._basic.resume_loader())) if saves else 0
+        loader += len(self._basic.resident) if saves else 0
         return Needs(
             basic_end=self._basic.end,
             image=image + _ZEROED_A_TURN,
             heap=sum(_BLOCK_HEADER + len(x) for x in self._saved.values()) if has_heap else None,
             heap_growth=max(self._use.heap_growth + heap, self._room_to_hand_over(linked)),
             heap_widens="heap_step" in linked.missing,
-            below_heap=len(self._basic.resident) + loader if saves else 0,
+            below_heap=max(loader, self._room_for_shape(linked)),
             recursive=self._code.recursive,
             exports=self._code.exported_arrays if "export_variables" in linked.sections else None,
         )

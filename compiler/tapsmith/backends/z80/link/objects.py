@@ -55,4 +55,5 @@ class ObjectCode:
     exports: list[Export] = field(default_factory=list)
     exported_arrays: int = 0  # roughly the bytes that VAL needs to copy them all
     size_in_rom: int = 0  # the least that the exports take in the interpreter's form
+    highest_rank: int = 0  # that any array can have
     recursive: bool = False  # GO SUBs may nest without limit

@@ -34,7 +34,7 @@ class Needs:
     heap: int | None  # bytes in use at the start; None for no heap
     heap_growth: int  # further bytes that strings and arrays are expected to take
     heap_widens: bool  # its collector can move the stack down
-    below_heap: int  # where SAVE builds its loader
+    below_heap: int  # where SAVE builds its loader, or the first array's shape
     recursive: bool
     exports: int | None  # bytes of arrays that VAL or INPUT may copy into the workspace
 

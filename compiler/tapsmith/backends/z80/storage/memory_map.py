@@ -102,6 +102,7 @@ class MemoryMap:
         numeric = (v for v in self.storage.exported if v.array and self.storage.arrays[v].form)
         code.exported_arrays = Form.GENERAL.size * sum(map(self._least_count, numeric))
         code.size_in_rom = sum(map(self._size_in_rom, self.storage.exported))
+        code.highest_rank = max((each.rank for each in self.storage.arrays.values()), default=0)
         if UNDEFINE_ALL in wanted:
             code.outlined += [Label(UNDEFINE_ALL), *self._undefine_owners()]
         if wanted & {UNDEFINE_ALL, UNDEFINE_NUMBERS}:

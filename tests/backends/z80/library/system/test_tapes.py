@@ -27,6 +27,14 @@ def test_arrays_are_saved_as_the_rom_saves_them_and_are_left_unharmed():
     assert outcome.saved[1::2] == expected.saved[1::2]
 
 
+@pytest.mark.parametrize("rank", [4, 20])
+def test_the_shape_of_the_first_array_in_the_heap_is_kept_off_the_stack(rank):
+    last = "a(" + "1," * (rank - 1) + "2+PEEK 30000)"
+    listing = f'10 DIM {last}: LET {last}=7: SAVE "a" DATA a(): PRINT {last}'
+    expected, outcome = behaves_as_the_rom(listing, keys="y")
+    assert outcome.saved[1] == expected.saved[1]
+
+
 def test_arrays_that_the_rom_saved_can_be_loaded_over_others():
     loads = '10 DIM a(9): LET b$="old"\n20 LOAD "" DATA a(): LOAD "b" DATA b$()\n'
     behaves_as_the_rom(loads + SHOWS, saved_by(ARRAYS + SAVES))
