@@ -138,7 +138,10 @@ class Demand:
         lengths = [size for each, size in self._longest.items() if each not in self._dims]
         if sum(lengths) + (_COPIES - 1) * max(lengths, default=0) > most:
             lengths = [min(size, _TYPED_LENGTH) for size in lengths]
-        return sum(lengths) + max(lengths, default=0)
+        # A join that is only compared, printed or cut can be longer than any string.
+        joins = (each.range.high for each in self._program.expressions() if applies(each, op.JOIN))
+        long_joins = [size for size in joins if _LEEWAY < size <= most - sum(lengths)]
+        return sum(lengths) + max(lengths + long_joins, default=0)
 
     def _foreseen_arrays(self) -> float:
         """The heap for the DIMs whose sizes the program limits."""

@@ -70,3 +70,12 @@ LISTINGS = {
 def test_hot_strings(name):
     rows = (row.strip() for row in LISTINGS[name].strip().splitlines())
     assert_same(ZERO + "\n".join(rows), ["z80-2", "z80-all-hot"])
+
+
+@pytest.mark.parametrize("target", ["z80-2", "z80-s"])
+def test_a_long_join_that_is_only_compared_has_room_and_gives_it_back(target):
+    assert_same(
+        '10 DIM a$(10500): LET a$(1)=CHR$ PEEK 23296: IF a$+a$>"b" THEN STOP\n'
+        '20 LET b$=a$+"x": PRINT LEN b$;b$(5)',
+        [target],
+    )

@@ -16,13 +16,25 @@ from tapsmith.backends.z80.lower.forms import Forms
 from tapsmith.backends.z80.lower.stamp_code import Stamp
 from tapsmith.backends.z80.storage.places import PAGE, Scalar, Storage
 from tapsmith.ir import primitives as op
-from tapsmith.ir.nodes import Do, Expression, Origin, Program, Variable
+from tapsmith.ir.expressions import applies, walk_calls
+from tapsmith.ir.nodes import Assign, Do, Expression, Origin, Program, Statement, Store, Variable
+
+_LONG_JOIN = 512  # as much as the layout adds to any heap
+
+
+def _leaves_long_join(statement: Statement) -> bool:
+    """Only an assignment to a string releases its temporaries as it ends."""
+    if isinstance(statement, Assign | Store) and statement.operands[-1].type is op.Type.TEXT:
+        return False
+    joins = (each for each in walk_calls(*statement.operands) if applies(each, op.JOIN))
+    return any(each.range.high > _LONG_JOIN for each in joins)
 
 
 class Scope:
     def __init__(self, program: Program, storage: Storage, use: MemoryUse, usage: Usage) -> None:
         self.storage, self.use, self.forms = storage, use, Forms(storage)
         self.data = DataTable(program)
+        self.leaves_long_joins = any(map(_leaves_long_join, program.statements()))
         self.peeks = program.uses(op.PEEK)
         self.is_fractional = Fractions(program).is_likely
         self.labels = (f"l_{number}" for number in count())

@@ -34,6 +34,8 @@ _LONGEST_UNROLLED = 8
 
 def assign_text(lower: Lowering, variable: Variable, value: Expression) -> None:
     storage = lower.storage
+    if lower.scope.leaves_long_joins and _needs_temporaries(lower, variable, value):
+        lower.call("text_release")
     if variable.array:
         descriptor = storage.arrays[variable].descriptor
         lower.call("text_array_assign", low.constant(descriptor), lower.text(value))
@@ -252,6 +254,13 @@ def _may_overlap(lower: Lowering, target: Expression, value: Expression) -> bool
 def _is_independent(lower: Lowering, pieces: list[Expression], variable: Variable) -> bool:
     """Whether these give the same if the variable is changed before they are evaluated."""
     return variable not in variables(*pieces) and not uses_free_heap(lower, *pieces)
+
+
+def _needs_temporaries(lower: Lowering, variable: Variable, value: Expression) -> bool:
+    """Hot code joins independent pieces in the variable itself."""
+    first, *others = texts.pieces(value)
+    is_in_place = lower.out.hot and not variable.array and _is_independent(lower, others, variable)
+    return uses_free_heap(lower, first if is_in_place else value)
 
 
 def _is_one_character(pieces: list[Expression]) -> bool:
