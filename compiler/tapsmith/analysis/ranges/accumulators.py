@@ -26,6 +26,7 @@ from tapsmith.ir.nodes import (
     Statement,
     Store,
     Variable,
+    walk,
 )
 from tapsmith.ir.ranges import Range
 
@@ -122,7 +123,7 @@ class _Finder:
         clobbered = 0  # the variables that change in any other way
         for block in loop.blocks:
             clobbered |= self._changed_by_call(block)
-            for statement in block.body:
+            for statement in block.statements:
                 for variable, terms in _changes(statement):
                     increment = terms and self._place(statement, terms, block, loop)
                     if increment:
@@ -149,7 +150,7 @@ class _Finder:
             self._moves_data[each] = any(
                 variable is DATA_POINTER
                 for inner in each.blocks
-                for statement in inner.body
+                for statement in inner.statements
                 for variable, _ in _changes(statement)
             )
         moves = any(self._moves_data[each] for each in (called, *called.callees))
@@ -182,10 +183,11 @@ def _on_every_trip(block: Block, loop: Loop) -> bool:
 
 def _changes(statement: Statement) -> Iterator[tuple[Variable, list[tuple[Expression, bool]]]]:
     """Each variable that it changes, with the terms that it adds if that is all that it does."""
-    if statement.operands and applies(statement.operands[-1], *op.READERS):
-        yield DATA_POINTER, [(Constant(1), False)]
-    elif statement.operands and applies(statement.operands[0], op.RESTORE):
-        yield DATA_POINTER, []
+    for node in walk(*statement.operands):  # a pass may have put a READ inside another operation
+        if applies(node, *op.READERS):
+            yield DATA_POINTER, [(Constant(1), False)]
+        elif applies(node, op.RESTORE):
+            yield DATA_POINTER, []
     if variable := written_variable(statement):
         terms = []
         if isinstance(statement, Assign | Store) and variable.type is op.Type.NUMBER:
