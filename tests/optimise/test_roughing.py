@@ -68,6 +68,7 @@ AWKWARD = {
         "25 LET y2=y*3: IF y2<99 THEN PLOT y2,y"
     ),
     "a whole part that is too big": looped("PRINT INT (x^4*3);INT (-EXP (x*1.2));"),
+    "a term that a whole number swamps": looped("PRINT INT (16000-EXP (-3*x));"),
     "rounding off the screen": looped("PLOT INK 2;-.7*SIN x,170+x*COS x"),
 }
 

@@ -18,6 +18,8 @@ from zxruntime.basic.numbers.exact import Numeric, raw
 _Interval = tuple[float, ...]  # its ends, or nothing if it is in doubt
 _LARGEST = 2.0**31
 _CUT, _TABLE_ERROR, _LEAST_ERROR = 2.0**-26, 2.0**-20, 2.0**-50
+#: The library is never sure this near a boundary, so a whole number can be added afterwards.
+_LEAST_MARGIN = 2.0**-16
 
 
 class RoughNumbers:
@@ -48,9 +50,9 @@ class RoughNumbers:
             op.ROUGH_ARCTANGENT: lambda _: self._set(
                 *(math.atan(x) * 8 / math.tau for x in self._number), off=_TABLE_ERROR
             ),
-            op.ROUGH_FLOOR: partial(self._whole, math.floor),
-            op.ROUGH_ROUND: partial(self._whole, lambda x: math.floor(x + 0.5)),
-            op.ROUGH_SIGN: partial(self._whole, lambda x: 1 if x > 0 else -1),
+            op.ROUGH_FLOOR: partial(self._whole, math.floor, _LEAST_MARGIN),
+            op.ROUGH_ROUND: partial(self._whole, lambda x: math.floor(x + 0.5), _LEAST_MARGIN),
+            op.ROUGH_SIGN: partial(self._whole, lambda x: 1 if x > 0 else -1, 0),
             op.ROUGH_SURE: self._sure,
         }
 
@@ -97,8 +99,8 @@ class RoughNumbers:
         width = angles[1] - angles[0] if angles else 0
         self._set(*map(function, angles), off=width + _TABLE_ERROR)
 
-    def _whole(self, function: Callable[[float], int], error: Numeric) -> int:
-        found = set(map(function, self._number))
+    def _whole(self, function: Callable[[float], int], margin: float, error: Numeric) -> int:
+        found = {function(end + way * margin) for end in self._number for way in (-1, 1)}
         is_sure = len(found) == 1 and op.ROUGH_WHOLE.includes(min(found))
         self._is_sure &= is_sure
         return min(found) if is_sure else 0
