@@ -30,8 +30,22 @@ def clears(listing):
         ("10 PAPER 2: CLS: LET a=1/INT RND: CLS", 2),
         ("10 POKE 23659,1: CLS: CLS", 2),
         ("10 CLS: CLS: PAUSE 1: POKE 23659,1: IF RND<.5 THEN GO TO 10", 2),
+        ("10 PAPER 2: CLS: READ a: CLS: PRINT a: DATA 5", 1),
+        ("10 PAPER 2: CLS: READ a: CLS: PRINT a: DATA ATTR (0,0)", 2),
+        (
+            "10 PAPER 2: CLS: GO SUB 60: GO SUB 70: PAUSE 1: STOP\n"
+            "60 FOR i=1 TO 5: IF i>1 AND i<4 THEN RETURN\n70 NEXT i: PAPER 3: CLS: RETURN",
+            2,
+        ),
     ],
 )
 def test_a_first_cls_goes_only_if_nothing_can_see_it(listing, left):
     assert clears(listing) == left
+    assert_same(listing, ["z80-2"])
+
+
+@pytest.mark.parametrize(
+    "listing", ["10 READ a: CLS: PRINT a: DATA PEEK 23689", '10 POKE 23570,16: CLS: PRINT "a"']
+)
+def test_a_tape_clears_the_screen_as_run_does_if_its_own_cls_would_not_hide_that(listing):
     assert_same(listing, ["z80-2"])

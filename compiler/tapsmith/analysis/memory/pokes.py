@@ -8,6 +8,7 @@ from tapsmith.ir.nodes import Apply, Expression, Program
 from tapsmith.ir.ranges import Range
 from zxruntime.machine import sysvars
 
+_CHANNELS = range(sysvars.P_RAMT + 2, sysvars.P_RAMT + 23)
 #: The system variables that the library's own record of the screen depends on.
 _SCREEN_STATE = (
     range(sysvars.STRMS, sysvars.RASP),
@@ -15,7 +16,14 @@ _SCREEN_STATE = (
     range(sysvars.UDG, sysvars.COORDS),
     range(sysvars.P_POSN, sysvars.SCR_CT),
     range(sysvars.ATTR_P, sysvars.NMIADD),
-    range(sysvars.P_RAMT + 2, sysvars.P_RAMT + 23),  # the channels
+    _CHANNELS,
+)
+#: A POKE to one of these can keep CLS from setting the print position, or can spoil it.
+PRINT_STEERING = (
+    range(sysvars.STRMS, sysvars.CHARS),
+    range(sysvars.CHANS, sysvars.CURCHL + 2),
+    range(sysvars.DF_CC, sysvars.S_POSN + 2),
+    _CHANNELS,
 )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from tapsmith.analysis.flow.calls import Flow
 from tapsmith.analysis.memory.accesses import addresses
 from tapsmith.analysis.memory.claims import MemoryUse, overlap
-from tapsmith.analysis.memory.pokes import is_plain_poke
+from tapsmith.analysis.memory.pokes import PRINT_STEERING, is_plain_poke
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
 from tapsmith.ir.expressions import action_of, applies, walk_calls
@@ -26,13 +26,6 @@ _ADDRESSES = {
     _COLOURS: range(sysvars.ATTR_T, sysvars.P_FLAG + 1),
     _FLAG: range(sysvars.FLAGS, sysvars.FLAGS + 1),
 }
-#: A POKE to one of these can keep CLS from setting the position, or can spoil it.
-_STEERING = (
-    range(sysvars.STRMS, sysvars.CHARS),
-    range(sysvars.CHANS, sysvars.CURCHL + 2),
-    _ADDRESSES[_POSITION],
-    range(sysvars.P_RAMT + 2, sysvars.P_RAMT + 23),  # the channels
-)
 _BLIND = (
     *(op.RND, op.RANDOM_BELOW, op.NEXT_SEED, op.RANDOMIZE, op.RESTORE, op.USR_TEXT, op.BORDER),
     *(op.ATTR, op.POINT, op.SCREEN, op.SCREEN_CODE, op.INKEY, op.INKEY_CODE, op.IN, op.OUT),
@@ -98,7 +91,7 @@ class _Rules:
     def steers(self, node: Expression) -> bool:
         """Whether it may change the channels or the position behind the library's back."""
         if applies(node, op.POKE):
-            return any(overlap(self._addresses(node), each) for each in _STEERING)
+            return any(overlap(self._addresses(node), each) for each in PRINT_STEERING)
         return applies(node, op.USR, op.OPEN_STREAM, *op.TAPE_CODE.values(), *op.DISK_CODE.values())
 
     def _of_node(self, node: Expression) -> tuple[Options, Options]:
