@@ -167,14 +167,17 @@ def memory_use(
     hazards = Hazards(
         lines, nodes, found, findings, use, remark_texts(source), variables, filled, for_tape
     )
-    draws = [x for x in found if x.kind is Kind.POKE and overlap(x.addresses, PIXELS)]
+    pokes = [each for each in found if each.kind is Kind.POKE]
+    if run.moves_graphics:  # then USR "a" may be anywhere, the screen included
+        pokes = [replace(each, addresses=addresses(each.address, False)) for each in pokes]
+    draws = [each for each in pokes if overlap(each.addresses, PIXELS)]
     guarded_draws = [x for x in draws if any(overlap(x.addresses, y) for y in use.forbidden)]
     use = replace(
         use,
         draws_itself=pages or len(guarded_draws) < len(draws),
         guarded_draws=frozenset(each.origin for each in guarded_draws),
         calls_code=any(each.kind is Kind.USR for each in found),
-        paints_itself=any(x.kind is Kind.POKE and overlap(x.addresses, _COLOURS) for x in found),
+        paints_itself=any(overlap(each.addresses, _COLOURS) for each in pokes),
         changed_text=_merged(hazards.changed_text()),
         diagnostics=tuple(hazards.found()),
     )

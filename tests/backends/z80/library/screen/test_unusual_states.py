@@ -109,6 +109,14 @@ def test_cls_after_a_poke_of_pixels_that_loses_its_guard_late():
     )
 
 
+def test_cls_after_a_poke_of_graphics_that_machine_code_has_moved_to_the_attributes():
+    assert_same(
+        "10 FOR i=0 TO 6: READ a: POKE 23296+i,a: NEXT i: DATA 33,0,88,34,123,92,201\n"
+        '20 RANDOMIZE USR 23296: FOR k=1 TO 9: CLS: POKE USR "a"+k,k: PAUSE 1: NEXT k',
+        ["z80-2"],
+    )
+
+
 def test_cls_under_an_interrupt_routine_that_draws():
     start = "62,234,237,71,237,94,201"  # IM 2, with the vector at 60159
     wipe = "245,197,213,229,33,0,72,17,1,72,1,0,4,54,0,237,176,225,209,193,241,195,56,0"
