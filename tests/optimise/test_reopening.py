@@ -24,6 +24,8 @@ AWKWARD = {
     "20 PRINT STR$ USR 60000: DATA 62,22,50,143,92,201",
     "a colour that is read afterwards": '10 PRINT INK 3;"a": LET a$=STR$ 1: LET x=PEEK 23695\n'
     "20 PRINT x",
+    "a colour that VAL reads": '10 LET b$="PEEK 23695": PRINT INK 3;"a": LET a$=STR$ 1\n'
+    "20 LET x=VAL b$: PRINT x",
     "a STR$ whose value is known": '10 PRINT INK 2;"a";LEN STR$ 5;"b";PAPER 3;"a";0*LEN STR$ 9',
     "a STR$ inside functions": "10 DEF FN s$(x)=STR$ x: DEF FN t(x)=LEN FN s$(x): DEF FN u(x$)=7\n"
     '20 PRINT INK 2;"a";FN t(PEEK 1);INK 3;"b";FN u(STR$ PEEK 1)',

@@ -13,14 +13,16 @@ from tapsmith.ir.expressions import (
 )
 from tapsmith.ir.nodes import Apply, Block, Constant, Expression, Program, Property
 from zxruntime.machine import sysvars
+from zxruntime.machine.charset import TOKENS
 
 #: The codes that begin a colour, and those that finish one which an earlier PRINT began.
 _COLOURING = {*op.COLOUR_CODES.values(), *range(10)}
+_REACHING_KEYWORDS = {chr(TOKENS["PEEK"]), chr(TOKENS["USR"])}
 
 
 @contract(needs=Property.RANGES)
 def mark_reopenings(program: Program) -> None:
-    if any(map(_reaches_colours, program.expressions())):
+    if any(map(_reaches_colours, program.expressions())) or _val_may_reach_colours(program):
         rewrite_program(program, _marked)
         return
     for function in program.functions:
@@ -38,6 +40,14 @@ def _reaches_colours(node: Expression) -> bool:
     if applies(node, op.PEEK):
         return bool(ranges.rounded(node.operands[0].range).clip(sysvars.ATTR_T, sysvars.P_FLAG))
     return applies(node, op.USR)
+
+
+def _val_may_reach_colours(program: Program) -> bool:
+    """Whether a computed VAL may be given a string of the listing's that holds PEEK or USR."""
+    return program.uses(op.VAL, op.VAL_TEXT) and any(
+        isinstance(node, Constant) and not _REACHING_KEYWORDS.isdisjoint(str(node.value))
+        for node in program.expressions()
+    )
 
 
 def _mark_after_colours(block: Block) -> None:
