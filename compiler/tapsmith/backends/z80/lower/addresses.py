@@ -67,12 +67,16 @@ def check_exists(lower: Lowering, descriptor: Symbol) -> None:
     lower.out.check(is_zero(lower.load_fixed(descriptor + 1, 1)), "2")
 
 
+def may_be_undefined(node: Element) -> bool:
+    return "2" in node.reports or op.ANY_REPORT in node.reports
+
+
 def element(lower: Lowering, node: Element) -> Address:
     """The address of a number, or of the first character of a row whose rank is known."""
     array = lower.storage.arrays[node.variable]
     rank = len(node.operands) + (node.type is Type.TEXT)
     shape = array.shape or node.shape
-    if shape and ("2" in node.reports or op.ANY_REPORT in node.reports):
+    if shape and may_be_undefined(node):
         check_exists(lower, array.descriptor)
     sizes = [size_of_axis(node, array, axis) for axis in range(len(shape) if shape else rank)]
     if not shape:

@@ -46,7 +46,7 @@ def text(lower: Lowering, node: Expression) -> Operand:
 def _any_element(lower: Lowering, node: Element) -> Operand:
     """Of a name whose rank is not known, or that may be a plain string."""
     array, count = lower.storage.arrays[node.variable], len(node.operands)
-    if "2" in node.reports and node.operands:
+    if addresses.may_be_undefined(node) and node.operands:
         addresses.check_exists(lower, array.descriptor)
     for axis, subscript in enumerate(node.operands):
         whole = checked(lower, subscript, WORD)
