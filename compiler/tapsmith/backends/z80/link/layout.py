@@ -17,6 +17,7 @@ from tapsmith.backends.z80.asm.assembler import (
 from tapsmith.backends.z80.asm.instructions import (
     Align,
     Bytes,
+    Condition,
     Instruction,
     Item,
     Label,
@@ -169,6 +170,9 @@ class _Layout:
             )
             if self._use.for_128:
                 start.append(Instruction("call", (Symbol("start_in_128"),)))
+        else:  # an earlier program may have left an interrupt routine that draws
+            start.append(Instruction("call", (Symbol("is_rom_interrupt"),)))
+            start.append(Instruction("call", (Condition.NZ, Symbol("stop_margins"))))
         # The saved strings and arrays were loaded as a heap. start_up has since emptied it, which
         # overwrote only the first block's header.
         if self._saved:

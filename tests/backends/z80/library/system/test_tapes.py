@@ -82,6 +82,24 @@ def test_a_chained_program_finds_what_the_one_before_it_left():
     behaves_as_the_rom(first, "10 DIM a$(20000): PRINT PEEK 50009;PEEK 23731: STOP")
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('INPUT ""', 'INPUT "": PAUSE 1'),
+        ('FOR i=1 TO 200: PRINT AT 0,0;"a long text": NEXT i', 'PRINT AT 0,0;"a long text"'),
+    ],
+)
+def test_a_chained_program_wipes_what_an_earlier_interrupt_routine_draws(before, after):
+    start = "62,234,237,71,237,94,201"  # IM 2, with the vector at 60159
+    # Once 60100 is set, it clears that and marks the first cells of the top and bottom rows.
+    marks = "245,58,196,234,183,40,11,175,50,196,234,61,50,0,65,50,224,81,241,195,56,0"
+    behaves_as_the_rom(
+        f"10 CLEAR 59999: FOR a=60000 TO 60028: READ b: POKE a,b: NEXT a: DATA {start},{marks}\n"
+        '20 POKE 60159,103: POKE 60160,234: RANDOMIZE USR 60000: LOAD ""',
+        f"10 CLS: {before}: POKE 60100,1\n20 IF PEEK 60100 THEN GO TO 20\n30 {after}",
+    )
+
+
 def test_a_chained_program_can_lie_above_a_very_low_ramtop():
     first = '10 CLEAR 24200: LOAD ""CODE: LOAD ""'
     second = "10 FOR i=24201 TO 24203: PRINT PEEK i;SQR i: NEXT i"

@@ -25,6 +25,15 @@ blank_margin: writable 1
 blank_margin: writable 1
         defb 32
 
+; stop_margins: claim no cell to be blank from now on.
+; Changes: AF.
+stop_margins:
+        if WITH_BLANK_MARGIN
+        xor a
+        ld (blank_margin),a
+        endif
+        ret
+
 ; row_start: where a row is.
 ; In: A = the row.  Out: DE = its first cell, HL = its margin's address.  Changes: AF, DE, HL.
 row_start:

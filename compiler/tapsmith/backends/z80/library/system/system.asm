@@ -138,10 +138,8 @@ _back:  ld iy,ERR_NR
         if WITH_BLANK_MARGIN
         push af
         call is_rom_interrupt
-        jr z,_usual
-        xor a
-        ld (blank_margin),a
-_usual: pop af
+        call nz,stop_margins
+        pop af
         endif
         pop hl
         pop hl
