@@ -248,7 +248,7 @@ class _Builder:
 
     def _refusable(self, statement: tree.Statement, refusal: op.Primitive) -> None:
         if refusal is op.DIM_REFUSED:
-            self.code.do(op.BEGIN_DIM)
+            self.code.do(op.BEGIN_DIM, Constant(0))
         self.code.lower(statement)
         self._hand_over_if(refusal)
 

@@ -389,7 +389,7 @@ WRITE_REFUSED, CLEAR_REFUSED, DIM_REFUSED, STATEMENT_REFUSED = REFUSALS = tuple(
     primitive(f"{name}_refused", gives=BOOLEAN, effects=Effect.ACTS)
     for name in ("write", "clear", "dim", "statement")
 )
-BEGIN_DIM = command("begin_dim")
+BEGIN_DIM = command("begin_dim", WORD)  # the bytes that it must leave, besides those for strings
 HAND_OVER = primitive("hand_over", type=None, reports="4", effects=_EVALUATES)  # never returns
 OPEN_STREAM = command("open_stream", BYTE, TEXT, reports="FO")
 CLOSE_STREAM = command("close_stream", BYTE, reports="O")

@@ -5,7 +5,10 @@ import pytest
 from tapsmith.pipeline import Options, emit_ir
 from tapsmith.source.reader import read_text
 from tests.optimise.support import assert_leaves_alone, ir_after
+from tests.oracle.builds import BUILDS
 from tests.oracle.differential import assert_same
+from tests.oracle.outcomes import first_difference, on_rom
+from tests.oracle.spectrum import load
 from zxruntime.machine.recording import Recording
 
 CHANGED = {
@@ -147,3 +150,17 @@ def test_a_recording_changes_the_guesses():
     trained = Options(training=Recording.from_text(f"tapsmith-keys 2\n{typed}"))
     assert ", -16384, 16383) ->" in emit_ir(source)
     assert ", 0, 536870911) ->" in emit_ir(source, trained)
+
+
+@pytest.mark.parametrize("dims", ["DIM z$(m): DIM a(n,n)", "DIM a(n,n): DIM z$(m+RND*.4)"])
+def test_a_full_heap_does_not_keep_the_copy_from_handing_its_array_back(dims):
+    listing = (
+        f"10 INPUT n,m: {dims}: LET t=0\n"
+        "20 FOR k=1 TO 25-24*(m>9999): FOR i=1 TO n: FOR j=1 TO n\n"
+        "30 LET a(i,j)=i+j+k: LET t=t+a(j,i): NEXT j: NEXT i: NEXT k\n"
+        "40 INPUT n: PRINT t;a(2,2);LEN z$;RND"
+    )
+    assert "begin_dim(multiply" in ir_after("speculate", listing)
+    compiled = BUILDS["z80-2"].compile(read_text(listing))
+    keys = f"20\n{compiled.images[0].free - 2500}\n.5\n"  # enough for the copy's array alone
+    assert first_difference(on_rom(listing, keys), load(compiled.blocks, keys)) is None

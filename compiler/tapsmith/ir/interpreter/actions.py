@@ -112,7 +112,7 @@ _STATELESS: dict[Primitive, Action] = {
     op.BEEP_FROM_TABLE: _beep_from_table,
     op.PAUSE: zx.pause,
     op.NEW: zx.new,
-    **dict.fromkeys((op.BEGIN_DIM, op.HAND_OVER), lambda: None),
+    **dict.fromkeys((op.BEGIN_DIM, op.HAND_OVER), lambda *_: None),
     **dict.fromkeys(op.REFUSALS, lambda: 0),  # there is no compiled code to be in the way
     op.OPEN_STREAM: zx.open_stream,
     op.CLOSE_STREAM: zx.close_stream,

@@ -38,6 +38,7 @@ from tapsmith.optimise.edges import refine_ranges
 from tapsmith.optimise.speculation.fixed_point import Scaler
 from tapsmith.optimise.speculation.guesses import Guesses
 from tapsmith.optimise.speculation.regions import Region
+from tapsmith.optimise.speculation.reserving import refusable_dims, varying
 
 _S = TypeVar("_S", bound=Statement)
 
@@ -72,6 +73,9 @@ class FastCopy:
         self.held: dict[Statement, dict[Variable, Held]] = {}
         self.unsure_reads: dict[Statement, list[Load]] = {}  # that may find no value, by marker
         self._large: dict[Statement, list[Load]] = {}  # reads that must be at least 1 in size
+        #: The DIMs that must leave room for the originals of the copy's arrays.
+        self.refusable = refusable_dims(region.blocks) if varying(guesses.shapes) else []
+        self._restarts = {part: each.start for each in self.refusable for part in each}
         self._copies = {
             (block, is_called): Block(block.origin, block.end, weight=block.weight)
             for is_called, blocks in enumerate((region.outer, region.called))
@@ -115,7 +119,8 @@ class FastCopy:
 
     def exit_block(self, way: Exit) -> Block:
         block = self.stop_block(way.resumes_at.origin)
-        self.exits[block.end] = way
+        start = self._restarts.get(way.resumes_at, way.resumes_at)
+        self.exits[block.end] = way._replace(resumes_at=start)
         return block
 
     def _fill(self, copy: Block, block: Block, is_called: bool) -> None:
@@ -124,7 +129,8 @@ class FastCopy:
                 way = Exit(statement, {}, is_rare=not isinstance(statement, Return | Call))
                 copy.end = Jump(statement.origin, [], [self.exit_block(way)])
                 return
-            if statement is not block.end:
+            # A BEGIN_DIM is put back after the DIM's guards, when the copy is joined.
+            if statement is not block.end and self._restarts.get(statement) is not statement:
                 copy.body.append(self._copied(statement))
         copy.end = self._copied(block.end)
         contexts = [is_called] * len(block.end.targets)
@@ -135,6 +141,8 @@ class FastCopy:
             or self.exit_block(Exit(target.statements[0], {}, is_rare=False))
             for target, context in zip(block.end.targets, contexts, strict=True)
         ]
+        if block.end in self._restarts:
+            copy.end.targets[0] = self.exit_block(Exit(block.end, {}, is_rare=True))
 
     def _is_left_out(self, statement: Statement, is_called: bool) -> bool:
         """Whether only the general code may run a statement."""

@@ -18,6 +18,7 @@ from tapsmith.ir.nodes import (
     Branch,
     Call,
     Constant,
+    Do,
     Element,
     Jump,
     Program,
@@ -32,6 +33,7 @@ from tapsmith.optimise.speculation.copying import Exit, FastCopy
 from tapsmith.optimise.speculation.guards import go_on_if
 from tapsmith.optimise.speculation.handing_back import Writer, is_set, joined, unset_value
 from tapsmith.optimise.speculation.padding import pad_arrays
+from tapsmith.optimise.speculation.reserving import bytes_to_keep, varying
 
 _COLD = HOT / 2  # heavy enough that the library's quick routines are linked for the general code
 _RARE = 0.01
@@ -202,12 +204,15 @@ class _Joiner:
     def _rebuild_blocks(self) -> None:
         """Puts what each marker stands for in its place."""
         copy, hidden = self.copy, self._hidden_reads()
+        refusable = {each.dim for each in copy.refusable}
         blocks, copy.blocks, order = copy.blocks, [], []
         for block in blocks:
             statements, block.body = block.body, []
             writer = Writer(block, block.origin)
             for statement in statements:
                 writer.origin = statement.origin
+                if copy.originals.get(statement) in refusable:
+                    self._begin_dim(writer)
                 if statement in copy.markers:
                     self._guard_unset_reads(writer, statement)
                     self._hand_back_or_call(writer, copy.held[statement], hidden.get(statement, 0))
@@ -217,6 +222,11 @@ class _Joiner:
                     self._forget(writer)
             order += writer.blocks
         copy.blocks[:0] = order
+
+    def _begin_dim(self, writer: Writer) -> None:
+        copy = self.copy
+        arrays = [(copy.sizes[copy.own[x]], y) for x, y in varying(copy.guesses.shapes).items()]
+        writer.add(Do(writer.origin, [derive(op.BEGIN_DIM, bytes_to_keep(arrays))]))
 
     def _guard_unset_reads(self, writer: Writer, marker: Statement) -> None:
         """A number that has a value for "not set" cannot give report 2 itself."""
@@ -282,6 +292,9 @@ class _Joiner:
             writer.blocks[-1].body.append(finish)
             finish = None
         self._hand_back_or_call(writer, way.held, self._needed_at(way))
+        for start, dim, _ in () if way.finish else self.copy.refusable:
+            if start is way.resumes_at and (own := self.copy.own.get(dim.variable)):
+                writer.assign(self.copy.sizes[own][0], Constant(0))  # the DIM deletes the array
         if arrays:
             _call(writer, arrays)
         if watches:

@@ -29,6 +29,10 @@ refused_action:
 dim_may_wait:
         defs 1
 
+; dim_must_leave: the bytes that such a DIM must leave, besides dim_margin.
+dim_must_leave:
+        defs 2
+
 ; write_refused: whether the POKE or the LOAD just before was refused.
 ; Out: A.  Changes: AF.
 write_refused:
@@ -77,11 +81,14 @@ statement_refused:
         jp write_refused
 
 ; begin_dim: let the next DIM be refused. The interpreter would then draw the same random numbers.
-; Changes: AF, HL.
+; In: HL = the bytes that it must leave, besides those for strings.  Changes: AF, HL.
 begin_dim:
+        ld (dim_must_leave),hl
         ld hl,(SEED)
         ld (refused_operand),hl
-        ld a,1
+        xor a
+        ld (was_refused),a      ; this may be a second try
+        inc a
         ld (dim_may_wait),a
         ret
 
@@ -108,8 +115,11 @@ refuse_dim:
         ld (hl),a               ; and its capacity, so that heap_allocate wants a new block
         dec hl
         ld (hl),a
-        ld hl,dim_margin
+        ld hl,(dim_must_leave)
+        ld de,dim_margin
+        add hl,de
         add hl,bc
+        jr c,_full
         ld b,h
         ld c,l
         call heap_collect
