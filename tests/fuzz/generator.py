@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from tests.fuzz.computations import Computation
 from tests.fuzz.expressions import FEATURES, NUMBERS, STRINGS, UNCERTAIN
 from tests.fuzz.kernels import Kernels
+from tests.fuzz.records import records
 from tests.fuzz.searches import search
 from tests.fuzz.surprises import surprises
 from tests.fuzz.tangles import tangle
@@ -51,6 +52,8 @@ def generate(seed: int) -> str:
         return widths(rng)
     if seed % 16 == 4:
         return word_game(rng)
+    if seed % 16 == 8:
+        return records(rng)
     if seed % 8 in (2, 5):
         extras = (each for each in ("edges", "errors", "random") if rng.random() < 0.2)
         return _Loops(rng, frozenset((*_FOR_LOOPS, *extras))).listing()
