@@ -147,7 +147,7 @@ class Expressions:
         if not node.operands:
             return Code(f"{array.text}.text", Kind.TEXT)
         subscripts = self.values(node.operands)
-        for axis in range(len(subscripts) - 1):
+        for axis in range(len(subscripts) if node.sliced else len(subscripts) - 1):
             if must_check_first(node, axis):
                 arguments = [subscripts[axis], *[code.integer(axis)] * bool(axis)]
                 arguments += [Code("more=True")] * may_be_last(node, axis)

@@ -110,6 +110,8 @@ def adds_nothing(later: Expression, earlier: Expression) -> bool:
 def must_check_first(node: Element, axis: int) -> bool:
     """Whether a subscript must be checked before the next is evaluated, as it is by the ROM."""
     subscript, later = node.operands[axis], node.operands[axis + 1 :]
+    if not later:  # a slice follows, which is report C unless this subscript chooses a row
+        return bool(node.reports) and may_be_last(node, axis)
     low, high, _ = subscript.range
     size = node.shape[axis].low if node.shape and axis < len(node.shape) else 0
     if not node.reports or (1 <= low <= high <= size and not may_be_last(node, axis)):
