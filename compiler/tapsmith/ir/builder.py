@@ -153,9 +153,7 @@ class _Builder:
 
     def _restore(self) -> None:
         """Sets the variables that were saved with the program."""
-        for name, value in self.saved.items():
-            if isinstance(value, stored.CharacterArray):
-                self.scope.text_ranks[name].add(len(value.dimensions))
+        self.scope.note_saved(self.saved)
         for name, value in self.saved.items():
             variable = self.scope.variable(name.removesuffix("()"), name.endswith("()"))
             if isinstance(value, stored.NumberArray | stored.CharacterArray):

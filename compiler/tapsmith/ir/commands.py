@@ -131,8 +131,14 @@ class Commands:
             self.add(Store(self.origin, [target, value]))
 
     def _may_fail_first(self, variable: Variable, value: Expression) -> bool:
-        """Whether it may be an array of rows, which gives report 3 before a key is read for it."""
-        ranks = self.operations.scope.text_ranks.get(variable.name, set())
+        """Whether it may be an array of rows, which gives report 3 before a key is read for it.
+
+        It is tried with an empty string, so the value must not be able to see it.
+        """
+        scope = self.operations.scope
+        if applies(value, *op.READERS) and scope.computes_data:
+            return False
+        ranks = scope.text_ranks.get(variable.name, set())
         acts = effects(value) & (op.Effect.ACTS | op.Effect.EVALUATES) == op.Effect.ACTS
         return acts and max(ranks, default=0) > 1 and variable not in variables(value)
 

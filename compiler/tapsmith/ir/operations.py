@@ -156,6 +156,9 @@ class Operations:
         if 0 not in ranks and max(ranks) < len(subscripts):
             row = Element(variable, self.lower_all(rows[: max(ranks) - 1]), sliced=True)
             return self._overrun(row, rows[max(ranks) - 1])
+        may_be_plain = not rows and name in self.scope.assigned
+        if isinstance(last, tree.Bounds) and min(ranks) > len(subscripts) and not may_be_plain:
+            return self._early_slice(variable, rows, last)
         if isinstance(last, tree.Bounds) or ranks == {len(subscripts)}:
             return self._slice(Element(variable, self.lower_all(rows), sliced=True), last)
         return Element(variable, self.lower_all(subscripts))
@@ -164,6 +167,14 @@ class Operations:
         """A comma follows a string's last subscript, which is evaluated but not yet checked."""
         unchecked = Apply(op.SLICE, text, *self.lower_all([place]), Constant(0))
         return Apply(op.JOIN, unchecked, failure(Type.TEXT, "C"))
+
+    def _early_slice(
+        self, array: Variable, rows: Sequence[tree.Expression | tree.Bounds], part: tree.Bounds
+    ) -> Expression:
+        """A slice stands where a row is wanted. The ROM takes what precedes TO for a subscript."""
+        subscripts = self.lower_all(rows)
+        subscripts.append(self.lower(part.first) if part.first else failure(Type.NUMBER, "C"))
+        return failure(Type.TEXT, "3", [Element(array, subscripts)])
 
     def _slice(self, text: Expression, part: tree.Expression | tree.Bounds) -> Expression:
         if isinstance(part, tree.Expression):

@@ -76,9 +76,7 @@ class Builder:
         self._scope = Scope(
             (obeyed(x.node) for row in text.rows for x in row), text.routes.definitions()
         )
-        for name, value in stored.decode(saved).items():
-            if isinstance(value, stored.CharacterArray):
-                self._scope.text_ranks[name].add(len(value.dimensions))
+        self._scope.note_saved(stored.decode(saved))
         self._operations = Operations(self._scope, val_calls_fn=False)
         self._starts = {each.origin: _block(each.origin) for each in (*hot, *ways_back(hot))}
         self._blocks: list[Block] = []
