@@ -99,6 +99,13 @@ def test_jumps_go_where_the_roms_do(listing):
     speed_up(listing)
 
 
+def test_an_interpreted_read_moves_on_whether_it_is_fallen_into_or_jumped_to():
+    speed_up(
+        "10 DIM t(1): LET n=0\n15 LET n=20\n20 READ t(RND*.1+1): PRINT t(1)\n"
+        "30 IF t(1)<4 THEN GO TO n\n40 DATA 1,2,3,4"
+    )
+
+
 def test_only_loops_their_subroutines_and_slow_lines_are_compiled_unless_it_is_forced():
     listing = (
         "10 POKE 23620,255: GO SUB 70\n20 FOR i=1 TO 9\n30 GO SUB 60\n40 NEXT i\n50 STOP\n"

@@ -111,10 +111,7 @@ class Builder:
     def _lower(self, statement: Statement) -> None:
         origin = statement.origin
         block = self._begin(origin, statement)
-        if isinstance(statement.node, tree.Read):  # before anything that can retry
-            _do(block, derive(interop.START_READING))
-        for primitive, amount in self._waits.get(origin, ()):
-            _do(block, ir.Apply(primitive, ir.Constant(amount)))
+        waits = [ir.Apply(x, ir.Constant(amount)) for x, amount in self._waits.get(origin, ())]
         work, count = _block(origin), len(self._blocks)
         try:
             is_long = statement.end - statement.start > _LONGEST_STATEMENT
@@ -125,8 +122,13 @@ class Builder:
                 raise NotCompiled
         except (NotCompiled, NeedsInterpreter):
             del self._blocks[count:]
-            _do(block, derive(interop.RETRY))
+            _do(block, *waits, derive(interop.RETRY))
         else:
+            # A retry goes back to this place in the DATA, so every way in must note it. The
+            # statement loop goes straight to `retry` for a READ that is not compiled.
+            if isinstance(statement.node, tree.Read):
+                _do(block, derive(interop.START_READING))
+            _do(block, *waits)
             block.body += work.body
             block.end = end
             self.compiled.add(origin)
