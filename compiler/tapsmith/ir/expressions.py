@@ -1,6 +1,6 @@
 """Questions about expression trees, and ways to make new ones."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
 
 from tapsmith.ir import primitives as op
@@ -65,6 +65,13 @@ def walk_calls(*roots: Expression) -> Iterator[Expression]:
 def reopens_channel(*roots: Expression) -> bool:
     """Whether these open the current channel again, which drops the temporary colours."""
     return any(applies(node, op.STR, op.INKEY_STREAM) for node in walk_calls(*roots))
+
+
+def in_order(nodes: Sequence[Expression]) -> Iterator[Expression]:
+    """The nodes of these trees, in the order in which they are evaluated."""
+    for node in nodes:
+        yield from in_order(node.operands)
+        yield node
 
 
 def effects(*roots: Expression) -> Effect:

@@ -1,10 +1,10 @@
 """Lowers the syntax tree's expressions to the IR's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from tapsmith.diagnostics import Diagnostic, NeedsInterpreter
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import clone, effects, walk_calls
+from tapsmith.ir.expressions import clone, effects, in_order, walk_calls
 from tapsmith.ir.nodes import (
     Apply,
     Constant,
@@ -227,7 +227,7 @@ class Operations:
             ]
             if not calls:
                 continue
-            direct = [node for node in _in_order(later) if node in calls]
+            direct = [node for node in in_order(later) if node in calls]
             if len(direct) < len(calls) or effects(*later) & op.Effect.ACTS:
                 message = (
                     f"a call of FN {function.name} is overwritten by another in its own arguments"
@@ -248,10 +248,3 @@ def _left_to_the_rom(definition: tree.DefFn, body: Expression) -> Expression:
     """
     call = f"{chr(TOKENS['FN'])}{definition.name}({','.join(definition.parameters)})"
     return Apply(op.VAL_TEXT if body.type is Type.TEXT else op.VAL, Constant(call))
-
-
-def _in_order(nodes: Sequence[Expression]) -> Iterator[Expression]:
-    """The nodes of these trees, in the order in which they are evaluated."""
-    for node in nodes:
-        yield from _in_order(node.operands)
-        yield node

@@ -40,6 +40,7 @@ BODIES = {
         "DEF FN f(a,b)=a*b+k: DEF FN g$(a$,n)=a$(n)+CHR$ FN f(n,20): LET a=FN f(k/2,FN f(2,t(1))):"
         ' PRINT FN g$("abc",k);FN f(RND,2)'
     ),
+    "an argument that the body changes": "DEF FN f(a)=RND+a: LET a=FN f(PEEK 23670)",
     "VAL": 'LET d$="07k"(k): LET a=VAL d$+VAL (d$+"/2"): PRINT VAL STR$ (k*4999)',
     "free memory": "FOR i=1 TO 3: LET a=USR 7962: LET b=USR 7962: LET a=a-b: LET b=0: NEXT i",
     "the ROM's stray values": 'PRINT AT 0,0;"Q";"a"+SCREEN$ (0,0);"b"+STR$ (k/4);"c"+STR$ k',
@@ -75,6 +76,9 @@ def test_a_statement_does_what_the_rom_does(name):
         "GO TO -k",
         "LET c$(0 TO k)=a$",
         "NEXT t",
+        "LET a=FN f(1/0,t(4)): DEF FN f(a,b)=b+a",
+        "LET a=FN f(t(4)): DEF FN f(a)=1/0+a",
+        "LET a=FN f(-1,z): DEF FN f(a,b)=SQR a+b",
         "READ a$",
         "RESTORE 94: READ a$",
         "CLEAR k*9000-3000",

@@ -82,6 +82,7 @@ class Builder:
         self._blocks: list[Block] = []
         self._shared = Shared(slots, self._scope.text_ranks, guesses)
         self._callers = Heat(text, {}).callers_by_row(hot)
+        self._fn_callers = {each.origin for each in hot if text.calls_function(each)}
         self._latest_for: dict[str, Origin] = {}
         #: The statements at which the program can start. It numbers them from 1.
         self.entries: list[Origin] = []
@@ -196,7 +197,7 @@ class Builder:
             x for x in ir.walk(*roots) if isinstance(x, ir.Apply) and x.primitive is not op.VAL
         )
         is_repeatable = not has_steps and not any(own_effects(x) & op.Effect.ACTS for x in nodes)
-        return Access(block.origin, self._shared, is_repeatable)
+        return Access(block.origin, self._shared, is_repeatable, block.origin in self._fn_callers)
 
     def _value(self, block: Block, node: Expression) -> Expression:
         access = self._access(block, node)

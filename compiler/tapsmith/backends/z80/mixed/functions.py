@@ -1,9 +1,21 @@
 """Writes out a call of FN as the function's body, with the arguments in place of the parameters."""
 
+from collections.abc import Mapping
+
 from tapsmith.backends.z80.mixed.tables import NotCompiled
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, clone, effects, rewrite, variables
-from tapsmith.ir.nodes import Constant, Expression, Invoke, Load, Origin, walk
+from tapsmith.ir.expressions import applies, clone, derive, effects, in_order, rewrite, variables
+from tapsmith.ir.nodes import (
+    Apply,
+    Constant,
+    Element,
+    Expression,
+    Invoke,
+    Load,
+    Origin,
+    Variable,
+    walk,
+)
 
 _LARGEST = 200  # nodes; functions that call each other can double in size at each level
 
@@ -23,9 +35,11 @@ def written_out(node: Expression, definitions: set[Origin]) -> Expression:
             isinstance(x, Constant) for x in unused
         ):
             raise NotCompiled
+        body = rewrite(clone(function.body), expand)
+        if not _can_wait(arguments, body):
+            raise NotCompiled
         body = rewrite(
-            rewrite(clone(function.body), expand),
-            lambda x: clone(arguments.get(x.variable, x)) if isinstance(x, Load) else x,
+            body, lambda x: clone(arguments.get(x.variable, x)) if isinstance(x, Load) else x
         )
         nodes = list(walk(body))
         # Machine code finds the arguments in the DEF FN, where only the interpreter puts them.
@@ -35,3 +49,32 @@ def written_out(node: Expression, definitions: set[Origin]) -> Expression:
         return body
 
     return rewrite(node, expand)
+
+
+def _can_wait(arguments: Mapping[Variable, Expression], body: Expression) -> bool:
+    """Whether the arguments give the same values and report if each is left until it is used."""
+    if effects(body) & op.Effect.ACTS and effects(*arguments.values()):
+        return False
+    waiting = {parameter: _reports(*walk(value)) for parameter, value in arguments.items()}
+    for node in in_order([body]):
+        overtaken = list(waiting.values())
+        if isinstance(node, Load) and node.variable in waiting:
+            del overtaken[list(waiting).index(node.variable) :]
+            codes = waiting.pop(node.variable)
+        else:
+            codes = _reports(node)
+        rivals = set().union(*overtaken)
+        if codes and rivals and (len(codes | rivals) > 1 or op.ANY_REPORT in codes):
+            return False
+    return True
+
+
+def _reports(*nodes: Expression) -> set[str]:
+    """Those of the nodes themselves. The statement has checked that its variables exist."""
+    codes: set[str] = set()
+    for node in nodes:
+        if isinstance(node, Apply):
+            codes.update(derive(node.primitive, *node.operands).reports)
+        elif isinstance(node, Element) and node.operands:
+            codes.update("3B")
+    return codes

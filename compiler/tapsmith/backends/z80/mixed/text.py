@@ -91,6 +91,9 @@ class Text:
         keywords = self._keywords(statement)
         return "USR" in keywords or ("FN" in keywords and self._functions_call_code)
 
+    def calls_function(self, statement: Statement) -> bool:
+        return "FN" in self._keywords(statement)
+
     @cached_property
     def has_machine_code(self) -> bool:
         return any(self.calls_code(each) for row in self.rows for each in row)

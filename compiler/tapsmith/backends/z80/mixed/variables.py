@@ -82,10 +82,12 @@ class Access:
     The statement must start with `preamble`, which checks and fetches what it needs.
     """
 
-    def __init__(self, origin: Origin, shared: Shared, is_repeatable: bool) -> None:
+    def __init__(self, origin: Origin, shared: Shared, is_repeatable: bool, calls_fn: bool) -> None:
         """`is_repeatable` says that it does nothing before its last expression has a value."""
         self._origin, self._shared, self._is_repeatable = origin, shared, is_repeatable
         self._slots = shared.slots
+        # The ROM misses a variable in an argument before the function's body can give a report.
+        self._checks_first = calls_fn or not is_repeatable
         self._fetched: dict[str, Variable] = {}
         self._checks: dict[tuple[Primitive, int, int], Statement] = {}
         self._fetches: list[Statement] = []
@@ -244,9 +246,9 @@ class Access:
 
     def _number_slot(self, name: str) -> int:
         """For a routine that retries if there is no such variable."""
-        if self._is_repeatable:
-            return self._slots.slot(name, tables.NUMBER)
-        return self.need(name, tables.NUMBER)
+        if self._checks_first:
+            return self.need(name, tables.NUMBER)
+        return self._slots.slot(name, tables.NUMBER)
 
     def _fetch(self, name: str) -> Expression:
         """A copy that is made once, so that the passes see a plain variable."""
