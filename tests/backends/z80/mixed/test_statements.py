@@ -47,6 +47,10 @@ BODIES = {
     "DATA of each kind": "READ a,t(k),b: PRINT a;b: IF k=2 THEN RESTORE 90",
     "strings in DATA": "RESTORE 90+k: READ d$,a,b$(k),e$: READ c$(2 TO k): PRINT d$;a;e$",
     "system variables": "FOR a=23621 TO 23623: LET s=PEEK a: PRINT s;PEEK 23637: NEXT a",
+    "DEST": (
+        'LET b=1: LET a=PEEK 23629: FOR i=PEEK 23629 TO 0: NEXT i: LET a$="xy": BORDER k:'
+        ' PRINT a;i;PEEK 23629: LET c$(5 TO k)="a": PRINT PEEK 23629'
+    ),
     "drawing": "PLOT 9*k,9: DRAW INK k;9,k: CIRCLE 99,99,k*9: PRINT POINT (9,9);ATTR (20,1)",
 }
 

@@ -46,6 +46,8 @@ _COMMANDS = {
     *(op.PLOT, op.DRAW, op.ARC, op.CIRCLE, op.BORDER, op.CLS, op.BEEP, op.PAUSE),
     *(op.OUT, op.RANDOMIZE, op.POKE, op.RESTORE),
 }
+#: The assignments after which DEST may not be where the ROM leaves it.
+_LEAVE_OTHER_DEST = (interop.STORE_STRING, interop.SLICE_TARGET)
 _SIMPLE = (tree.Let, tree.Read, tree.Print, tree.Graphic, tree.Command)
 _KEYWORDS = {*op.COLOURS, "BORDER", "CLS", "BEEP", "PAUSE", "OUT", "RANDOMIZE", "POKE", "RESTORE"}
 
@@ -237,6 +239,8 @@ class Builder:
             _do(block, derive(interop.RETRY_FIRST_CALL))
         if applies(commands[-1], interop.STORE_STRING) and self._text.is_watched(statement):
             raise NotCompiled  # the ROM leaves DEST pointing into the text that it copied
+        if self._text.names_dest and any(applies(x, *_LEAVE_OTHER_DEST) for x in commands):
+            raise NotCompiled
         block.body += access.preamble
         _do(block, *commands)
 

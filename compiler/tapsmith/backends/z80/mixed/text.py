@@ -12,6 +12,7 @@ from tapsmith.ir.nodes import Origin
 from tapsmith.ir.routes import Routes, obeyed
 from tapsmith.syntax import lexer, tree
 from tapsmith.syntax.searches import THEN
+from zxruntime.machine.sysvars import DEST
 
 _HEADER = 4  # a line's number and length
 _ARGUMENT = re.compile(rb"\x0e(.{5})", re.DOTALL)
@@ -107,6 +108,11 @@ class Text:
             if x.start > statement.end
         ]
         return any(self.calls_code(x) or "PEEK" in self._keywords(x) for x in later[:1])
+
+    @cached_property
+    def names_dest(self) -> bool:
+        """Whether it has the address of DEST, and so may PEEK that at any time."""
+        return b"%d" % DEST in self.searches.area
 
     @cached_property
     def _functions_call_code(self) -> bool:

@@ -43,7 +43,8 @@ _KEPT_UP = (
     range(sysvars.KSTATE, sysvars.DEFADD),
     range(sysvars.STRMS, sysvars.FLAGS),
     range(sysvars.ERR_SP, sysvars.NEWPPC),
-    range(sysvars.BORDCR, sysvars.CURCHL),
+    range(sysvars.BORDCR, sysvars.DEST),  # the ROM sets DEST before it works out a LET's value
+    range(sysvars.CHANS, sysvars.CURCHL),
     range(sysvars.PROG, sysvars.NXTLIN),
     range(sysvars.DATADD, sysvars.K_CUR),
     range(sysvars.FLAGS2, sysvars.FLAGX),
