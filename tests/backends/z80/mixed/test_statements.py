@@ -44,6 +44,7 @@ BODIES = {
     "VAL": 'LET d$="07k"(k): LET a=VAL d$+VAL (d$+"/2"): PRINT VAL STR$ (k*4999)',
     "free memory": "FOR i=1 TO 3: LET a=USR 7962: LET b=USR 7962: LET a=a-b: LET b=0: NEXT i",
     "the ROM's stray values": 'PRINT AT 0,0;"Q";"a"+SCREEN$ (0,0);"b"+STR$ (k/4);"c"+STR$ k',
+    "a stray value in a FOR": "FOR i=1 TO LEN STR$ (k/4)/2: PRINT i: NEXT i",
     "DATA of each kind": "READ a,t(k),b: PRINT a;b: IF k=2 THEN RESTORE 90",
     "strings in DATA": "RESTORE 90+k: READ d$,a,b$(k),e$: READ c$(2 TO k): PRINT d$;a;e$",
     "system variables": "FOR a=23621 TO 23623: LET s=PEEK a: PRINT s;PEEK 23637: NEXT a",

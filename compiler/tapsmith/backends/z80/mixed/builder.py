@@ -293,9 +293,11 @@ class Builder:
         slot = access.need(node.name, tables.COUNTER)
         commands: list[Expression] = []
         for number, part in enumerate(parts):
-            commands += access.store_at(
-                self._tables.loop_parts + NUMBER_SIZE * number, part, is_shared=True
-            )
+            address = self._tables.loop_parts + NUMBER_SIZE * number
+            stores = access.store_at(address, part, is_shared=True)
+            if number and _stacks_stray(*stores):  # the earlier parts are still pending
+                raise NotCompiled
+            commands += stores
         block.body += access.preamble
         _do(block, *commands)
         ways = [self._after(statement), self._past_loop(node, statement)]
@@ -393,10 +395,13 @@ def _target(step: ir.Statement) -> Expression:
 
 def _may_meet_defect(*roots: Expression) -> bool:
     """Whether SCREEN$, or STR$ of a fraction, may stack a stray value over a pending operand."""
-    later = (operand for node in ir.walk(*roots) for operand in node.operands[1:])
+    return _stacks_stray(*(operand for node in ir.walk(*roots) for operand in node.operands[1:]))
+
+
+def _stacks_stray(*roots: Expression) -> bool:
     return any(
         applies(node, op.SCREEN) or (applies(node, op.STR) and not node.operands[0].range.whole)
-        for node in ir.walk(*later)
+        for node in ir.walk(*roots)
     )
 
 
