@@ -108,6 +108,11 @@ def test_jumps_go_where_the_roms_do(listing):
     speed_up(listing)
 
 
+@pytest.mark.parametrize("last", ["FOR k=1 TO 2", "GO SUB 30"])
+def test_nothing_goes_back_to_the_end_of_a_line_of_127_statements(last):
+    speed_up(f"10 FOR k=1 TO 1\n20 {'LET a=1: ' * 126}{last}\n30 PRINT k: NEXT k: RETURN: PRINT a")
+
+
 def test_an_interpreted_read_moves_on_whether_it_is_fallen_into_or_jumped_to():
     speed_up(
         "10 DIM t(1): LET n=0\n15 LET n=20\n20 READ t(RND*.1+1): PRINT t(1)\n"

@@ -11,6 +11,7 @@ from tapsmith.backends.z80.link.placement import gaps
 from tapsmith.ir.nodes import Origin
 from tapsmith.ir.routes import Routes, obeyed
 from tapsmith.syntax import lexer, tree
+from tapsmith.syntax.parser import MAX_STATEMENTS
 from tapsmith.syntax.searches import THEN
 from zxruntime.machine.sysvars import DEST
 
@@ -57,6 +58,8 @@ class Text:
 
     def is_regular(self, row: int) -> bool:
         """Whether the ROM's searches find the row and its statements where the parser does."""
+        if len(self.rows[row]) >= MAX_STATEMENTS:
+            return False  # the ROM takes a jump to just after its last statement for no jump
         ends = [each.end - PROGRAM_START for each in self.rows[row][:-1]]
         is_found = self.searches.row_for(self.lines[row].number) == row
         return is_found and self.searches.separators(row)[: len(ends)] == ends
