@@ -1,7 +1,8 @@
 """Questions about expression trees, and ways to make new ones."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from copy import copy
+from itertools import chain, repeat
 
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
@@ -15,6 +16,7 @@ from tapsmith.ir.nodes import (
     Invoke,
     Load,
     Program,
+    Role,
     Statement,
     Store,
     Variable,
@@ -104,6 +106,15 @@ def variables(*roots: Expression) -> set[Variable]:
     return {node.variable for node in walk_calls(*roots) if isinstance(node, Load | Element)}
 
 
+def names_in_functions(*roots: Expression) -> set[str]:
+    """The names of the program's variables that the trees read through FN.
+
+    A fast copy has its own variable of the same name, and hands the value over for each call.
+    """
+    bodies = [node.function.body for node in walk(*roots) if isinstance(node, Invoke)]
+    return {each.name for each in variables(*bodies) if each.role is not Role.PARAMETER}
+
+
 def is_removable(*roots: Expression) -> bool:
     """Whether the trees can be left out unnoticed: they cannot fail and change nothing."""
     return not any(node.reports for node in walk(*roots)) and not effects(*roots) & Effect.ACTS
@@ -124,12 +135,40 @@ def commute(first: Expression, second: Expression) -> bool:
 
 def may_rest_on(later: Expression, earlier: Expression) -> bool:
     """Whether the facts of one tree may hold only because the other has passed its checks."""
+    if not reports(earlier):
+        return False
+    # A pass may have put a constant in place of the variable that such a check was about.
+    if any(map(_is_sure_to_fail, walk(earlier))):
+        return True
     checked, read = variables(earlier), variables(later)
-    if not (checked and read and reports(earlier)):
+    if not (checked and read):
         return False
     # A stand-in hides the variables that its value was made from.
     hidden = any(isinstance(node, Load) and node.stands_in for node in walk(earlier, later))
+    hidden |= not names_in_functions(later).isdisjoint(each.name for each in checked)
     return hidden or not checked.isdisjoint(read)
+
+
+def checked_operands(node: Apply, trusts_at: bool) -> Iterator[tuple[Expression, Range]]:
+    """Each operand that gives a report unless it rounds into a range, with that range."""
+    if node.primitive is op.CHARACTER:
+        yield node.operands[1], Range(1, node.operands[0].range.high)
+    elif node.primitive is op.AT and trusts_at:
+        yield from zip(node.operands, op.AT_LIMITS, strict=True)
+    else:
+        for parameter, operand in zip(node.primitive.takes, node.operands, strict=False):
+            if parameter.accepts:
+                yield operand, parameter.survives or parameter.accepts
+
+
+def _is_sure_to_fail(node: Expression) -> bool:
+    checks: Iterable[tuple[Expression, Range]] = ()
+    if node.reports and isinstance(node, Apply):
+        checks = checked_operands(node, trusts_at=True)
+    elif node.reports and isinstance(node, Element):
+        sizes = chain(node.shape or (), repeat(ranges.WORD))
+        checks = ((x, Range(1, size.high)) for x, size in zip(node.operands, sizes, strict=False))
+    return any(not ranges.rounded(x.range).clip(*allowed[:2]) for x, allowed in checks)
 
 
 def _is_total(root: Expression) -> bool:

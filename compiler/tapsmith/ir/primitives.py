@@ -342,6 +342,7 @@ PRINT_NUMBER = command("print_number", NUMBER, reports=ANY_REPORT)
 NEWLINE = command("newline", reports=ANY_REPORT)
 COMMA = command("comma", reports=ANY_REPORT)
 AT = command("at", SIGNED, SIGNED, reports=ANY_REPORT)
+AT_LIMITS = Range(-22, 22), Range(-31, 31)  # of the row and the column, whose signs are dropped
 TAB = command("tab", WORD, reports=ANY_REPORT)
 
 COLOURS = ("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER")  # in order of their control codes

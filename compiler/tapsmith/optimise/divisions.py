@@ -13,6 +13,7 @@ from tapsmith.ir.expressions import (
     derive,
     effects,
     key,
+    names_in_functions,
     reports,
     rewrite_operands,
     variables,
@@ -99,7 +100,8 @@ def _mentions(statement: Statement) -> Iterator[tuple[Expression, bool]]:
     def visit(nodes: Sequence[Expression], checks_each: bool) -> Iterator[tuple[Expression, bool]]:
         for node in nodes:
             if _is_costly(node):
-                yield node, checked.isdisjoint(variables(node))
+                may_rest = checked and (checked & variables(node) or names_in_functions(node))
+                yield node, not may_rest
             checks_subscripts = isinstance(node, Element) and bool(node.reports)
             if isinstance(node, Element) and checks_subscripts:
                 checked.add(node.variable)

@@ -43,7 +43,16 @@ LEFT_ALONE = {
     "a loop that runs once": ("10 FOR i=1 TO 3: POKE 16384+i,i: NEXT i"),
 }
 #: The pass changes each of these, though it breaks something that the pass might assume.
+#: Only the last trip of the outer loop runs line 20, whose power works out its right side first.
+CHECKED = (
+    "10 DIM a(5): DIM b(300): LET s=0: LET b(300)=1: FOR n=1 TO 300: FOR i=0 TO 3: LET s=s+i\n"
+    "20 IF b(n) THEN LET s={}^(n/i)\n"
+    "30 NEXT i: NEXT n"
+)
 TRAPS = {
+    "a subscript rules out a divisor": CHECKED.format("a(i)"),
+    "a character's place rules out a divisor": CHECKED.format('CODE "abc"(i)'),
+    "a character's code rules out a divisor": CHECKED.format("CODE CHR$ (256-i)"),
     "a function reads the counter": (
         "10 LET t=0: FOR g=1 TO 40: FOR i=1 TO 3\n"
         '20 DEF FN c()=i: LET t=t+FN c()+VAL ("i"+"")\n'

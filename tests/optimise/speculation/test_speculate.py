@@ -43,7 +43,19 @@ CHANGED = {
     ),
 }
 #: Each of these breaks something that the pass might assume. `IN 31` is 255 except in a trial run.
+TOO_LONG_TO_INLINE = "+0*k" * 11
 TRAPS = {
+    "a function reads a dividend that then changes": (
+        f"5 DEF FN f(k)=x+k{TOO_LONG_TO_INLINE}\n"
+        "10 LET s=0: FOR n=1 TO 300: LET x=n*PEEK 0*PEEK 1-42524*n: IF x<0 OR x>1e6 THEN STOP\n"
+        "20 LET q=INT (FN f(1)/7): LET x=x+300: LET r=FN f(1)-7*q: LET s=s+r: NEXT n: PRINT s,r"
+    ),
+    "a subscript rules out a function's divisor": (
+        f"5 DEF FN f(k)=k/x{TOO_LONG_TO_INLINE}\n"
+        "10 DIM a(300): FOR n=1 TO 600: LET x=(300-n)*(PEEK 0-242)*(PEEK 1-174): LET y=x*x+x*x\n"
+        "20 IF x<9 THEN PRINT a(x)^FN f(1)\n"
+        "30 NEXT n"
+    ),
     "a limit is undefined": (
         "10 DIM a(99): IF PEEK 1=0 THEN LET n=PEEK 2\n"
         "20 FOR j=1 TO 99: LET t=n: FOR i=1 TO n: LET a(i)=j: NEXT i: NEXT j: PRINT a(1)"

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 
 from tapsmith.analysis.flow.usage import is_clear, written_variable
 from tapsmith.ir import primitives as op
-from tapsmith.ir.expressions import applies, effects, key, variables
+from tapsmith.ir.expressions import applies, effects, key, names_in_functions, variables
 from tapsmith.ir.nodes import Assign, Block, Constant, Expression, Statement, Store, Variable
 
 #: Quotients, perhaps with a constant added, by the keys of the places that hold them.
@@ -30,11 +30,13 @@ def held_quotients(block: Block) -> Iterator[tuple[Statement, Held]]:
     """
     held: dict[Hashable, Expression] = {}
     depends: dict[Hashable, set[Variable]] = {}
+    names: dict[Hashable, set[str]] = {}
     for statement in block.statements:
         yield statement, held
         changed = written_variable(statement)
         for place in list(held):
-            if is_clear(statement) or changed in depends[place]:
+            is_stale = changed and (changed in depends[place] or changed.name in names[place])
+            if is_stale or is_clear(statement):
                 del held[place]
         if changed and isinstance(statement, Assign | Store):
             *target, value = statement.operands
@@ -42,4 +44,6 @@ def held_quotients(block: Block) -> Iterator[tuple[Statement, Held]]:
             if split_quotient(value) and not effects(*inputs):
                 place = key(target[0]) if target else changed
                 depends[place] = variables(*inputs) | {changed}
-                held |= {} if changed in variables(*inputs) else {place: value}
+                names[place] = names_in_functions(*inputs)
+                if changed not in variables(*inputs) and changed.name not in names[place]:
+                    held[place] = value

@@ -14,10 +14,7 @@ from tapsmith.ir import ranges
 from tapsmith.ir.expressions import applies
 from tapsmith.ir.nodes import Apply, Constant, Dim, Expression, Program, Transfer
 from tapsmith.ir.primitives import Effect
-from tapsmith.ir.ranges import Range
 from zxruntime.machine import sysvars
-
-AT_LIMITS = Range(-22, 22), Range(-31, 31)  # of the row and the column, whose signs are dropped
 
 _CONTROL = re.compile("[\x10-\x17]")  # the codes that take operands
 _FINISHED_CONTROL = re.compile("[\x10-\x15].|[\x16\x17]..", re.DOTALL)

@@ -7,13 +7,13 @@ from functools import reduce
 
 from tapsmith.analysis.flow.usage import stored_variable
 from tapsmith.analysis.ranges.accumulators import DATA_POINTER
-from tapsmith.analysis.ranges.channels import AT_LIMITS, keeps_to_the_screen, may_disturb
+from tapsmith.analysis.ranges.channels import keeps_to_the_screen, may_disturb
 from tapsmith.analysis.ranges.conditions import Conditions, narrow, repeated_sums
 from tapsmith.analysis.ranges.remainders import sums_with_quotients, with_remainder
 from tapsmith.analysis.ranges.state import Array, Fact, Fors, Slots, State
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import infer, reports, variables
+from tapsmith.ir.expressions import checked_operands, infer, reports, variables
 from tapsmith.ir.nodes import (
     Apply,
     Assign,
@@ -178,15 +178,9 @@ class Evaluator:
             self.state.assign(self.pointer, Range(low, high))
         elif primitive is op.CLEAR:
             self.state = self._cleared(self.state.facts[self.pointer])
-        elif primitive is op.CHARACTER:
-            self._survive(operands[1], Range(1, known[0].high))
-        elif primitive is op.AT and self.trusts_at:
-            for operand, limits in zip(operands, AT_LIMITS, strict=True):
-                self._survive(operand, limits)
         else:
-            for parameter, operand in zip(primitive.takes, operands, strict=False):
-                if parameter.accepts:
-                    self._survive(operand, parameter.survives or parameter.accepts)
+            for operand, allowed in checked_operands(node, self.trusts_at):
+                self._survive(operand, allowed)
 
     def _recall(self, node: Apply) -> None:
         """Uses what an earlier test found out about the same sum."""
