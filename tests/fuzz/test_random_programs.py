@@ -6,7 +6,7 @@ import pytest
 
 from tests.fuzz.trial import PASSES, try_seed
 
-SEEDS = [*range(41), 100]  # the last is the first whose computed jump is hot
+SEEDS = [*range(41), 100, 177]  # those two are the first with a hot computed jump, and a known arc
 
 _trial = cache(try_seed)
 
