@@ -69,6 +69,7 @@ DAMAGED = {
     "a number mark in a string": '1 PRINT "\\{22}\\{14}\\{0}a": GO SUB 5: PRINT 1: STOP\n5 RETURN',
     "GO SUB as statement 127": "1 " + ":" * 126 + "GO SUB 5\n2 STOP\n5 RETURN : PRINT 5",
     "FOR as statement 127": "1 " + ":" * 126 + "FOR i=1 TO 3\n2 PRINT i: NEXT i: PRINT i",
+    "a skip to statement 127": "1 FOR i=2 TO 1: PRINT 1" + ":" * 125 + "NEXT i\n2 PRINT i",
 }
 
 CALLS = '1 PRINT "a": DEF FN f(x,y)=x+y: DEF FN g(a$)=LEN a$: PRINT "b"\n2 PRINT FN {}'

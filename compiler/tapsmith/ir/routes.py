@@ -119,7 +119,11 @@ class Routes:
         """Where a FOR goes if its body is not to run."""
         end = self.searches.past_gaps(step.base + loop.span.end)
         found = self.searches.find_next(Cursor(end, *step.after.origin), loop.name)
-        return self.destination(Origin(found.line, found.statement + 1)) if found else Ending("I")
+        if not found:
+            return Ending("I")
+        if found.statement == MAX_STATEMENTS:  # the ROM makes no jump, but it has passed the NEXT
+            return self.destination(Origin(found.line + 1, 0))
+        return self.destination(Origin(found.line, found.statement + 1))
 
     def definitions(self) -> Iterator[tuple[Origin, tree.DefFn]]:
         """The DEF FNs that FN can find, in the order of its search."""
