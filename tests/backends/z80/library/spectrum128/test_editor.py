@@ -14,8 +14,7 @@ from tests.oracle.spectrum import interpret
 from zxruntime.machine.models import PAGED_RAM
 
 PAGE_3 = (  # machine code that writes to the port, and not to BANK M
-    "FOR a=40000 TO 40007: READ b: POKE a,b: NEXT a: DATA 62,19,1,253,127,237,121,201: "
-    "RANDOMIZE USR 40000"
+    "FOR a=40000 TO 40007: READ b: POKE a,b: NEXT a: DATA 62,19,1,253,127,237,121,201"
 )
 
 
@@ -26,7 +25,11 @@ PAGE_3 = (  # machine code that writes to the port, and not to BANK M
         "POKE 50000,1: LET x=PEEK 50000: POKE 23388,17: PRINT x,PEEK 50000",
         "POKE 50000,1: READ a: POKE a,17: PRINT PEEK 50000: DATA 0+23388*(PEEK 0>0)",
         "POKE 50000,1: OUT 32765,17: PRINT PEEK 50000",
-        f"POKE 50000,1: {PAGE_3}: PRINT PEEK 50000",
+        f"POKE 50000,1: {PAGE_3}: RANDOMIZE USR 40000: PRINT PEEK 50000",
+        f"POKE 50000,1: {PAGE_3}: IF USR 40000 THEN PRINT PEEK 50000",
+        f"POKE 50000,1: {PAGE_3}: GO SUB USR 40000/1000: STOP\n40 PRINT PEEK 50000: RETURN",
+        f"POKE 50000,1: {PAGE_3}: READ c: PRINT PEEK 50000: DATA USR 40000",
+        f'POKE 50000,1: {PAGE_3}: LET a$=CHR$ 192+"4e4": LET c=VAL a$: PRINT PEEK 50000',
         "POKE 23388,21: FOR i=1 TO 9: CLS : POKE 49152+i,255: PAUSE 1: NEXT i",
         "POKE 23388,31: POKE 49152,255: POKE 55296,6: PAUSE 1: POKE 23388,16: PAUSE 1",
         "POKE 23388,24: PRINT 1: STOP",
