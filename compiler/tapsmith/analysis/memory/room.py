@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, starmap
 from math import prod
 
@@ -11,12 +11,14 @@ from tapsmith.analysis.memory.claims import Room
 from tapsmith.analysis.memory.provenance import Provenance, Sources
 from tapsmith.ir import primitives as op
 from tapsmith.ir import ranges
-from tapsmith.ir.expressions import applies
+from tapsmith.ir.expressions import applies, walk_calls
 from tapsmith.ir.nodes import (
     Assign,
     Constant,
     Dim,
     Element,
+    Expression,
+    Invoke,
     Load,
     Program,
     Store,
@@ -53,6 +55,7 @@ class Demand:
         self._program, self._headers, self._free = program, headers, max(free, 0)
         self._dims: defaultdict[Variable, list[Dim]] = defaultdict(list)
         self._longest: defaultdict[Variable, float] = defaultdict(float)
+        self._sure_lengths: defaultdict[Variable, float] = defaultdict(float)
         self._widths: defaultdict[Variable, int] = defaultdict(lambda: 1)
         for statement in program.statements():
             variable = written_variable(statement)
@@ -113,13 +116,15 @@ class Demand:
         return [*chain(*varying)]
 
     def _note_string(self, statement: Assign) -> None:
-        value = statement.operands[0]
+        variable, value = statement.variable, statement.operands[0]
+        if not isinstance(value, Constant):  # which it can share
+            self._sure_lengths[variable] = max(self._sure_lengths[variable], value.range.low)
         length = value.range.high
         joins = any(applies(node, op.JOIN) for node in walk(value))
         reads = (node.variable for node in walk(value) if isinstance(node, Load | Element))
-        if length >= ranges.LENGTH.high and not (joins and statement.variable in reads):
+        if length >= ranges.LENGTH.high and not (joins and variable in reads):
             length = _TYPED_LENGTH
-        self._longest[statement.variable] = max(self._longest[statement.variable], length)
+        self._longest[variable] = max(self._longest[variable], length)
 
     def _string_bound(self) -> float:
         """All the strings at their longest, and a second copy of the longest as it is made."""
@@ -139,9 +144,13 @@ class Demand:
         if sum(lengths) + (_COPIES - 1) * max(lengths, default=0) > most:
             lengths = [min(size, _TYPED_LENGTH) for size in lengths]
         # A join that is only compared, printed or cut can be longer than any string.
-        joins = (each.range.high for each in self._program.expressions() if applies(each, op.JOIN))
-        long_joins = [size for size in joins if _LEEWAY < size <= most - sum(lengths)]
-        return sum(lengths) + max(lengths + long_joins, default=0)
+        left = most - sum(lengths)
+        joins = [each.range.high for each in self._program.expressions() if applies(each, op.JOIN)]
+        joins += _joined_at_once(self._program, left) if joins else []
+        long_joins = [size for size in joins if _LEEWAY < size <= left]
+        # A copy of a long string needs its room, even where the ROM could not lengthen it.
+        sure = sum(size for each, size in self._sure_lengths.items() if each not in self._dims)
+        return max(sum(lengths) + max(lengths + long_joins, default=0), sure if sure <= most else 0)
 
     def _foreseen_arrays(self) -> float:
         """The heap for the DIMs whose sizes the program limits."""
@@ -203,6 +212,28 @@ class Demand:
         numeric = (each for each in self._dims if each.type is Type.NUMBER)
         named = (each for each in numeric if any(_names(text, each) for text in texts))
         return int(NUMBER_SIZE * sum(map(self._sure_count, named)))
+
+
+def _joined_at_once(program: Program, longest: float) -> list[float]:
+    """The bytes of each statement's joins, which last until it ends, but for any over `longest`.
+
+    A join grows in place to become the next, unless another is made in between.
+    """
+
+    @cache
+    def made_by(*roots: Expression) -> float:
+        nodes = list(walk(*roots))
+        joins = [each for each in nodes if applies(each, op.JOIN)]
+        grown = {
+            left
+            for left, right in (each.operands for each in joins)
+            if not any(applies(node, op.JOIN) for node in walk_calls(right))
+        }
+        own = sum(x.range.high for x in joins if x not in grown and x.range.high <= longest)
+        return own + sum(made_by(x.function.body) for x in nodes if isinstance(x, Invoke))
+
+    sizes = [made_by(*each.operands) for each in program.statements()]
+    return sizes + [made_by(each.value) for each in program.data]
 
 
 def _count(dim: Dim, end: str) -> float:

@@ -79,3 +79,32 @@ def test_a_long_join_that_is_only_compared_has_room_and_gives_it_back(target):
         '20 LET b$=a$+"x": PRINT LEN b$;b$(5)',
         [target],
     )
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        'LET b$="x"+("y"+("z"+a$)): PRINT b$(3+z)',
+        'DEF FN f$(p$)="x"+p$: PRINT FN f$(FN f$(FN f$(a$)))>"a"',
+    ],
+)
+def test_all_the_joins_of_a_statement_have_room_at_once(use):
+    assert_same(f"{ZERO}10 DIM a$(7000): LET a$(1)=CHR$ z: {use}", ["z80-2"])
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        'DIM a$(10500+z): LET v$="a$"+" "( TO z): PRINT LEN VAL$ v$: LET b$=VAL$ v$: PRINT LEN b$',
+        'DIM a$(10500): LET a$(1)=CHR$ z: DATA a$+a$>"a": READ n: LET b$=a$+"x": PRINT b$(z+2);n',
+    ],
+)
+def test_val_and_data_give_back_the_room_of_their_temporaries(listing):
+    assert_same(f"10 LET z=PEEK 23296: {listing}", ["z80-2"])
+
+
+def test_a_long_string_has_room_beside_a_large_array():
+    assert_same(
+        f'{ZERO}10 DIM a$(15000): LET a$(1)=CHR$ z: LET b$=a$: LET b$(2)="x": PRINT b$(z+2)',
+        ["z80-2"],
+    )

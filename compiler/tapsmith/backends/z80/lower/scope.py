@@ -17,24 +17,27 @@ from tapsmith.backends.z80.lower.stamp_code import Stamp
 from tapsmith.backends.z80.storage.places import PAGE, Scalar, Storage
 from tapsmith.ir import primitives as op
 from tapsmith.ir.expressions import applies, walk_calls
-from tapsmith.ir.nodes import Assign, Do, Expression, Origin, Program, Statement, Store, Variable
+from tapsmith.ir.nodes import Assign, Do, Expression, Origin, Program, Store, Variable
 
 _LONG_JOIN = 512  # as much as the layout adds to any heap
 
 
-def _leaves_long_join(statement: Statement) -> bool:
-    """Only an assignment to a string releases its temporaries as it ends."""
-    if isinstance(statement, Assign | Store) and statement.operands[-1].type is op.Type.TEXT:
-        return False
-    joins = (each for each in walk_calls(*statement.operands) if applies(each, op.JOIN))
-    return any(each.range.high > _LONG_JOIN for each in joins)
+def _leaves_long_joins(program: Program) -> bool:
+    """Only an assignment to a string releases its temporaries as it ends. VAL$ may join too."""
+    roots = [each.value for each in program.data if each.value.type is op.Type.NUMBER]
+    for statement in program.statements():
+        operands = statement.operands
+        if not (isinstance(statement, Assign | Store) and operands[-1].type is op.Type.TEXT):
+            roots += operands
+    made = (each for each in walk_calls(*roots) if applies(each, op.JOIN, op.VAL_TEXT))
+    return any(each.range.high > _LONG_JOIN for each in made)
 
 
 class Scope:
     def __init__(self, program: Program, storage: Storage, use: MemoryUse, usage: Usage) -> None:
         self.storage, self.use, self.forms = storage, use, Forms(storage)
         self.data = DataTable(program)
-        self.leaves_long_joins = any(map(_leaves_long_join, program.statements()))
+        self.leaves_long_joins = _leaves_long_joins(program)
         self.peeks = program.uses(op.PEEK)
         self.is_fractional = Fractions(program).is_likely
         self.labels = (f"l_{number}" for number in count())
