@@ -42,7 +42,7 @@ SMALL, FAST_MATH = "small", "fast-math"
 BUFFERS = "buffers_start"
 #: A routine that is written for one program has the name of one with its contract, this, and more.
 LIKE = "__like_"
-_MACROS = "macros.asm"
+_MACROS = "macros.asm"  # how the name of a file of them ends
 _FOLDER = Path(__file__).parents[1] / "library"
 
 _HEADER = re.compile(r"^; (\w+)(?: \[([\w-]+)\])?:.*\n(?=(?:(?!\w+:(?!\s+equ\s)).*\n)*\1:)", re.M)
@@ -106,7 +106,8 @@ class Library:
             if name.isupper() and isinstance(value, int)
         }
         self._values["FOR_128"] = int(for_128)
-        self._macros = read_macros(files.get(_MACROS, ""))
+        macros = (text for file, text in files.items() if file.endswith(_MACROS))
+        self._macros = read_macros("\n".join(macros))
         for file, text in files.items():
             self._index(file, text)
 
