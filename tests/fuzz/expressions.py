@@ -200,7 +200,8 @@ class Expressions:
 
     def address(self):
         return self.pick(
-            (3, None, lambda: f'(USR "a"+{self.within(0, 23)})'),
+            # A slip to just below the first graphic would rightly need the interpreter's stack.
+            (3, None, lambda: f'(USR "b"+{self.within(0, 23)})'),
             (2, None, lambda: f"(22528+{self.within(0, 99)})"),
             (1, None, lambda: f"(16384+{self.within(0, 6143)})"),
             (1, None, lambda: f"(23296+{self.within(0, 15)})"),
